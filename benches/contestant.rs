@@ -1,0 +1,71 @@
+//! masume's side of the comparisons. compare.py starts it, and sends one job a line, with tabs in
+//! `SIDE INPUT OUTPUT JOB ARGUMENT`. It answers with the seconds that the job took in memory.
+
+use masume::count::{self, Count, Neighbourhood, Shape};
+use masume::groups::{self, Connectivity, Options};
+use masume::{Edge, GridView};
+use std::error::Error;
+use std::fs;
+use std::time::Instant;
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+/// Both sides write into memory that already exists, so neither is timed on its page faults.
+fn touched<T: Clone + From<bool>>(len: usize) -> Vec<T> {
+    vec![T::from(true); len]
+}
+
+fn count_as<T: Count>(grid: GridView<'_, u8>, radius: u32) -> Outcome<(f64, Vec<u64>)> {
+    let mut counts = touched::<T>(grid.cells().len());
+    let started = Instant::now();
+    count::around_into(
+        grid,
+        Neighbourhood::new(Shape::Square, radius)?,
+        Edge::Bounded,
+        &mut counts,
+    )?;
+    Ok((started.elapsed().as_secs_f64(), counts.into_iter().map(Into::into).collect()))
+}
+
+/// The result is the labels, then each group's size and box.
+fn label(grid: GridView<'_, u8>, connectivity: Connectivity) -> Outcome<(f64, Vec<u64>)> {
+    let mut labels = touched::<u32>(grid.cells().len());
+    let started = Instant::now();
+    let groups = groups::find(grid, &Options::of(&[1]).connect(connectivity))?;
+    groups.labels_into(&mut labels)?;
+    let seconds = started.elapsed().as_secs_f64();
+    let statistics =
+        groups.list().iter().flat_map(|g| [g.size as u32, g.top, g.left, g.bottom, g.right]);
+    Ok((seconds, labels.into_iter().chain(statistics).map(u64::from).collect()))
+}
+
+fn main() -> Outcome<()> {
+    if !std::env::args().any(|argument| argument == "--serve") {
+        println!("run benches/run for the comparisons");
+        return Ok(());
+    }
+    rayon::ThreadPoolBuilder::new().num_threads(1).build_global()?;
+    for line in std::io::stdin().lines() {
+        let line = line?;
+        let [side, input, output, job, argument] = line.split('\t').collect::<Vec<_>>()[..] else {
+            return Err(format!("not a job: {line}").into());
+        };
+        let cells = fs::read(input)?;
+        let grid = GridView::new(side.parse()?, side.parse()?, &cells)?;
+        let (seconds, result) = match (job, argument.parse()?) {
+            ("count", radius @ ..8) => count_as::<u8>(grid, radius)?,
+            ("count", radius) => count_as::<u16>(grid, radius)?,
+            ("groups", 4) => label(grid, Connectivity::Four)?,
+            ("groups", 8) => label(grid, Connectivity::Eight)?,
+            _ => return Err(format!("not a job: {line}").into()),
+        };
+        if !output.is_empty() {
+            fs::write(
+                output,
+                result.iter().flat_map(|&value| (value as u32).to_le_bytes()).collect::<Vec<_>>(),
+            )?;
+        }
+        println!("{seconds}");
+    }
+    Ok(())
+}

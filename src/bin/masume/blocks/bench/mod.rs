@@ -1,0 +1,126 @@
+//! `masume blocks bench`
+
+mod results;
+mod statistics;
+mod trial;
+
+use crate::failure::{Failure, Outcome, tame};
+use crate::output::{Output, OutputArg};
+use crate::progress::Progress;
+use crate::{interrupt, options};
+use masume::blocks::Board;
+use results::{Entry, Results};
+use std::ffi::OsString;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::{Mutex, mpsc};
+use std::time::Duration;
+
+/// Run a solver over many boards
+///
+/// The solver gets a board on standard input and prints its answer. One that crashes, floods its
+/// output, answers illegally, or runs for twice --time plus a second scores 0 on that board.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  masume blocks bench --seeds 0..4 --time 0.1")]
+pub struct Args {
+    /// The boards' seeds
+    #[arg(long, value_name = "RANGE", value_parser = super::seeds, default_value = "0..100")]
+    seeds: Range<u64>,
+    /// Boards to run at once [default: all cores]
+    #[arg(long, value_name = "N", value_parser = options::thread_count())]
+    jobs: Option<u16>,
+    /// The time for each board
+    #[arg(long, value_name = "SECONDS", value_parser = options::seconds, default_value = "10")]
+    time: Duration,
+    /// The boards' rows and columns
+    #[arg(long, value_name = "N", default_value_t = 50, value_parser = super::board_size())]
+    size: u8,
+    /// Write each board's result to FILE, as JSON
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Compare, board by board, with results that --save wrote
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputArg,
+    /// A program and its arguments [default: masume's own solver, on one thread]
+    #[arg(last = true)]
+    solver: Vec<OsString>,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let earlier = args
+        .against
+        .as_deref()
+        .map(|path| Results::load_comparable(path, args.size, &args.seeds))
+        .transpose()?;
+    let (output, save) =
+        (args.output.open()?, args.save.as_deref().map(Output::create).transpose()?);
+    let mut shown: Vec<String> =
+        args.solver.iter().map(|word| word.to_string_lossy().into()).collect();
+    let mut solver = args.solver.clone();
+    if solver.is_empty() {
+        let time = args.time.as_secs_f64().to_string();
+        shown = ["masume", "blocks", "solve", "--threads", "1", "--time", &time]
+            .map(String::from)
+            .into();
+        solver = shown.iter().map(OsString::from).collect();
+        solver[0] = std::env::current_exe()
+            .map_err(|error| Failure::new(format!("cannot find masume itself: {error}")))?
+            .into();
+    }
+
+    let boards = interrupt::polled(|| run_all(&args, &solver))?;
+    if interrupt::pressed() && boards.is_empty() {
+        return Err(Failure::Status(interrupt::STATUS));
+    }
+    let results = Results::new(shown, args.time, args.size, boards);
+    let mut summary = statistics::summary(&results);
+    summary.extend(earlier.map(|earlier| statistics::comparison(&results, &earlier)));
+    // An interrupted run shows what it has, but does not replace a whole one.
+    if let Some(save) = save.filter(|_| !interrupt::pressed()) {
+        results.save(save)?;
+    }
+    output.print(summary)?;
+    if interrupt::pressed() { Err(Failure::Status(interrupt::STATUS)) } else { Ok(()) }
+}
+
+fn run_all(args: &Args, solver: &[OsString]) -> Outcome<Vec<Entry>> {
+    let jobs = args
+        .jobs
+        .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+    let mut progress = Progress::new(
+        args.seeds.end - args.seeds.start,
+        "{wide_bar} {pos}/{len} boards, mean {msg}, {eta} left",
+    );
+    let (seeds, (sender, finished)) = (Mutex::new(args.seeds.clone()), mpsc::channel());
+    let next_seed = || seeds.lock().ok()?.next().filter(|_| !interrupt::pressed());
+    let run_board = |seed| {
+        let board = Board::generate(seed, args.size.into())?;
+        let trial = trial::run(solver, &board, args.time).map_err(|error| {
+            Failure::new(format!("cannot run {}: {error}", solver[0].display()))
+        })?;
+        Ok::<_, Failure>(Entry::new(seed, &board, trial))
+    };
+    std::thread::scope(|scope| {
+        for sender in vec![sender; jobs] {
+            scope.spawn(move || {
+                std::iter::from_fn(next_seed)
+                    .try_for_each(|seed| sender.send(run_board(seed)).map_err(drop))
+            });
+        }
+        let (mut entries, mut total) = (Vec::new(), 0.0);
+        progress.set(0, "-".into());
+        for entry in finished.into_iter().take_while(|_| !interrupt::pressed()) {
+            let entry = entry?;
+            if let Some(reason) = &entry.failure {
+                progress.say(format!("seed {} scores 0: {}", entry.seed, tame(reason)));
+            }
+            total += f64::from(entry.score);
+            entries.push(entry);
+            progress.set(entries.len() as u64, format!("{:.1}", total / entries.len() as f64));
+        }
+        entries.sort_by_key(|entry| entry.seed);
+        Ok(entries)
+    })
+}

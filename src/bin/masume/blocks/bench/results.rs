@@ -1,0 +1,94 @@
+//! The file that `--save` writes. docs/benchmarking-solvers.md describes it.
+
+use super::trial::Trial;
+use crate::failure::{Failure, Outcome};
+use crate::input::Source;
+use crate::output::Output;
+use masume::blocks::Board;
+use serde::{Deserialize, Serialize};
+use std::io::{self, Write};
+use std::ops::Range;
+use std::path::Path;
+use std::time::Duration;
+
+/// Files of every earlier version must keep loading.
+const FORMAT_VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub struct Results {
+    format_version: u64,
+    pub solver: Vec<String>,
+    pub time_limit: f64,
+    size: u8,
+    pub boards: Vec<Entry>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Entry {
+    pub seed: u64,
+    pub score: u32,
+    pub blocks: u32,
+    pub seconds: f64,
+    pub failure: Option<String>,
+}
+
+impl Entry {
+    pub fn new(seed: u64, board: &Board, trial: Trial) -> Entry {
+        Entry {
+            seed,
+            score: trial.answer.as_ref().map_or(0, |answer| answer.score().total()),
+            blocks: board.blocks(),
+            seconds: trial.time.as_micros() as f64 / 1e6,
+            failure: trial.answer.err(),
+        }
+    }
+}
+
+impl Results {
+    pub fn new(solver: Vec<String>, time: Duration, size: u8, boards: Vec<Entry>) -> Results {
+        Results {
+            format_version: FORMAT_VERSION,
+            solver,
+            time_limit: time.as_secs_f64(),
+            size,
+            boards,
+        }
+    }
+
+    pub fn save(&self, mut output: Output) -> Outcome {
+        serde_json::to_writer_pretty(&mut output, self).map_err(io::Error::from)?;
+        writeln!(output)?;
+        output.finish()
+    }
+
+    /// Loads results, which must share boards with a run of this size and these seeds.
+    pub fn load_comparable(path: &Path, size: u8, seeds: &Range<u64>) -> Outcome<Results> {
+        let source = Source::new(Some(path));
+        let refuse = |why: String| Failure::new(format!("{}: {why}", source.name));
+        let foreign =
+            |error| refuse(format!("{error}; name a file that `blocks bench --save` wrote"));
+        let decoded = encoding_rs_io::DecodeReaderBytes::new(source.open()?);
+        let value: serde_json::Value =
+            serde_json::from_reader(io::BufReader::new(decoded)).map_err(foreign)?;
+        if let Some(version) =
+            value["format_version"].as_u64().filter(|&version| version != FORMAT_VERSION)
+        {
+            return Err(refuse(format!(
+                "its format version is {version}, and this masume reads {FORMAT_VERSION}; use a newer masume"
+            )));
+        }
+        let results = Results::deserialize(value).map_err(foreign)?;
+        if results.size != size {
+            return Err(refuse(format!(
+                "its boards have another size; pass --size {}",
+                results.size
+            )));
+        }
+        if !results.boards.iter().any(|entry| seeds.contains(&entry.seed)) {
+            return Err(refuse(
+                "it has none of these seeds; pass the --seeds that it was made with".into(),
+            ));
+        }
+        Ok(results)
+    }
+}

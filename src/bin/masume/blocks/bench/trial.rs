@@ -1,0 +1,87 @@
+//! One run of anyone's solver on one board.
+
+use crate::interrupt;
+use masume::blocks::{Answer, Board};
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::process::{Child, Command, ExitStatus};
+use std::time::{Duration, Instant};
+
+const MOST_OUTPUT: u64 = 1 << 20;
+const MOST_LOG: u64 = 1 << 28;
+
+pub struct Trial {
+    pub time: Duration,
+    /// The answer, or why there is none.
+    pub answer: Result<Answer, String>,
+}
+
+/// A solver that is ended, with all that it started, when this is dropped.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // SAFETY: `killpg` takes no pointers. The group is the one that `run` made for this child.
+        #[cfg(unix)]
+        unsafe {
+            libc::killpg(self.0.id() as libc::pid_t, libc::SIGKILL)
+        };
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+/// Fails only if the solver cannot be started at all.
+pub fn run(solver: &[OsString], board: &Board, time: Duration) -> io::Result<Trial> {
+    // Files and not pipes, so that neither side can block the other.
+    let (mut input, mut output, mut log) =
+        (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
+    input.write_all(board.to_string().as_bytes())?;
+    input.rewind()?;
+    let mut command = Command::new(&solver[0]);
+    command.args(&solver[1..]).stdin(input).stdout(output.try_clone()?).stderr(log.try_clone()?);
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+
+    let patience = time.saturating_mul(2).saturating_add(Duration::from_secs(1));
+    let started = Instant::now();
+    let mut running = Running(command.spawn()?);
+    let ending: Result<ExitStatus, String> = loop {
+        let status = running.0.try_wait()?;
+        if output.metadata()?.len() > MOST_OUTPUT || log.metadata()?.len() > MOST_LOG {
+            break Err("it flooded its output".into());
+        }
+        match status {
+            Some(status) => break Ok(status),
+            None if interrupt::pressed() => break Err("it was interrupted".into()),
+            None if started.elapsed() > patience => {
+                break Err(format!(
+                    "it was still running after {:.1} s; --time sets the limit",
+                    patience.as_secs_f64()
+                ));
+            }
+            None => std::thread::sleep(Duration::from_millis(2)),
+        }
+    };
+    let time = started.elapsed();
+    drop(running);
+
+    output.rewind()?;
+    let answer = match ending {
+        Ok(status) if status.success() => {
+            Answer::read(board, output).map_err(|fault| format!("its answer is illegal: {fault}"))
+        }
+        Ok(status) => Err(format!("it crashed ({status}){}", last_words(&mut log)?)),
+        Err(reason) => Err(reason),
+    };
+    Ok(Trial { time, answer })
+}
+
+fn last_words(log: &mut File) -> io::Result<String> {
+    let mut tail = Vec::new();
+    log.seek(SeekFrom::Start(log.metadata()?.len().saturating_sub(200)))?;
+    log.take(200).read_to_end(&mut tail)?;
+    let words = String::from_utf8_lossy(&tail).split_whitespace().collect::<Vec<_>>().join(" ");
+    Ok(if words.is_empty() { words } else { format!(": {words}") })
+}

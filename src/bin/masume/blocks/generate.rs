@@ -1,0 +1,39 @@
+//! `masume blocks gen`
+
+use crate::failure::{Failure, Outcome};
+use crate::output::{Output, OutputArg};
+use masume::blocks::Board;
+use std::ops::Range;
+use std::path::PathBuf;
+
+/// Generate boards as the contest did
+///
+/// A seed gives the same board on every platform and in every release.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  masume blocks gen --seed 7 --size 10")]
+pub struct Args {
+    /// The seed of a single board
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// A range of seeds, such as 0..100, to write into --dir
+    #[arg(long, value_name = "RANGE", value_parser = super::seeds, requires = "dir", conflicts_with = "seed")]
+    seeds: Option<Range<u64>>,
+    /// Write each board into this folder, as 0000.txt for seed 0
+    #[arg(long, conflicts_with = "output")]
+    dir: Option<PathBuf>,
+    /// The rows and columns
+    #[arg(long, value_name = "N", default_value_t = 50, value_parser = super::board_size())]
+    size: u8,
+    #[command(flatten)]
+    output: OutputArg,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let board = |seed| Board::generate(seed, args.size.into());
+    let Some(dir) = &args.dir else { return args.output.open()?.print(board(args.seed)?) };
+    std::fs::create_dir_all(dir).map_err(|error| Failure::writing(dir, error))?;
+    let mut seeds = args.seeds.map_or(args.seed..=args.seed, |seeds| seeds.start..=seeds.end - 1);
+    seeds.try_for_each(|seed| {
+        Output::create(&dir.join(format!("{seed:04}.txt")))?.print(board(seed)?)
+    })
+}

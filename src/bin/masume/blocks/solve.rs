@@ -1,0 +1,65 @@
+//! `masume blocks solve`
+
+use crate::failure::{Outcome, say};
+use crate::input::InputArgs;
+use crate::output::OutputArg;
+use crate::progress::Progress;
+use crate::{interrupt, options};
+use masume::blocks::{self, SolveOptions};
+use masume::text::Alphabet;
+use std::io::IsTerminal;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+/// Search for the best answer
+///
+/// Prints the answer, and `Score = N` on standard error. Ctrl-C gives the best answer so far.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  masume blocks gen | masume blocks solve --time 1")]
+pub struct Args {
+    /// Wall time from start to exit
+    #[arg(long, value_name = "SECONDS", value_parser = options::seconds, default_value = "10")]
+    time: Duration,
+    /// Moves to try on each thread, in place of --time. The answer is then reproducible
+    #[arg(long, value_name = "N", conflicts_with = "time")]
+    iterations: Option<u64>,
+    /// Another seed gives another search
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// [default: all cores, or 1 with --iterations]
+    #[arg(long, value_name = "N", value_parser = options::thread_count())]
+    threads: Option<u16>,
+    #[command(flatten)]
+    output: OutputArg,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+pub fn run(args: Args, started: Instant) -> Outcome {
+    let (output, source) = (args.output.open()?, args.input.source());
+    let board = super::read_board(&source, args.input.flags.options(Alphabet::Blocks))?;
+    // The time that a person takes to type a board is not the solver's.
+    let typed = source.is_stdin() && std::io::stdin().is_terminal();
+    let started = if typed { Instant::now() } else { started };
+    let (options, template) = match args.iterations {
+        Some(iterations) => (SolveOptions::iterations(iterations), "{elapsed}, best {msg}"),
+        None => (
+            SolveOptions::time(args.time.saturating_sub(started.elapsed())),
+            "{wide_bar} {elapsed}, best {msg}",
+        ),
+    };
+    let options =
+        args.threads.map_or(options, |threads| options.threads(threads.into())).seed(args.seed);
+
+    let mut progress = Progress::new(args.time.as_millis() as u64, template);
+    let solution = interrupt::polled(|| {
+        blocks::solve_watched(&board, &options, |best| {
+            progress.set(started.elapsed().as_millis() as u64, best.to_string());
+            if interrupt::pressed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })
+    });
+    drop(progress);
+    output.print(&solution.answer)?;
+    say(format_args!("Score = {}", solution.score.total()));
+    Ok(())
+}

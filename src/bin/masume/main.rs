@@ -1,0 +1,60 @@
+//! The `masume` command: arguments in, a library call, output.
+
+mod blocks;
+mod bomber;
+mod count;
+mod failure;
+mod fall;
+mod groups;
+mod input;
+mod interrupt;
+mod life;
+mod options;
+mod output;
+mod progress;
+
+use clap::{Parser, Subcommand};
+use failure::Outcome;
+use std::process::ExitCode;
+use std::time::Instant;
+
+/// Fast operations on grids written as text
+#[derive(Parser)]
+#[command(
+    name = "masume",
+    version,
+    after_help = "Example:\n  echo '3 4 #.## ..#. #...' | masume count"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Count(count::Args),
+    Bomber(bomber::Args),
+    Life(life::Args),
+    Groups(groups::Args),
+    Fall(fall::Args),
+    Blocks(blocks::Args),
+}
+
+fn run(command: Command, started: Instant) -> Outcome {
+    match command {
+        Command::Count(args) => count::run(args),
+        Command::Bomber(args) => bomber::run(args),
+        Command::Life(args) => life::run(args),
+        Command::Groups(args) => groups::run(args),
+        Command::Fall(args) => fall::run(args),
+        Command::Blocks(args) => blocks::run(args, started),
+    }
+}
+
+fn main() -> ExitCode {
+    let started = Instant::now();
+    match run(Cli::parse().command, started) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.report(),
+    }
+}

@@ -1,0 +1,76 @@
+//! Flags and values that several commands share.
+
+use crate::failure::{Failure, Outcome};
+use masume::Edge;
+use std::time::Duration;
+
+#[derive(clap::Args)]
+pub struct EdgeArg {
+    /// What lies beyond the edge
+    #[arg(long, value_enum, default_value = "bounded")]
+    edge: EdgeName,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum EdgeName {
+    /// Empty cells
+    Bounded,
+    /// The opposite edge
+    Wrap,
+}
+
+impl EdgeArg {
+    pub fn get(&self) -> Edge {
+        match self.edge {
+            EdgeName::Bounded => Edge::Bounded,
+            EdgeName::Wrap => Edge::Wrap,
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ThreadsArg {
+    /// Threads for a large grid. The result does not depend on it [default: all cores]
+    #[arg(long, value_name = "N", value_parser = thread_count())]
+    threads: Option<u16>,
+}
+
+impl ThreadsArg {
+    pub fn apply(&self) -> Outcome {
+        let Some(threads) = self.threads else { return Ok(()) };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
+        pool.build_global()
+            .map_err(|error| Failure::new(format!("cannot start the threads: {error}")))
+    }
+}
+
+pub fn thread_count() -> clap::builder::RangedI64ValueParser<u16> {
+    clap::value_parser!(u16).range(1..=1024)
+}
+
+/// Characters that can be cells.
+#[derive(Clone, Debug)]
+pub struct Cells(pub Vec<u8>);
+
+pub fn cells_or_none(text: &str) -> Result<Cells, &'static str> {
+    match text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        true => Ok(Cells(text.into())),
+        false => Err("cells are printable ASCII characters"),
+    }
+}
+
+pub fn cells(text: &str) -> Result<Cells, &'static str> {
+    if text.is_empty() { Err("give at least one character") } else { cells_or_none(text) }
+}
+
+pub fn cell(text: &str) -> Result<u8, &'static str> {
+    match cells(text)?.0[..] {
+        [cell] => Ok(cell),
+        _ => Err("give a single character"),
+    }
+}
+
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("give a number of seconds above 0, such as 2.5")
+}

@@ -1,0 +1,99 @@
+//! The puzzle's input.
+
+use crate::text::{Alphabet, ReadOptions, Reader};
+use crate::{Error, Grid, Result};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use std::fmt;
+use std::io::Read;
+
+/// The most rows that a board may have, so that a column fits in a word.
+pub const MAX_ROWS: usize = 64;
+/// The most columns that a board may have.
+pub const MAX_COLS: usize = 1024;
+
+/// A grid of `o`, `x` and `.`, from 1×1 to 64×1024.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Board(Grid<u8>);
+
+fn limits() -> String {
+    format!("a board has 1 to {MAX_ROWS} rows and 1 to {MAX_COLS} columns")
+}
+
+fn check_size(rows: usize, cols: usize) -> Result<()> {
+    if (1..=MAX_ROWS).contains(&rows) && (1..=MAX_COLS).contains(&cols) {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!("{}, not {rows}×{cols}", limits())))
+}
+
+impl Board {
+    /// Checks a grid.
+    ///
+    /// # Errors
+    /// If the grid is empty or too large, or has another character.
+    pub fn new(grid: Grid<u8>) -> Result<Board> {
+        check_size(grid.rows(), grid.cols())?;
+        match grid.cells().iter().position(|cell| !b"ox.".contains(cell)) {
+            None => Ok(Board(grid)),
+            Some(at) => Err(Error::Invalid(format!(
+                "a board holds only `o`, `x` and `.`, but row {}, column {} is `{}`",
+                at / grid.cols(),
+                at % grid.cols(),
+                grid.cells()[at].escape_ascii(),
+            ))),
+        }
+    }
+
+    /// Reads the remaining rows of a reader, which should have [`Alphabet::Blocks`].
+    ///
+    /// # Errors
+    /// If the text is faulty, or the board too large.
+    pub fn read(mut reader: Reader<impl Read>) -> Result<Board> {
+        let (mut rows, mut cells) = (0, Vec::new());
+        while reader.advance()? {
+            rows += 1;
+            if rows > MAX_ROWS || reader.cols() > MAX_COLS {
+                let col = if rows > MAX_ROWS { 0 } else { MAX_COLS };
+                return Err(reader.fault(col, limits(), "use a smaller board"));
+            }
+            cells.extend_from_slice(reader.row());
+        }
+        Board::new(Grid::new(rows, reader.cols(), cells)?)
+    }
+
+    /// A square board as the contest made them, where the size was 50. Each cell is `.` with
+    /// probability ½, and `o` and `x` with ¼. A seed gives the same board in every release.
+    ///
+    /// # Errors
+    /// If `size` is not from 1 to 64.
+    pub fn generate(seed: u64, size: usize) -> Result<Board> {
+        check_size(size, size)?;
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        Ok(Board(Grid::from_fn(size, size, |_, _| b"ox.."[(random.next_u64() >> 62) as usize])))
+    }
+
+    /// Its cells.
+    pub fn grid(&self) -> &Grid<u8> {
+        &self.0
+    }
+
+    /// The number of `o` and `x`, which no score can pass.
+    pub fn blocks(&self) -> u32 {
+        self.0.cells().iter().filter(|&&cell| cell != b'.').count() as u32
+    }
+}
+
+impl std::str::FromStr for Board {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Board> {
+        Board::read(Reader::new(text.as_bytes(), &ReadOptions::new().alphabet(Alphabet::Blocks))?)
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

@@ -1,0 +1,67 @@
+//! How much of the allowed time or work is gone.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Limit {
+    Deadline(Instant),
+    /// Borders valued plus shifts tried. The clock is never read, so the answer is reproducible.
+    Work(u64),
+}
+
+impl Limit {
+    /// A deadline that leaves time to stop, to print and to exit within `time`.
+    pub fn deadline(started: Instant, time: Duration) -> Limit {
+        const A_CENTURY: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
+        let margin = (time / 25 + Duration::from_millis(7)).min(Duration::from_millis(100));
+        Limit::Deadline(started + time.saturating_sub(margin).max(time / 4).min(A_CENTURY))
+    }
+}
+
+#[derive(Clone)]
+pub struct Budget<'a> {
+    limit: Limit,
+    started: Instant,
+    work: u64,
+    stop: &'a AtomicBool,
+}
+
+impl<'a> Budget<'a> {
+    pub fn new(limit: Limit, stop: &'a AtomicBool) -> Budget<'a> {
+        Budget { limit, started: Instant::now(), work: 0, stop }
+    }
+
+    pub fn spend(&mut self, work: usize) {
+        self.work += work as u64;
+    }
+
+    /// The share that is gone: 1 or more when the search must end.
+    pub fn used(&self) -> f64 {
+        if self.interrupted() {
+            return 1.0;
+        }
+        match self.limit {
+            Limit::Deadline(deadline) => {
+                let allowed = deadline.saturating_duration_since(self.started).as_secs_f64();
+                (self.started.elapsed().as_secs_f64() + 1e-9) / (allowed + 1e-9)
+            }
+            Limit::Work(allowed) => (self.work as f64 + 1e-9) / (allowed as f64 + 1e-9),
+        }
+    }
+
+    pub fn interrupted(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
+    }
+
+    /// A rough guess at the work that the whole budget buys, good enough to pick a plan.
+    pub fn expected_work(&self) -> f64 {
+        const WORK_PER_SECOND: f64 = 4e6;
+        match self.limit {
+            Limit::Deadline(deadline) => {
+                deadline.saturating_duration_since(self.started).as_secs_f64() * WORK_PER_SECOND
+            }
+            Limit::Work(allowed) => allowed as f64,
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! The optimiser: a beam search with a learned value, then annealing.
+//!
+//! It uses only `std` and names nothing outside this folder, so that it bundles into the single
+//! file that a judge takes.
+
+pub mod anneal;
+pub mod beam;
+pub mod border;
+pub mod budget;
+pub mod context;
+pub mod features;
+pub mod job;
+pub mod maths;
+pub mod network;
+pub mod outlook;
+pub mod pieces;
+pub mod selection;
+pub mod side;
+pub mod simd;
+pub mod stack;
+pub mod trail;
+pub mod weights;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+pub use budget::{Budget, Limit};
+pub use job::Job;
+pub use pieces::{add_supports, columns};
+pub use simd::Backend;

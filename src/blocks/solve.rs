@@ -1,0 +1,124 @@
+//! Runs the optimiser on threads, under a limit, and scores what it finds.
+
+use super::search::{self, Backend, Budget, Job, Limit};
+use super::{Answer, Board, Score};
+use crate::Grid;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+/// How long to search, and how.
+#[derive(Clone, Copy, Debug)]
+pub struct SolveOptions {
+    effort: Effort,
+    seed: u64,
+    threads: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Effort {
+    Time(Duration),
+    Iterations(u64),
+}
+
+impl SolveOptions {
+    /// Returns within this wall time, and uses all cores.
+    pub fn time(time: Duration) -> SolveOptions {
+        let threads = std::thread::available_parallelism().map_or(1, usize::from);
+        SolveOptions { effort: Effort::Time(time), seed: 0, threads }
+    }
+
+    /// Tries about this many moves on each thread, and uses one thread. The answer then depends
+    /// only on the board, the seed, the number of threads and the release.
+    pub fn iterations(iterations: u64) -> SolveOptions {
+        SolveOptions { effort: Effort::Iterations(iterations), seed: 0, threads: 1 }
+    }
+
+    /// Another seed gives another search. The default is 0.
+    pub fn seed(self, seed: u64) -> SolveOptions {
+        SolveOptions { seed, ..self }
+    }
+
+    /// The number of threads. Zero counts as one.
+    pub fn threads(self, threads: usize) -> SolveOptions {
+        SolveOptions { threads: threads.max(1), ..self }
+    }
+}
+
+/// What the optimiser found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The best answer. It never scores below the unchanged board.
+    pub answer: Answer,
+    /// Its exact score.
+    pub score: Score,
+    /// Each new best score, with the time since the start.
+    pub history: Vec<(Duration, u32)>,
+}
+
+/// Searches for the best answer. It ends early if it can prove that there is no better one.
+pub fn solve(board: &Board, options: &SolveOptions) -> Solution {
+    solve_watched(board, options, |_| ControlFlow::Continue(()))
+}
+
+/// [`solve`], calling `watch` with the best score so far at least every 50 ms, on the caller's
+/// thread. If `watch` breaks, the search ends with the best answer so far.
+pub fn solve_watched(
+    board: &Board,
+    options: &SolveOptions,
+    mut watch: impl FnMut(u32) -> ControlFlow<()>,
+) -> Solution {
+    let started = Instant::now();
+    let limit = match options.effort {
+        Effort::Time(time) => Limit::deadline(started, time),
+        Effort::Iterations(iterations) => Limit::Work(iterations),
+    };
+    let grid = board.grid();
+    let columns = search::columns(grid.cells(), grid.cols());
+    let (stop, (sender, improvements)) = (AtomicBool::new(false), mpsc::channel());
+    let mut history: Vec<(Duration, u32)> = Vec::new();
+
+    let work = |worker: usize, sender: mpsc::Sender<(Duration, u32)>| {
+        let job = Job {
+            worker,
+            workers: options.threads,
+            ..Job::new(Backend::fastest(), &columns, options.seed)
+        };
+        // The receiver outlives every worker.
+        job.run(Budget::new(limit, &stop), &mut |score| _ = sender.send((started.elapsed(), score)))
+    };
+    let best = std::thread::scope(|scope| {
+        let spawn = |worker| {
+            let (work, sender) = (&work, sender.clone());
+            std::thread::Builder::new().spawn_scoped(scope, move || work(worker, sender)).ok()
+        };
+        // If the system refuses threads, fewer do the work, or at worst this one.
+        let workers: Vec<_> = (0..options.threads).map_while(spawn).collect();
+        let own = workers.is_empty().then(|| work(0, sender.clone()));
+        drop(sender);
+        loop {
+            match improvements.recv_timeout(Duration::from_millis(50)) {
+                Ok(new) if history.last().is_none_or(|last| new.1 > last.1) => history.push(new),
+                Err(RecvTimeoutError::Disconnected) => break,
+                _ => {}
+            }
+            if watch(history.last().map_or(0, |&(_, score)| score)).is_break() {
+                stop.store(true, Ordering::Relaxed);
+            }
+        }
+        let results = workers
+            .into_iter()
+            .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        results.chain(own).max_by_key(|found| found.score).expect("there is at least one worker")
+    });
+
+    let mut cells = grid.cells().to_vec();
+    search::add_supports(&mut cells, &columns, &best.landed);
+    let answer =
+        Answer(Grid::new(grid.rows(), grid.cols(), cells).expect("the shape is the board's"));
+    let score = answer.score();
+    debug_assert_eq!(score.total(), best.score, "the scorer and the optimiser disagree");
+    Solution { answer, score, history }
+}

@@ -1,0 +1,226 @@
+use super::search::{self, Backend, Budget, Job, Limit};
+use super::*;
+use crate::testing::{check, grids, on_every_backend, random_grid};
+use crate::{Error, Grid};
+use proptest::prelude::*;
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+/// The rules as they are stated: drop each cell, then flood each group.
+fn naive_score(answer: &Grid<u8>) -> u32 {
+    let mut landed = std::collections::HashMap::new();
+    for col in 0..answer.cols() as i32 {
+        let mut floor = answer.rows() as i32;
+        for row in (0..floor).rev() {
+            let cell = answer[(row as usize, col as usize)];
+            if cell != b'.' {
+                floor = if cell == b'-' { row } else { floor - 1 };
+                landed.insert((floor, col), cell);
+            }
+        }
+    }
+    let mut largest = [0; 256];
+    for (first, colour) in landed.clone() {
+        let (mut size, mut stack) = (0, vec![first]);
+        while let Some((row, col)) = stack.pop() {
+            if landed.get(&(row, col)) == Some(&colour) {
+                landed.remove(&(row, col));
+                size += 1;
+                stack.extend([(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)]);
+            }
+        }
+        largest[usize::from(colour)] = largest[usize::from(colour)].max(size);
+    }
+    largest[usize::from(b'o')] + largest[usize::from(b'x')]
+}
+
+fn random_board(rows: usize, cols: usize, dots: u32, seed: u64) -> Board {
+    Board::new(random_grid(rows, cols, b".ox", dots, seed)).unwrap()
+}
+
+#[test]
+fn the_scorer_matches_the_rules() {
+    check(grids(b".ooxx+-"), |answer| {
+        let board = Board::new(answer.map(|&cell| if b"+-".contains(&cell) { b'.' } else { cell }))
+            .unwrap();
+        let expected = naive_score(&answer);
+        let answer = Answer::read(&board, answer.to_string().as_bytes()).unwrap();
+        on_every_backend(|| assert_eq!(answer.score().total(), expected));
+    });
+}
+
+#[test]
+fn each_kind_of_illegal_answer_has_its_reason() {
+    let board: Board = "o.\n.x".parse().unwrap();
+    assert!(Answer::read(&board, &b" o+\t-x\r\n\n"[..]).is_ok());
+    let faults = [
+        ("o.", (1, 3), "wrong size"),
+        ("", (1, 1), "wrong size"),
+        ("o.\n.x\n..", (3, 1), "wrong size"),
+        ("o.\n.x.", (2, 3), "wrong size"),
+        ("o. .+", (1, 5), "a changed block"),
+        ("x.\n.x", (1, 1), "a changed block"),
+        ("oo\n.x", (1, 2), "a block on a dot"),
+        ("O.\n.x", (1, 1), "foreign character"),
+        ("\u{FEFF}o.\n.x", (1, 1), "foreign character"),
+    ];
+    for (text, place, reason) in faults {
+        let Err(Error::Text(fault)) = Answer::read(&board, text.as_bytes()) else {
+            panic!("{text:?} passed")
+        };
+        assert!((fault.line, fault.column) == place && fault.cause.starts_with(reason), "{fault}");
+    }
+}
+
+#[test]
+fn boards_keep_to_the_limits() {
+    assert!("o\n".repeat(64).parse::<Board>().is_ok() && "o".repeat(1024).parse::<Board>().is_ok());
+    assert!("o\n".repeat(65).parse::<Board>().unwrap_err().to_string().starts_with("line 65"));
+    assert!("o".repeat(1025).parse::<Board>().unwrap_err().to_string().contains("column 1025"));
+    assert!(Board::generate(0, 0).is_err() && Board::generate(0, 65).is_err());
+}
+
+#[test]
+fn a_seed_gives_the_same_board_in_every_release() {
+    assert_eq!(Board::generate(0, 5).unwrap().to_string(), "xxxox\no..xo\nxoooo\nx.oxx\nxooxx\n");
+}
+
+#[test]
+fn any_board_gets_a_legal_answer_with_its_exact_score() {
+    let sides = || proptest::sample::select(vec![1, 2, 3, 9, 33, 63, 64]);
+    let dots = proptest::sample::select(vec![0, 5, 50, 50, 90, 100]);
+    check(
+        (sides(), 1..7usize, dots, any::<u64>(), 0..5000u64),
+        |(rows, cols, dots, seed, iterations)| {
+            let board = random_board(rows, cols, dots, seed);
+            let solution = solve(&board, &SolveOptions::iterations(iterations).seed(seed));
+            let answer = Answer::read(&board, solution.answer.to_string().as_bytes()).unwrap();
+            assert_eq!(solution.score.total(), naive_score(answer.grid()));
+            assert_eq!(solution.history.last().unwrap().1, solution.score.total());
+            assert!(solution.score.total() >= naive_score(board.grid()));
+        },
+    );
+}
+
+#[test]
+fn extreme_boards_are_solved() {
+    let stripes = "ox\nox\nxo\nxo\n..\n".repeat(12) + "ox\nxo\nox\nxo";
+    let boards = [
+        stripes.parse().unwrap(),
+        "ox\nxo\n".repeat(32).parse().unwrap(),
+        random_board(64, 1024, 50, 1),
+        Board::new(Grid::from_fn(64, 1024, |_, _| b'o')).unwrap(),
+    ];
+    for board in boards {
+        let solution = solve(&board, &SolveOptions::iterations(100_000));
+        assert_eq!(solution.score.total(), naive_score(solution.answer.grid()));
+    }
+}
+
+#[test]
+fn small_boards_reach_the_true_optimum() {
+    for seed in 0..40 {
+        let board = random_board(3 + seed as usize % 3, 4, 45, seed);
+        let dots: Vec<usize> = (0..board.grid().cells().len())
+            .filter(|&at| board.grid().cells()[at] == b'.')
+            .collect();
+        if dots.len() > 9 {
+            continue;
+        }
+        let answer = |code: u32| {
+            let mut grid = board.grid().clone();
+            (0..).zip(&dots).for_each(|(digit, &at)| {
+                grid.cells_mut()[at] = b".+-"[(code / 3u32.pow(digit) % 3) as usize]
+            });
+            naive_score(&grid)
+        };
+        let optimum = (0..3u32.pow(dots.len() as u32)).map(answer).max();
+        assert_eq!(
+            Some(solve(&board, &SolveOptions::iterations(200_000)).score.total()),
+            optimum,
+            "{board}"
+        );
+    }
+}
+
+#[test]
+fn every_backend_gives_the_same_answer() {
+    for board in [
+        Board::generate(500, 50).unwrap(),
+        random_board(64, 12, 20, 1),
+        random_board(20, 70, 80, 2),
+    ] {
+        let columns = search::columns(board.grid().cells(), board.grid().cols());
+        let run = |backend| {
+            Job::new(backend, &columns, 1)
+                .run(Budget::new(Limit::Work(60_000), &false.into()), &mut |_| {})
+                .landed
+        };
+        let answers: Vec<_> = Backend::available().into_iter().map(run).collect();
+        assert!(answers.iter().all(|answer| *answer == answers[0]));
+    }
+}
+
+#[test]
+fn iterations_are_reproducible_and_the_seed_matters() {
+    let board = Board::generate(501, 30).unwrap();
+    let answer =
+        |seed| solve(&board, &SolveOptions::iterations(50_000).threads(3).seed(seed)).answer;
+    assert_eq!(answer(7), answer(7));
+    assert_ne!(answer(7), answer(8));
+}
+
+/// Guards the weights and the features that they were trained on. The unchanged boards score 180.
+#[test]
+fn a_short_search_beats_the_contests_winner() {
+    let score = |seed| {
+        solve(&Board::generate(seed, 50).unwrap(), &SolveOptions::iterations(150_000)).score.total()
+    };
+    assert!((500..504).map(score).sum::<u32>() > 4 * 800);
+}
+
+#[test]
+fn the_watcher_ends_an_endless_search_with_an_answer() {
+    let board = Board::generate(502, 50).unwrap();
+    let enough = |best| if best > 600 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    assert!(solve_watched(&board, &SolveOptions::time(Duration::MAX), enough).score.total() > 600);
+}
+
+#[test]
+fn pruning_the_trail_changes_no_path() {
+    use search::trail::{Move, Trail};
+    let mut random = search::maths::Random(1);
+    let mut trail = Trail::default();
+    for step in 0..50 {
+        let mut parents: Vec<usize> =
+            (0..20).map(|_| random.below(if step == 0 { 1 } else { 20 })).collect();
+        parents.sort_unstable();
+        trail.push(
+            parents.into_iter().map(|parent| Move::new(parent, random.below(64) as u8)).collect(),
+        );
+    }
+    let paths = |trail: &Trail| (0..20).map(|border| trail.drops(border)).collect::<Vec<_>>();
+    let before = paths(&trail);
+    trail.prune();
+    assert_eq!(paths(&trail), before);
+}
+
+#[test]
+fn the_annealers_energy_matches_a_count_of_all_groups() {
+    use search::context::Context;
+    use search::side::{Side, score_groups};
+    let energies = std::array::from_fn(|size| (size * size) as f32);
+    check(any::<u64>(), |seed| {
+        let board = search::columns(random_grid(16, 3, b".o", 45, seed).cells(), 3);
+        let (mut sides, mut context) = ([Side::default(); 2], Context::EMPTY);
+        Side::default().extend(board[0][0], &mut sides[0], |_| {});
+        Side::default().extend(board[2][0], &mut sides[1], |_| {});
+        context.build([&sides[0], &sides[1]]);
+        let mut expected = 0;
+        score_groups(&board, |size| expected += size * size);
+        assert_eq!(
+            context.energy::<search::simd::Row>(board[1][0], &energies, 0.0),
+            expected as f32
+        );
+    });
+}

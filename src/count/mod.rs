@@ -1,0 +1,140 @@
+//! The number of marked cells around every cell.
+//!
+//! A cell is marked if it is not zero. AtCoder's PAST202010 C:
+//!
+//! ```
+//! use masume::count::{self, Neighbourhood};
+//! use masume::{Edge, Grid};
+//!
+//! let field: Grid<u8> = "3 4 #.## ..#. #...".parse()?;
+//! let marks = field.map(|&cell| u8::from(cell == b'#'));
+//! let counts: Grid<u8> = count::around(marks.view(), Neighbourhood::default(), Edge::Bounded)?;
+//! assert_eq!(counts.map(|count| b'0' + count).to_string(), "1333\n2433\n1211\n");
+//! # Ok::<(), masume::Error>(())
+//! ```
+
+mod kernel;
+mod neighbourhood;
+#[cfg(test)]
+mod tests;
+
+pub use kernel::Count;
+pub use neighbourhood::{Neighbourhood, Shape};
+
+use crate::grid::check_shape;
+use crate::{Edge, Error, Grid, GridView, Result, cpu};
+use kernel::Kernel;
+use std::collections::VecDeque;
+
+/// The counts for a whole grid. Large grids use the current rayon pool.
+///
+/// # Errors
+/// If `T` cannot hold [`Neighbourhood::cells`], or a diamond on a torus has a radius over 65,535.
+///
+/// # Complexity
+/// O(cells) for a square or a cross, whatever the radius. O(cells × radius) for a diamond.
+pub fn around<T: Count>(
+    marks: GridView<'_, u8>,
+    neighbourhood: Neighbourhood,
+    edge: Edge,
+) -> Result<Grid<T>> {
+    let mut counts = vec![T::default(); marks.cells().len()];
+    around_into(marks, neighbourhood, edge, &mut counts)?;
+    Grid::new(marks.rows(), marks.cols(), counts)
+}
+
+/// [`around`], into the caller's memory.
+///
+/// # Errors
+/// As [`around`], or if `counts` does not have one element for each cell.
+pub fn around_into<T: Count>(
+    marks: GridView<'_, u8>,
+    neighbourhood: Neighbourhood,
+    edge: Edge,
+    counts: &mut [T],
+) -> Result<()> {
+    let (rows, cols) = (marks.rows(), marks.cols());
+    check_shape(rows, cols, counts.len())?;
+    let kernel = Kernel::new(cols, neighbourhood, edge)?;
+    let band = cpu::band_rows(rows, cols);
+    cpu::for_each(counts.chunks_mut((band * cols).max(1)), |index, counts| {
+        let mut kernel = kernel.clone();
+        for (row, counts) in (index * band..).zip(counts.chunks_mut(cols)) {
+            kernel.count(row, rows, |row| marks.row(row), counts);
+        }
+    });
+    Ok(())
+}
+
+/// Counts on a grid with bounded edges that arrives row by row, in memory for `2 × radius + 2` rows.
+///
+/// ```
+/// use masume::count::{Neighbourhood, Stream};
+///
+/// let mut stream = Stream::<u8>::new(3, Neighbourhood::default())?;
+/// assert_eq!(stream.push(&[1, 0, 0])?, None);
+/// assert_eq!(stream.push(&[0, 1, 0])?, Some(&[2, 2, 1][..]));
+/// assert_eq!(stream.finish(), Some(&[2, 2, 1][..]));
+/// assert_eq!(stream.finish(), None);
+/// # Ok::<(), masume::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Stream<T> {
+    kernel: Kernel<T>,
+    radius: usize,
+    /// The latest rows pushed.
+    recent: VecDeque<Vec<u8>>,
+    pushed: usize,
+    counted: usize,
+    finished: bool,
+    counts: Vec<T>,
+}
+
+impl<T: Count> Stream<T> {
+    /// A stream for rows of `cols` cells.
+    ///
+    /// # Errors
+    /// If `T` cannot hold [`Neighbourhood::cells`].
+    pub fn new(cols: usize, neighbourhood: Neighbourhood) -> Result<Stream<T>> {
+        Ok(Stream {
+            kernel: Kernel::new(cols, neighbourhood, Edge::Bounded)?,
+            radius: neighbourhood.radius() as usize,
+            recent: VecDeque::new(),
+            pushed: 0,
+            counted: 0,
+            finished: false,
+            counts: vec![T::default(); cols],
+        })
+    }
+
+    /// Takes the next row of marks, and returns the counts of the row `radius` rows before it.
+    ///
+    /// # Errors
+    /// If the row has the wrong length, or [`Stream::finish`] was called.
+    pub fn push(&mut self, marks: &[u8]) -> Result<Option<&[T]>> {
+        check_shape(1, self.counts.len(), marks.len())?;
+        if self.finished {
+            return Err(Error::Invalid("a row was pushed after the last".into()));
+        }
+        let full = self.recent.len() / 2 > self.radius;
+        let mut row = if full { self.recent.pop_front().unwrap_or_default() } else { Vec::new() };
+        marks.clone_into(&mut row);
+        self.recent.push_back(row);
+        self.pushed += 1;
+        Ok((self.pushed > self.radius).then(|| self.count_next()))
+    }
+
+    /// Ends the grid, and returns the counts of the next row still owed. Call it until `None`.
+    pub fn finish(&mut self) -> Option<&[T]> {
+        self.finished = true;
+        (self.counted < self.pushed).then(|| self.count_next())
+    }
+
+    fn count_next(&mut self) -> &[T] {
+        let oldest = self.pushed - self.recent.len();
+        let row = |row: usize| &self.recent[row - oldest][..];
+        self.kernel.count(self.counted, self.pushed, row, &mut self.counts);
+        self.counted += 1;
+        &self.counts
+    }
+}

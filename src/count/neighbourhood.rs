@@ -1,0 +1,74 @@
+//! Which cells count as near.
+
+use crate::{Error, Result};
+
+/// The outline of a [`Neighbourhood`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Shape {
+    /// Within the radius in both rows and columns: Moore's neighbourhood.
+    #[default]
+    Square,
+    /// Within the radius in rows plus columns: von Neumann's neighbourhood.
+    Diamond,
+    /// Within the radius, in the same row or the same column.
+    Cross,
+}
+
+/// The cells around a cell. The default is the 3×3 square, with the cell itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Neighbourhood {
+    shape: Shape,
+    radius: u32,
+    has_self: bool,
+}
+
+impl Default for Neighbourhood {
+    fn default() -> Neighbourhood {
+        Neighbourhood { shape: Shape::Square, radius: 1, has_self: true }
+    }
+}
+
+impl Neighbourhood {
+    /// A neighbourhood that includes the cell itself.
+    ///
+    /// # Errors
+    /// If the radius is 2^31 or more, where a count could pass 64 bits.
+    pub fn new(shape: Shape, radius: u32) -> Result<Neighbourhood> {
+        if i32::try_from(radius).is_err() {
+            return Err(Error::Invalid(format!("a radius is at most {}, not {radius}", i32::MAX)));
+        }
+        Ok(Neighbourhood { shape, radius, has_self: true })
+    }
+
+    /// The same, with or without the cell itself.
+    pub fn with_self(self, has_self: bool) -> Neighbourhood {
+        Neighbourhood { has_self, ..self }
+    }
+
+    /// Its outline.
+    pub fn shape(self) -> Shape {
+        self.shape
+    }
+
+    /// How far it reaches along a row or a column.
+    pub fn radius(self) -> u32 {
+        self.radius
+    }
+
+    /// Whether the cell itself counts.
+    pub fn has_self(self) -> bool {
+        self.has_self
+    }
+
+    /// The number of its cells, which is the largest count that it can give.
+    pub fn cells(self) -> u64 {
+        let radius = u64::from(self.radius);
+        let others = match self.shape {
+            Shape::Square => 4 * radius * (radius + 1),
+            Shape::Diamond => 2 * radius * (radius + 1),
+            Shape::Cross => 4 * radius,
+        };
+        others + u64::from(self.has_self)
+    }
+}

@@ -1,0 +1,94 @@
+use super::*;
+use crate::testing::{check, edges, grids, on_every_backend};
+use proptest::prelude::*;
+use proptest::sample::select;
+
+fn naive(marks: &Grid<u8>, near: Neighbourhood, edge: Edge) -> Grid<u64> {
+    let radius = i64::from(near.radius());
+    let mut offsets: Vec<(i64, i64)> =
+        (-radius..=radius).flat_map(|a| (-radius..=radius).map(move |b| (a, b))).collect();
+    offsets.retain(|&(a, b)| match near.shape() {
+        _ if (a, b) == (0, 0) => near.has_self(),
+        Shape::Square => true,
+        Shape::Diamond => a.abs() + b.abs() <= radius,
+        Shape::Cross => a == 0 || b == 0,
+    });
+    assert_eq!(offsets.len() as u64, near.cells());
+    let (rows, cols) = (marks.rows(), marks.cols());
+    Grid::from_fn(rows, cols, |row, col| {
+        let cell = |&(down, right): &(i64, i64)| {
+            edge.resolve(row as i64 + down, rows).zip(edge.resolve(col as i64 + right, cols))
+        };
+        offsets.iter().filter_map(cell).filter(|&place| marks[place] != 0).count() as u64
+    })
+}
+
+fn neighbourhoods() -> impl Strategy<Value = Neighbourhood> {
+    let shapes = select(vec![Shape::Square, Shape::Square, Shape::Diamond, Shape::Cross]);
+    (shapes, select(vec![1, 1, 1, 0, 2, 3, 7, 8, 16, 33]), any::<bool>())
+        .prop_map(|(shape, radius, own)| Neighbourhood::new(shape, radius).unwrap().with_self(own))
+}
+
+fn widened<T: Count>(marks: &Grid<u8>, near: Neighbourhood, edge: Edge) -> Grid<u64> {
+    around::<T>(marks.view(), near, edge).unwrap().map(|&count| count.into())
+}
+
+#[test]
+fn matches_the_naive_count() {
+    check((grids(&[0, 1, 255]), neighbourhoods(), edges()), |(marks, near, edge)| {
+        let expected = naive(&marks, near, edge);
+        on_every_backend(|| {
+            if near.cells() < 256 {
+                assert_eq!(widened::<u8>(&marks, near, edge), expected);
+            }
+            assert_eq!(widened::<u16>(&marks, near, edge), expected);
+            assert_eq!(widened::<u32>(&marks, near, edge), expected);
+            assert_eq!(widened::<u64>(&marks, near, edge), expected);
+        });
+    });
+}
+
+#[test]
+fn a_stream_matches_the_naive_count() {
+    check((grids(&[0, 1]), neighbourhoods()), |(marks, near)| {
+        let expected = naive(&marks, near, Edge::Bounded);
+        on_every_backend(|| {
+            let mut stream = Stream::<u64>::new(marks.cols(), near).unwrap();
+            let mut counts: Vec<u64> = Vec::new();
+            for row in 0..marks.rows() {
+                counts.extend(stream.push(marks.row(row)).unwrap().unwrap_or_default());
+            }
+            while let Some(row) = stream.finish() {
+                counts.extend(row);
+            }
+            assert_eq!(counts, expected.cells());
+        });
+    });
+}
+
+#[test]
+fn radius_8_does_not_overflow_a_byte() {
+    let (full, near) =
+        (Grid::from_fn(17, 17, |_, _| 1), Neighbourhood::new(Shape::Square, 8).unwrap());
+    assert!(around::<u8>(full.view(), near, Edge::Bounded).is_err());
+    assert_eq!(widened::<u16>(&full, near, Edge::Bounded)[(8, 8)], 289);
+}
+
+#[test]
+fn the_largest_radius_is_exact_and_quick() {
+    let (full, radius) = (Grid::from_fn(2, 3, |_, _| 1), i32::MAX as u32);
+    let near = |shape| Neighbourhood::new(shape, radius).unwrap();
+    assert_eq!(widened::<u64>(&full, near(Shape::Diamond), Edge::Bounded).cells(), [6; 6]);
+    let side = 2 * u64::from(radius) + 1;
+    assert_eq!(widened::<u64>(&full, near(Shape::Square), Edge::Wrap).cells(), [side * side; 6]);
+    assert!(Neighbourhood::new(Shape::Square, radius + 1).is_err());
+}
+
+#[test]
+fn empty_grids_give_empty_counts() {
+    for (rows, cols) in [(0, 0), (0, 3), (3, 0)] {
+        let empty = Grid::from_fn(rows, cols, |_, _| 0);
+        let counts = widened::<u8>(&empty, Neighbourhood::default(), Edge::Wrap);
+        assert_eq!((counts.rows(), counts.cols()), (rows, cols));
+    }
+}

@@ -1,0 +1,81 @@
+//! How the operations use the processor: which vector instructions, and how many threads.
+
+use fearless_simd::{Level, mask8x64, prelude::*, u8x64};
+use rayon::prelude::*;
+
+/// The best vector instructions of this CPU. Ask once, on the caller's thread.
+pub(crate) fn level() -> Level {
+    #[cfg(test)]
+    if let Some(level) = crate::testing::FORCED_LEVEL.get() {
+        return level;
+    }
+    Level::new()
+}
+
+/// Compiles an expression once for each level, and runs it on `$level`. Whatever it calls must be
+/// `#[inline(always)]` to be compiled with it.
+macro_rules! vectorised {
+    ($level:expr, $simd:pat => $body:expr) => {
+        fearless_simd::dispatch!($level, $simd => $body)
+    };
+}
+pub(crate) use vectorised;
+
+/// Fewer cells than this are not worth handing to another thread. Tests split even tiny grids.
+const CELLS_FOR_A_THREAD: usize = if cfg!(test) { 1 } else { 1 << 20 };
+
+/// How many rows each thread of the current pool should take.
+pub(crate) fn band_rows(rows: usize, cols: usize) -> usize {
+    let most = rows.saturating_mul(cols) / CELLS_FOR_A_THREAD;
+    let bands = if most < 2 { 1 } else { most.min(rayon::current_num_threads()) };
+    rows.div_ceil(bands).max(1)
+}
+
+/// Runs `work` on each item, in parallel if there are several.
+pub(crate) fn for_each<T: Send>(
+    items: impl Iterator<Item = T>,
+    work: impl Fn(usize, T) + Send + Sync,
+) {
+    let items: Vec<(usize, T)> = items.enumerate().collect();
+    if items.len() > 1 {
+        items.into_par_iter().for_each(|(index, item)| work(index, item));
+    } else {
+        items.into_iter().for_each(|(index, item)| work(index, item));
+    }
+}
+
+/// Up to 64 bytes as a vector, filled up with zeros.
+#[inline(always)]
+pub(crate) fn load<S: Simd>(simd: S, bytes: &[u8]) -> u8x64<S> {
+    match bytes.first_chunk::<64>() {
+        Some(chunk) => u8x64::from_slice(simd, chunk),
+        None => {
+            let mut padded = [0; 64];
+            padded[..bytes.len()].copy_from_slice(bytes);
+            u8x64::from_slice(simd, &padded)
+        }
+    }
+}
+
+/// Sets bit `i` of `words` where `bytes[i]` is `byte`, or where it is not if `equal` is false.
+#[inline(always)]
+pub(crate) fn pack<S: Simd>(simd: S, bytes: &[u8], byte: u8, equal: bool, words: &mut [u64]) {
+    let flip = if equal { 0 } else { !0 };
+    for (word, chunk) in words.iter_mut().zip(bytes.chunks(64)) {
+        let matches = load(simd, chunk).simd_eq(u8x64::splat(simd, byte)).to_bitmask();
+        *word = (matches ^ flip) & (!0 >> (64 - chunk.len()));
+    }
+}
+
+/// Writes `on` for each set bit of `words`, and `off` for each clear one.
+#[inline(always)]
+pub(crate) fn unpack<S: Simd>(simd: S, words: &[u64], [off, on]: [u8; 2], bytes: &mut [u8]) {
+    for (&word, chunk) in words.iter().zip(bytes.chunks_mut(64)) {
+        let mask = mask8x64::from_bitmask(simd, word);
+        let cells = mask.select(u8x64::splat(simd, on), u8x64::splat(simd, off));
+        match chunk.first_chunk_mut::<64>() {
+            Some(whole) => cells.store_slice(whole),
+            None => chunk.copy_from_slice(&cells.as_slice()[..chunk.len()]),
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! Skipping ahead through the cycle that a deterministic process ends in.
+//!
+//! This is Brent's algorithm. It keeps two or three states, and compares them whole, so no
+//! checksum can collide.
+//!
+//! ```
+//! use masume::cycle::{self, Cycle};
+//! use std::ops::ControlFlow;
+//!
+//! let square = |n: &mut u32| {
+//!     *n = (*n * *n + 1) % 1000;
+//!     Ok(())
+//! };
+//! let keep_going = |_steps| ControlFlow::Continue(());
+//! assert_eq!(cycle::find(&0, square, keep_going)?, Cycle { onset: 4, period: 6 });
+//! let mut n = 0;
+//! cycle::advance(&mut n, 1_000_000_000_000_000_000, square, keep_going)?;
+//! assert_eq!(n, 26);
+//! # Ok::<(), masume::Error>(())
+//! ```
+
+use crate::{Error, Result};
+use std::ops::ControlFlow;
+
+/// The state after `onset` steps comes back every `period` steps. Both are the least that do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Cycle {
+    /// The steps before the first state that comes back.
+    pub onset: u64,
+    /// The steps until it does.
+    pub period: u64,
+}
+
+/// Counts the steps that are really taken, and reports each.
+struct Stepper<F, W> {
+    step: F,
+    watch: W,
+    taken: u64,
+}
+
+impl<F, W: FnMut(u64) -> ControlFlow<()>> Stepper<F, W> {
+    fn take<S>(&mut self, state: &mut S, steps: u64) -> Result<()>
+    where
+        F: FnMut(&mut S) -> Result<()>,
+    {
+        for _ in 0..steps {
+            (self.step)(state)?;
+            self.taken += 1;
+            if (self.watch)(self.taken).is_break() {
+                return Err(Error::Stopped);
+            }
+        }
+        Ok(())
+    }
+
+    /// Steps until `state` is on its cycle, and returns the period. Gives up after `most` steps.
+    fn period<S: Clone + PartialEq>(&mut self, state: &mut S, most: u64) -> Result<Option<u64>>
+    where
+        F: FnMut(&mut S) -> Result<()>,
+    {
+        // Marks are set ever further apart, so one falls on the cycle with a period to spare.
+        let mut mark = state.clone();
+        let mut marked_at = 0;
+        for steps in 1..=most {
+            self.take(state, 1)?;
+            if *state == mark {
+                return Ok(Some(steps - marked_at));
+            }
+            if steps.is_power_of_two() {
+                mark.clone_from(state);
+                marked_at = steps;
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Applies `step` to `state`, `steps` times. `watch` is told the number of real steps after each.
+///
+/// # Errors
+/// If `step` fails, or [`Error::Stopped`] if `watch` breaks.
+///
+/// # Complexity
+/// At most `steps` real steps, and at most 4 × (onset + period).
+pub fn advance<S: Clone + PartialEq>(
+    state: &mut S,
+    steps: u64,
+    step: impl FnMut(&mut S) -> Result<()>,
+    watch: impl FnMut(u64) -> ControlFlow<()>,
+) -> Result<()> {
+    let mut stepper = Stepper { step, watch, taken: 0 };
+    // So few steps are not worth a copy of the state.
+    if steps <= 2 {
+        return stepper.take(state, steps);
+    }
+    match stepper.period(state, steps)? {
+        Some(period) => stepper.take(state, (steps - stepper.taken) % period),
+        None => Ok(()),
+    }
+}
+
+/// The cycle that `start` leads to. It runs until it finds one, or until `watch` breaks.
+///
+/// # Errors
+/// As [`advance`].
+///
+/// # Complexity
+/// At most 5 × (onset + period) steps.
+pub fn find<S: Clone + PartialEq>(
+    start: &S,
+    step: impl FnMut(&mut S) -> Result<()>,
+    watch: impl FnMut(u64) -> ControlFlow<()>,
+) -> Result<Cycle> {
+    let mut stepper = Stepper { step, watch, taken: 0 };
+    let period = stepper.period(&mut start.clone(), u64::MAX)?.ok_or(Error::Stopped)?;
+    let (mut behind, mut ahead) = (start.clone(), start.clone());
+    stepper.take(&mut ahead, period)?;
+    let mut onset = 0;
+    while behind != ahead {
+        stepper.take(&mut behind, 1)?;
+        stepper.take(&mut ahead, 1)?;
+        onset += 1;
+    }
+    Ok(Cycle { onset, period })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::check;
+
+    #[test]
+    fn matches_a_known_tail_and_loop() {
+        check(
+            (0..70u64, 1..70u64, proptest::prop_oneof![0..200u64, u64::MAX - 99..=u64::MAX]),
+            |(onset, period, steps)| {
+                let step = |state: &mut u64| {
+                    *state = if *state + 1 == onset + period { onset } else { *state + 1 };
+                    Ok(())
+                };
+                let within = |times: u64| {
+                    move |taken| {
+                        if taken <= times * (onset + period) {
+                            ControlFlow::Continue(())
+                        } else {
+                            ControlFlow::Break(())
+                        }
+                    }
+                };
+                assert_eq!(find(&0, step, within(5)).unwrap(), Cycle { onset, period });
+                let mut state = 0;
+                advance(&mut state, steps, step, within(4)).unwrap();
+                assert_eq!(
+                    state,
+                    if steps < onset { steps } else { onset + (steps - onset) % period }
+                );
+            },
+        );
+    }
+
+    #[test]
+    fn states_with_equal_checksums_are_no_cycle() {
+        // Every state has the same sum, population and exclusive or.
+        let mut state = [0u8; 100];
+        state[0] = 1;
+        let rotate = |state: &mut [u8; 100]| {
+            state.rotate_right(1);
+            Ok(())
+        };
+        assert_eq!(find(&state, rotate, |_| ControlFlow::Continue(())).unwrap().period, 100);
+    }
+
+    #[test]
+    fn the_watcher_can_stop_a_run() {
+        let count = |n: &mut u64| {
+            *n += 1;
+            Ok(())
+        };
+        assert!(matches!(find(&0, count, |_| ControlFlow::Break(())), Err(Error::Stopped)));
+    }
+}

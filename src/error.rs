@@ -1,0 +1,104 @@
+//! What can go wrong.
+
+use std::fmt;
+
+/// The result of anything in this crate that can fail.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why an operation failed. Bad data gives one of these, never a panic.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A text is faulty at a known place.
+    #[error(transparent)]
+    Text(Box<TextError>),
+    /// An argument is outside what the function takes.
+    #[error("{0}")]
+    Invalid(String),
+    /// A grid or a result would pass a limit.
+    #[error("{0}")]
+    TooLarge(String),
+    /// The caller's `watch` function asked for the run to end.
+    #[error("stopped before the end")]
+    Stopped,
+    /// Reading failed.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}
+
+/// A fault in a text: where it is, what it is and how to mend it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TextError {
+    /// The line, counted from 1.
+    pub line: u64,
+    /// The character in the line, counted from 1.
+    pub column: usize,
+    /// What is wrong.
+    pub cause: String,
+    /// What to do about it.
+    pub fix: String,
+    /// The part of the line around the fault. Control characters are replaced, so it is safe to print.
+    pub excerpt: String,
+    /// The character in `excerpt` that is at fault, counted from 0. It may be just past the end.
+    pub caret: usize,
+}
+
+impl TextError {
+    /// A fault at byte `offset` of the line `text`.
+    pub(crate) fn at(
+        line: u64,
+        text: &[u8],
+        offset: usize,
+        cause: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Error {
+        Error::Text(Box::new(TextError::new(line, text, offset, cause.into(), fix)))
+    }
+
+    pub(crate) fn new(
+        line: u64,
+        text: &[u8],
+        offset: usize,
+        cause: String,
+        fix: impl Into<String>,
+    ) -> TextError {
+        const CONTEXT: usize = 36;
+        let (before, after) = text.split_at(offset.min(text.len()));
+        let before: Vec<char> = printable(&before[before.len().saturating_sub(8 * CONTEXT)..]);
+        let after = printable(&after[..after.len().min(8 * CONTEXT)]);
+        let mut excerpt = String::from(if before.len() > CONTEXT { "..." } else { "" });
+        excerpt.extend(&before[before.len().saturating_sub(CONTEXT)..]);
+        let caret = excerpt.chars().count();
+        excerpt.extend(after.iter().take(CONTEXT));
+        excerpt.push_str(if after.len() > CONTEXT { "..." } else { "" });
+        let is_continuation = |byte: &&u8| **byte & 0xC0 == 0x80;
+        let column = 1 + offset - text.iter().take(offset).filter(is_continuation).count();
+        TextError { line, column, cause, fix: fix.into(), excerpt, caret }
+    }
+}
+
+/// Users' text, with nothing left in it that a terminal would obey.
+pub(crate) fn printable(bytes: &[u8]) -> Vec<char> {
+    let is_bidi = |c| matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    let tame = |c: char| match c {
+        '\t' => ' ',
+        c if c.is_control() || is_bidi(c) => char::REPLACEMENT_CHARACTER,
+        c => c,
+    };
+    String::from_utf8_lossy(bytes).chars().map(tame).collect()
+}
+
+/// A number with its noun, such as `1 row` or `3 rows`.
+pub(crate) fn counted(number: impl fmt::Display, noun: &str) -> String {
+    let number = number.to_string();
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
+impl fmt::Display for TextError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}, column {}: {}; {}", self.line, self.column, self.cause, self.fix)
+    }
+}
+
+impl std::error::Error for TextError {}

@@ -1,0 +1,217 @@
+//! A grid of one bit a cell.
+
+use super::{Grid, GridView};
+use crate::cpu::{self, vectorised};
+use std::ops::Range;
+use std::{fmt, io};
+
+/// A grid of cells that are on or off, 64 to a word.
+///
+/// ```
+/// use masume::{BitGrid, Grid};
+///
+/// let text: Grid<u8> = "#..\n.##\n".parse()?;
+/// let bits = BitGrid::where_equal(text.view(), b'#');
+/// assert_eq!(bits.population(), 3);
+/// assert_eq!(bits.to_grid(b'0', b'1').to_string(), "100\n011\n");
+/// # Ok::<(), masume::Error>(())
+/// ```
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct BitGrid {
+    rows: usize,
+    cols: usize,
+    /// Each row starts a word. Column 0 is its lowest bit, and bits past the last column are 0.
+    words: Vec<u64>,
+}
+
+impl BitGrid {
+    /// A grid with every cell off.
+    pub fn new(rows: usize, cols: usize) -> BitGrid {
+        BitGrid { rows, cols, words: vec![0; rows.saturating_mul(cols.div_ceil(64))] }
+    }
+
+    /// The cells of `grid` that are `byte`.
+    pub fn where_equal(grid: GridView<'_, u8>, byte: u8) -> BitGrid {
+        BitGrid::pack(grid, byte, true)
+    }
+
+    /// The cells of `grid` that are not zero.
+    pub fn where_nonzero(grid: GridView<'_, u8>) -> BitGrid {
+        BitGrid::pack(grid, 0, false)
+    }
+
+    fn pack(grid: GridView<'_, u8>, byte: u8, equal: bool) -> BitGrid {
+        let mut bits = BitGrid::new(grid.rows(), grid.cols());
+        vectorised!(cpu::level(), simd => for row in 0..grid.rows() {
+            cpu::pack(simd, grid.row(row), byte, equal, bits.row_mut(row));
+        });
+        bits
+    }
+
+    /// Adds a row, with the cells that are `byte` on.
+    pub(crate) fn push_row(&mut self, cells: &[u8], byte: u8) {
+        self.rows += 1;
+        self.words.resize(self.rows * self.stride(), 0);
+        let words = self.row_mut(self.rows - 1);
+        vectorised!(cpu::level(), simd => cpu::pack(simd, cells, byte, true, words));
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of cells in a row.
+    pub fn cols(&self) -> usize {
+        self.cols
+    }
+
+    /// Whether a cell is on. Cells outside the grid are off.
+    pub fn get(&self, row: usize, col: usize) -> bool {
+        row < self.rows && col < self.cols && self.row(row)[col / 64] >> (col % 64) & 1 == 1
+    }
+
+    /// Turns a cell on or off.
+    ///
+    /// # Panics
+    /// If the cell is outside the grid.
+    pub fn set(&mut self, row: usize, col: usize, on: bool) {
+        assert!(row < self.rows && col < self.cols, "({row}, {col}) is outside the grid");
+        let word = &mut self.row_mut(row)[col / 64];
+        *word = *word & !(1 << (col % 64)) | u64::from(on) << (col % 64);
+    }
+
+    pub(crate) fn set_run(&mut self, row: usize, cols: Range<usize>) {
+        let words = self.row_mut(row).iter_mut().enumerate();
+        for (at, word) in words.take(cols.end.div_ceil(64)).skip(cols.start / 64) {
+            let (from, to) = (cols.start.saturating_sub(64 * at), (cols.end - 64 * at).min(64));
+            *word |= (!0 << from) & (!0 >> (64 - to));
+        }
+    }
+
+    /// The maximal stretches of a row that are on.
+    pub(crate) fn runs(&self, row: usize) -> impl Iterator<Item = Range<usize>> {
+        let (words, mut col) = (self.row(row), 0);
+        let next = |from: usize, flip: u64| {
+            let word = |at: usize| {
+                (words[at] ^ flip) & if at == from / 64 { !0 << (from % 64) } else { !0 }
+            };
+            (from / 64..words.len())
+                .find(|&at| word(at) != 0)
+                .map(|at| 64 * at + word(at).trailing_zeros() as usize)
+        };
+        std::iter::from_fn(move || {
+            let start = next(col, 0)?;
+            col = next(start, !0).unwrap_or(self.cols);
+            Some(start..col)
+        })
+    }
+
+    /// The number of cells that are on.
+    pub fn population(&self) -> u64 {
+        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    /// A byte for each cell.
+    pub fn to_grid(&self, off: u8, on: u8) -> Grid<u8> {
+        let mut cells = vec![0; self.rows * self.cols];
+        vectorised!(cpu::level(), simd => for row in 0..self.rows {
+            cpu::unpack(simd, self.row(row), [off, on], &mut cells[row * self.cols..][..self.cols]);
+        });
+        Grid { rows: self.rows, cols: self.cols, cells }
+    }
+
+    /// Writes the grid as text, one row a line.
+    ///
+    /// # Errors
+    /// If writing fails.
+    pub fn write_text(&self, off: u8, on: u8, mut output: impl io::Write) -> io::Result<()> {
+        // Batches fill a pipe, and still fit in the cache.
+        let batch = ((1 << 17) / (self.cols + 1)).clamp(1, self.rows.max(1));
+        let mut text = vec![b'\n'; batch * (self.cols + 1)];
+        for first in (0..self.rows).step_by(batch) {
+            let text = &mut text[..batch.min(self.rows - first) * (self.cols + 1)];
+            vectorised!(cpu::level(), simd => {
+                for (row, line) in (first..).zip(text.chunks_mut(self.cols + 1)) {
+                    cpu::unpack(simd, self.row(row), [off, on], &mut line[..self.cols]);
+                }
+            });
+            output.write_all(text)?;
+        }
+        Ok(())
+    }
+
+    /// The smallest box around the cells that are on.
+    pub(crate) fn cropped(&self) -> BitGrid {
+        let (mut columns, mut rows) = (vec![0; self.stride()], None);
+        for row in (0..self.rows).filter(|&row| self.row(row).iter().any(|&word| word != 0)) {
+            or_shifted(&mut columns, self.row(row), 0);
+            rows = Some((rows.map_or(row, |(top, _)| top), row));
+        }
+        let Some((top, bottom)) = rows else { return BitGrid::default() };
+        let used = || columns.iter().enumerate().filter(|&(_, &word)| word != 0);
+        let left = used().next().map_or(0, |(at, word)| 64 * at + word.trailing_zeros() as usize);
+        let right = used().next_back().map_or(0, |(at, word)| 64 * at + word.ilog2() as usize);
+        let mut cropped = BitGrid::new(bottom + 1 - top, right + 1 - left);
+        for row in 0..cropped.rows {
+            or_shifted(cropped.row_mut(row), self.row(top + row), -(left as i64));
+        }
+        cropped
+    }
+
+    /// Turns every cell over.
+    pub(crate) fn invert(&mut self) {
+        self.words.iter_mut().for_each(|word| *word = !*word);
+        self.clear_padding();
+    }
+
+    pub(crate) fn clear_padding(&mut self) {
+        let (stride, used) = (self.stride(), self.cols % 64);
+        if used > 0 {
+            self.words.chunks_mut(stride).for_each(|row| row[stride - 1] &= (1 << used) - 1);
+        }
+    }
+
+    /// The words in a row.
+    #[inline(always)]
+    pub(crate) fn stride(&self) -> usize {
+        self.cols.div_ceil(64)
+    }
+
+    #[inline(always)]
+    pub(crate) fn row(&self, row: usize) -> &[u64] {
+        &self.words[row * self.stride()..][..self.stride()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn row_mut(&mut self, row: usize) -> &mut [u64] {
+        let stride = self.stride();
+        &mut self.words[row * stride..][..stride]
+    }
+}
+
+/// The cells as `#` and `.`, one row a line.
+impl fmt::Debug for BitGrid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}×{}\n{}", self.rows, self.cols, self.to_grid(b'.', b'#'))
+    }
+}
+
+/// Turns on each bit `i + by` of `target` for which bit `i` of `source` is on.
+#[inline(always)]
+pub(crate) fn or_shifted(target: &mut [u64], source: &[u64], by: i64) {
+    let (words, bits) = (by.div_euclid(64), by.rem_euclid(64) as u32);
+    or_words(target, source, words, |word| word << bits);
+    if bits > 0 {
+        or_words(target, source, words + 1, |word| word >> (64 - bits));
+    }
+}
+
+#[inline(always)]
+fn or_words(target: &mut [u64], source: &[u64], by: i64, part: impl Fn(u64) -> u64) {
+    let target = target.get_mut(by.max(0) as usize..).unwrap_or_default();
+    let source = source.get((-by).max(0) as usize..).unwrap_or_default();
+    for (target, &source) in target.iter_mut().zip(source) {
+        *target |= part(source);
+    }
+}

@@ -1,0 +1,213 @@
+//! Grids, and what lies beyond their edges.
+
+mod bits;
+
+pub use bits::BitGrid;
+pub(crate) use bits::or_shifted;
+
+use crate::{Error, Result};
+use std::fmt;
+use std::ops::{Index, IndexMut};
+
+/// What lies beyond the edge of a grid. It means the same in every operation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Edge {
+    /// Nothing: cells outside are empty and stay so.
+    #[default]
+    Bounded,
+    /// The opposite edge, so the grid is a torus. On a torus smaller than a neighbourhood, a cell
+    /// counts once for each offset that lands on it.
+    Wrap,
+}
+
+impl Edge {
+    /// The row or column that `index` stands for, among `len`.
+    #[inline(always)]
+    pub(crate) fn resolve(self, index: i64, len: usize) -> Option<usize> {
+        match self {
+            Edge::Bounded => usize::try_from(index).ok().filter(|&index| index < len),
+            Edge::Wrap => index.checked_rem_euclid(len as i64).map(|index| index as usize),
+        }
+    }
+}
+
+/// A rectangle of cells, stored row by row. Index it with `(row, col)`, from 0.
+///
+/// ```
+/// use masume::Grid;
+///
+/// let grid: Grid<u8> = "2 3\n#..\n.##\n".parse()?;
+/// assert_eq!((grid.rows(), grid.cols(), grid[(1, 2)]), (2, 3, b'#'));
+/// assert_eq!(grid.to_string(), "#..\n.##\n");
+/// # Ok::<(), masume::Error>(())
+/// ```
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
+pub struct Grid<T> {
+    rows: usize,
+    cols: usize,
+    cells: Vec<T>,
+}
+
+/// A borrowed [`Grid`], or any slice seen as one.
+#[derive(Debug, PartialEq, Eq)]
+pub struct GridView<'a, T> {
+    rows: usize,
+    cols: usize,
+    cells: &'a [T],
+}
+
+pub(crate) fn check_shape(rows: usize, cols: usize, cells: usize) -> Result<()> {
+    if rows.checked_mul(cols) == Some(cells) {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!("{cells} cells do not make {rows} rows of {cols}")))
+}
+
+impl<T> Grid<T> {
+    /// A grid of these cells, in reading order.
+    ///
+    /// # Errors
+    /// If there are not `rows × cols` of them.
+    pub fn new(rows: usize, cols: usize, cells: Vec<T>) -> Result<Grid<T>> {
+        check_shape(rows, cols, cells.len())?;
+        Ok(Grid { rows, cols, cells })
+    }
+
+    /// A grid whose cells are `cell(row, col)`, called in reading order.
+    pub fn from_fn(rows: usize, cols: usize, mut cell: impl FnMut(usize, usize) -> T) -> Grid<T> {
+        let places = (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col)));
+        Grid { rows, cols, cells: places.map(|(row, col)| cell(row, col)).collect() }
+    }
+
+    pub(crate) fn zeroed(rows: usize, cols: usize) -> Grid<T>
+    where
+        T: Clone + Default,
+    {
+        Grid { rows, cols, cells: vec![T::default(); rows * cols] }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of cells in a row.
+    pub fn cols(&self) -> usize {
+        self.cols
+    }
+
+    /// All cells, in reading order.
+    pub fn cells(&self) -> &[T] {
+        &self.cells
+    }
+
+    /// All cells, in reading order, to change.
+    pub fn cells_mut(&mut self) -> &mut [T] {
+        &mut self.cells
+    }
+
+    /// Gives up the cells, in reading order.
+    pub fn into_cells(self) -> Vec<T> {
+        self.cells
+    }
+
+    /// One row.
+    ///
+    /// # Panics
+    /// If there is no such row.
+    pub fn row(&self, row: usize) -> &[T] {
+        self.view().row(row)
+    }
+
+    /// Borrows the grid.
+    pub fn view(&self) -> GridView<'_, T> {
+        GridView { rows: self.rows, cols: self.cols, cells: &self.cells }
+    }
+
+    /// A grid of the same shape, with `change` applied to each cell.
+    pub fn map<U>(&self, change: impl FnMut(&T) -> U) -> Grid<U> {
+        Grid { rows: self.rows, cols: self.cols, cells: self.cells.iter().map(change).collect() }
+    }
+
+    fn offset(&self, (row, col): (usize, usize)) -> usize {
+        assert!(row < self.rows && col < self.cols, "({row}, {col}) is outside the grid");
+        row * self.cols + col
+    }
+}
+
+impl<'a, T> GridView<'a, T> {
+    /// Sees `cells` as a grid, in reading order.
+    ///
+    /// # Errors
+    /// If there are not `rows × cols` of them.
+    pub fn new(rows: usize, cols: usize, cells: &'a [T]) -> Result<GridView<'a, T>> {
+        check_shape(rows, cols, cells.len())?;
+        Ok(GridView { rows, cols, cells })
+    }
+
+    /// The number of rows.
+    pub fn rows(self) -> usize {
+        self.rows
+    }
+
+    /// The number of cells in a row.
+    pub fn cols(self) -> usize {
+        self.cols
+    }
+
+    /// All cells, in reading order.
+    pub fn cells(self) -> &'a [T] {
+        self.cells
+    }
+
+    /// One row.
+    ///
+    /// # Panics
+    /// If there is no such row.
+    #[inline]
+    pub fn row(self, row: usize) -> &'a [T] {
+        assert!(row < self.rows, "row {row} is outside the grid");
+        &self.cells[row * self.cols..][..self.cols]
+    }
+}
+
+impl<T: Clone> Clone for Grid<T> {
+    fn clone(&self) -> Grid<T> {
+        Grid { rows: self.rows, cols: self.cols, cells: self.cells.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Grid<T>) {
+        (self.rows, self.cols) = (source.rows, source.cols);
+        self.cells.clone_from(&source.cells);
+    }
+}
+
+impl<T> Clone for GridView<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for GridView<'_, T> {}
+
+impl<T> Index<(usize, usize)> for Grid<T> {
+    type Output = T;
+
+    fn index(&self, place: (usize, usize)) -> &T {
+        &self.cells[self.offset(place)]
+    }
+}
+
+impl<T> IndexMut<(usize, usize)> for Grid<T> {
+    fn index_mut(&mut self, place: (usize, usize)) -> &mut T {
+        let offset = self.offset(place);
+        &mut self.cells[offset]
+    }
+}
+
+/// The cells as characters, one row a line.
+impl fmt::Display for Grid<u8> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (0..self.rows).try_for_each(|row| writeln!(f, "{}", String::from_utf8_lossy(self.row(row))))
+    }
+}

@@ -1,0 +1,201 @@
+//! Connected groups of like cells, with their sizes, perimeters and bounding boxes.
+//!
+//! HackerRank's Connected Cells in a Grid:
+//!
+//! ```
+//! use masume::Grid;
+//! use masume::groups::{self, Connectivity, Options};
+//!
+//! let grid: Grid<u8> = "1100\n0110\n0001\n1000\n".parse()?;
+//! let groups = groups::find(grid.view(), &Options::of(b"1").connect(Connectivity::Eight))?;
+//! assert_eq!(groups.largest().map(|group| group.size), Some(5));
+//! assert_eq!(groups.labels().row(3), [2, 0, 0, 0]);
+//! # Ok::<(), masume::Error>(())
+//! ```
+
+mod runs;
+mod sets;
+#[cfg(test)]
+mod tests;
+
+use crate::cpu::{self, vectorised};
+use crate::grid::check_shape;
+use crate::{Edge, Error, Grid, GridView, Result};
+use runs::Runs;
+
+/// Which cells touch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Connectivity {
+    /// Those that share a side.
+    #[default]
+    Four,
+    /// Those that share a side or a corner.
+    Eight,
+}
+
+/// Which cells form groups, and how. Each value forms groups of its own.
+#[derive(Clone, Debug)]
+pub struct Options {
+    listed: Vec<u8>,
+    /// Whether the listed values are the members, or the only ones that are not.
+    listed_are_members: bool,
+    together: bool,
+    connectivity: Connectivity,
+    edge: Edge,
+}
+
+impl Options {
+    /// Only these values form groups.
+    pub fn of(members: &[u8]) -> Options {
+        Options { listed_are_members: true, ..Options::of_all_but(members) }
+    }
+
+    /// Every value but these forms groups.
+    pub fn of_all_but(background: &[u8]) -> Options {
+        let mut listed = background.to_vec();
+        listed.sort_unstable();
+        listed.dedup();
+        let (connectivity, edge) = (Connectivity::Four, Edge::Bounded);
+        Options { listed, listed_are_members: false, together: false, connectivity, edge }
+    }
+
+    /// The usual choice for a text: every character but `.`, or `1` in a grid of `0` and `1`.
+    pub fn for_text(grid: GridView<'_, u8>) -> Options {
+        let is_binary = grid.cells().iter().all(|cell| matches!(cell, b'0' | b'1'));
+        Options::of_all_but(if is_binary { b"0" } else { b"." })
+    }
+
+    /// Treats all the member values as one.
+    pub fn together(self, together: bool) -> Options {
+        Options { together, ..self }
+    }
+
+    /// Chooses which cells touch. The default is [`Connectivity::Four`].
+    pub fn connect(self, connectivity: Connectivity) -> Options {
+        Options { connectivity, ..self }
+    }
+
+    /// Chooses what lies beyond the edge. The default is [`Edge::Bounded`].
+    pub fn edge(self, edge: Edge) -> Options {
+        Options { edge, ..self }
+    }
+}
+
+/// One group. Its bounding box is inclusive, and in the grid's own rows and columns on a torus too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Group {
+    /// The value of its first cell in reading order.
+    pub cell: u8,
+    /// The number of its cells.
+    pub size: u64,
+    /// The sides of its cells that face a cell outside it, or a bounded edge.
+    pub perimeter: u64,
+    /// Its first row.
+    pub top: u32,
+    /// Its first column.
+    pub left: u32,
+    /// Its last row.
+    pub bottom: u32,
+    /// Its last column.
+    pub right: u32,
+}
+
+/// The groups of a grid.
+#[derive(Clone, Debug)]
+pub struct Groups {
+    list: Vec<Group>,
+    runs: Runs,
+    /// The label of each run.
+    labels: Vec<u32>,
+}
+
+/// Finds the groups. Large grids use the current rayon pool.
+///
+/// # Errors
+/// If the grid has 2^32 or more rows, columns, or horizontal runs of like cells.
+///
+/// # Complexity
+/// About O(cells / 64 + runs), in memory for 4 bits a cell, 4 bytes a run and 40 bytes a group.
+pub fn find(grid: GridView<'_, u8>, options: &Options) -> Result<Groups> {
+    if u32::try_from(grid.rows().max(grid.cols())).is_err() {
+        return Err(too_many());
+    }
+    let (runs, sets, seam_sides) = Runs::find(grid, options)?;
+    let (labels, count) = sets.into_labels();
+    let mut list = vectorised!(cpu::level(), _ => measure(grid, &runs, &labels, count));
+    for run in seam_sides {
+        list[labels[run as usize] as usize - 1].perimeter -= 2;
+    }
+    Ok(Groups { list, runs, labels })
+}
+
+fn too_many() -> Error {
+    Error::TooLarge("groups needs fewer than 2^32 rows, columns and runs of like cells".into())
+}
+
+#[inline(always)]
+fn measure(grid: GridView<'_, u8>, runs: &Runs, labels: &[u32], count: usize) -> Vec<Group> {
+    let (top, left) = (u32::MAX, u32::MAX);
+    let mut list =
+        vec![Group { cell: 0, size: 0, perimeter: 0, top, left, bottom: 0, right: 0 }; count];
+    let mut spans = Vec::new();
+    let mut labels = labels.iter();
+    for row in 0..grid.rows() {
+        let cells = grid.row(row);
+        for (pair, &label) in runs.spans(row, &mut spans).windows(2).zip(&mut labels) {
+            let (span, group) = (pair[0], &mut list[label as usize - 1]);
+            let len = u64::from(span.last - span.first) + 1;
+            let shared = u64::from(pair[1].shared_before - span.shared_before);
+            group.cell = std::hint::select_unpredictable(
+                group.size == 0,
+                cells[span.first as usize],
+                group.cell,
+            );
+            group.size += len;
+            group.perimeter += 2 * (len + 1 - shared);
+            (group.top, group.bottom) = (group.top.min(row as u32), row as u32);
+            (group.left, group.right) = (group.left.min(span.first), group.right.max(span.last));
+        }
+    }
+    list
+}
+
+impl Groups {
+    /// The groups in the reading order of their first cells. Group `i` has the label `i + 1`.
+    pub fn list(&self) -> &[Group] {
+        &self.list
+    }
+
+    /// The largest group, or the first of several as large.
+    pub fn largest(&self) -> Option<&Group> {
+        self.list.iter().rev().max_by_key(|group| group.size)
+    }
+
+    /// The label of each cell's group, and 0 where it has none.
+    pub fn labels(&self) -> Grid<u32> {
+        let mut labels = Grid::zeroed(self.runs.rows, self.runs.cols);
+        self.paint(labels.cells_mut());
+        labels
+    }
+
+    /// [`Groups::labels`], into the caller's memory.
+    ///
+    /// # Errors
+    /// If `labels` does not have one element for each cell.
+    pub fn labels_into(&self, labels: &mut [u32]) -> Result<()> {
+        check_shape(self.runs.rows, self.runs.cols, labels.len())?;
+        self.paint(labels);
+        Ok(())
+    }
+
+    fn paint(&self, labels: &mut [u32]) {
+        let (level, cols) = (cpu::level(), self.runs.cols);
+        let band = cpu::band_rows(self.runs.rows, cols);
+        cpu::for_each(labels.chunks_mut((band * cols).max(1)), |index, labels| {
+            vectorised!(level, _ => for (row, labels) in (index * band..).zip(labels.chunks_mut(cols)) {
+                self.runs.paint(row, &self.labels, labels);
+            });
+        });
+    }
+}

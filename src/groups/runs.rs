@@ -1,0 +1,294 @@
+//! Rows as bit masks of their runs of like cells, and the contacts between those runs.
+//!
+//! Runs are numbered in reading order. The run at a column is the number of starts up to it, which
+//! is a population count, so rows are linked contact by contact and never cell by cell.
+
+use super::sets::Sets;
+use super::{Connectivity, Options, too_many};
+use crate::cpu::{self, vectorised};
+use crate::{Edge, GridView, Result};
+use fearless_simd::{prelude::*, u8x64};
+use std::iter::zip;
+
+/// 64 cells of a row.
+#[derive(Clone, Copy, Debug, Default)]
+struct Word {
+    starts: u64,
+    members: u64,
+    /// The members that are like the cell above.
+    like_above: u64,
+    /// The runs that start before this word.
+    runs_before: u32,
+}
+
+impl Word {
+    /// The number of runs that start at or before `bit`.
+    #[inline(always)]
+    fn runs_to(&self, bit: u32) -> u32 {
+        self.runs_before + (self.starts << (63 - bit)).count_ones()
+    }
+
+    /// The last cell of each run, given the next word of the row.
+    #[inline(always)]
+    fn ends(&self, next: Option<&Word>) -> u64 {
+        let continuing = |word: &Word| word.members & !word.starts;
+        self.members & !(continuing(self) >> 1 | next.map_or(0, continuing) << 63)
+    }
+}
+
+/// The columns of one run.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Span {
+    pub first: u32,
+    pub last: u32,
+    /// The cells before it in its row that are like the cell above.
+    pub shared_before: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Runs {
+    pub rows: usize,
+    pub cols: usize,
+    words: Vec<Word>,
+}
+
+#[inline(always)]
+fn set_bits(mut mask: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let lowest = (mask != 0).then_some(mask.trailing_zeros() % 64);
+        mask &= mask.wrapping_sub(1);
+        lowest
+    })
+}
+
+impl Runs {
+    /// The runs, their sets, and a run for each side that two cells share across a torus's seam.
+    pub fn find(grid: GridView<'_, u8>, options: &Options) -> Result<(Runs, Sets, Vec<u32>)> {
+        let (rows, cols) = (grid.rows(), grid.cols());
+        let stride = cols.div_ceil(64);
+        let mut runs = Runs { rows, cols, words: vec![Word::default(); rows * stride] };
+        if runs.words.is_empty() {
+            return Ok((runs, Sets::default(), Vec::new()));
+        }
+        let (level, band) = (cpu::level(), cpu::band_rows(rows, cols));
+        let mut forests = vec![None; rows.div_ceil(band)];
+        cpu::for_each(
+            zip(runs.words.chunks_mut(band * stride), &mut forests),
+            |index, (words, sets)| {
+                *sets =
+                    vectorised!(level, simd => link_band(simd, grid, index * band, options, words));
+            },
+        );
+
+        let mut sets = forests[0].take().ok_or_else(too_many)?;
+        for (words, forest) in zip(runs.words.chunks_mut(band * stride), forests).skip(1) {
+            let forest =
+                forest.filter(|forest| u32::try_from(sets.0.len() + forest.0.len()).is_ok());
+            let forest = forest.ok_or_else(too_many)?;
+            words.iter_mut().for_each(|word| word.runs_before += sets.0.len() as u32);
+            sets.append(forest);
+        }
+        let seam_sides = runs.link_seams(grid, options, band, &mut sets);
+        Ok((runs, sets, seam_sides))
+    }
+
+    #[inline(always)]
+    fn row(&self, row: usize) -> &[Word] {
+        let stride = self.cols.div_ceil(64);
+        &self.words[row * stride..][..stride]
+    }
+
+    fn run_at(&self, (row, col): (usize, usize)) -> Option<u32> {
+        let (word, bit) = (&self.row(row)[col / 64], col as u32 % 64);
+        (word.members >> bit & 1 == 1).then(|| word.runs_to(bit) - 1)
+    }
+
+    /// Links, cell by cell, across the borders between bands and the seams of a torus.
+    fn link_seams(
+        &self,
+        grid: GridView<'_, u8>,
+        options: &Options,
+        band: usize,
+        sets: &mut Sets,
+    ) -> Vec<u32> {
+        let wrap = options.edge == Edge::Wrap;
+        let slants: &[i64] =
+            if options.connectivity == Connectivity::Eight { &[0, -1, 1] } else { &[0] };
+        let mut seam_sides = Vec::new();
+        let mut link = |(row, col): (usize, usize),
+                        (down, right): (i64, i64),
+                        is_seam_side: bool| {
+            let other_row = options.edge.resolve(row as i64 + down, self.rows)?;
+            let other_col = options.edge.resolve(col as i64 + right, self.cols)?;
+            let (run, other) = (self.run_at((row, col))?, self.run_at((other_row, other_col))?);
+            (options.together || grid.row(row)[col] == grid.row(other_row)[other_col]).then(|| {
+                sets.join(run, other);
+                seam_sides.extend(is_seam_side.then_some(run));
+            })
+        };
+        for &slant in slants {
+            for row in (0..self.rows).step_by(band).skip(usize::from(!wrap)) {
+                for col in 0..self.cols {
+                    link((row, col), (-1, slant), row == 0 && slant == 0);
+                }
+            }
+            for row in 0..if wrap { self.rows } else { 0 } {
+                link((row, 0), (slant, -1), slant == 0);
+            }
+        }
+        seam_sides
+    }
+
+    /// The runs of a row, and then one more entry for its `shared_before`.
+    #[inline(always)]
+    pub fn spans<'a>(&self, row: usize, spans: &'a mut Vec<Span>) -> &'a [Span] {
+        spans.resize(self.cols + 1, Span::default());
+        let (words, spans) = (self.row(row), &mut spans[..]);
+        let (mut started, mut ended, mut shared) = (0, 0, 0);
+        for (index, word) in words.iter().enumerate() {
+            let base = 64 * index as u32;
+            for bit in set_bits(word.starts) {
+                spans[started].first = base + bit;
+                spans[started].shared_before =
+                    shared + (word.like_above & ((1 << bit) - 1)).count_ones();
+                started += 1;
+            }
+            for bit in set_bits(word.ends(words.get(index + 1))) {
+                spans[ended].last = base + bit;
+                ended += 1;
+            }
+            shared += word.like_above.count_ones();
+        }
+        spans[started].shared_before = shared;
+        &spans[..=started]
+    }
+
+    /// Writes each cell's run's label, or 0.
+    #[inline(always)]
+    pub fn paint(&self, row: usize, labels: &[u32], cells: &mut [u32]) {
+        for (word, cells) in zip(self.row(row), cells.chunks_mut(64)) {
+            if word.members == 0 {
+                cells.fill(0);
+                continue;
+            }
+            // The labels of the run that may reach into this word, and of those that start in it.
+            let (before, mut nearby) = (word.runs_before as usize, [0; 128]);
+            nearby[0] = labels[before.saturating_sub(1)];
+            match labels[before..].first_chunk::<64>() {
+                Some(next) => nearby[1..65].copy_from_slice(next),
+                None => nearby[1..][..labels.len() - before].copy_from_slice(&labels[before..]),
+            }
+            let mut run = 0;
+            for (bit, cell) in cells.iter_mut().enumerate() {
+                run += (word.starts >> bit & 1) as usize;
+                *cell = nearby[run % 128];
+            }
+            for (bit, cell) in cells.iter_mut().enumerate() {
+                *cell &= ((word.members >> bit & 1) as u32).wrapping_neg();
+            }
+        }
+    }
+}
+
+/// Bit `i` is set where `a` and `b` agree at `64 × index + i`.
+#[inline(always)]
+fn agree<S: Simd>(simd: S, a: &[u8], b: &[u8], index: usize) -> u64 {
+    let (a, b) = (a.get(64 * index..).unwrap_or_default(), b.get(64 * index..).unwrap_or_default());
+    let both = a.len().min(b.len());
+    cpu::load(simd, a).simd_eq(cpu::load(simd, b)).to_bitmask()
+        & if both < 64 { (1 << both) - 1 } else { !0 }
+}
+
+/// Fills `words` for the rows from `first` on, and links their runs, which are numbered from 0.
+#[inline(always)]
+fn link_band<S: Simd>(
+    simd: S,
+    grid: GridView<'_, u8>,
+    first: usize,
+    options: &Options,
+    words: &mut [Word],
+) -> Option<Sets> {
+    let (cols, stride) = (grid.cols(), grid.cols().div_ceil(64));
+    let mut sets = Sets::default();
+    let (mut members, mut flat, mut flat_above) = (vec![0; stride], vec![0; cols], vec![0; cols]);
+    let mut words_above: Option<&[Word]> = None;
+    let mut bands_rows = words.chunks_mut(stride);
+    for row in first.saturating_sub(1)..first + bands_rows.len() {
+        for (word, chunk) in zip(&mut members, grid.row(row).chunks(64)) {
+            let (cells, mut listed) = (cpu::load(simd, chunk), 0);
+            for &value in &options.listed {
+                listed |= cells.simd_eq(u8x64::splat(simd, value)).to_bitmask();
+            }
+            *word = if options.listed_are_members { listed } else { !listed }
+                & (!0 >> (64 - chunk.len()));
+        }
+        let (mut cells, mut above) = (grid.row(row), grid.row(row.saturating_sub(1)));
+        if options.together {
+            std::mem::swap(&mut flat, &mut flat_above);
+            cpu::unpack(simd, &members, [0, 1], &mut flat);
+            (cells, above) = (&flat, &flat_above);
+        }
+        if row < first {
+            continue;
+        }
+        let above = if row == 0 { &[] } else { above };
+
+        let words = bands_rows.next()?;
+        let (mut runs, mut carried) = (sets.0.len() as u32, 0);
+        for (index, (word, &members)) in zip(&mut *words, &members).enumerate() {
+            let like_next = agree(simd, cells, &cells[1..], index);
+            let starts = members & !(like_next << 1 | carried);
+            let like_above = members & agree(simd, cells, above, index);
+            *word = Word { starts, members, like_above, runs_before: runs };
+            runs = runs.checked_add(starts.count_ones())?;
+            carried = like_next >> 63;
+        }
+        sets.0.extend(sets.0.len() as u32..runs);
+        if let Some(words_above) = words_above {
+            let eight = options.connectivity == Connectivity::Eight;
+            link_rows(simd, [above, cells], [words_above, words], eight, &mut sets);
+        }
+        words_above = Some(words);
+    }
+    Some(sets)
+}
+
+#[inline(always)]
+fn link_rows<S: Simd>(
+    simd: S,
+    [above, cells]: [&[u8]; 2],
+    [uppers, words]: [&[Word]; 2],
+    eight: bool,
+    sets: &mut Sets,
+) {
+    let (mut touched, mut carried_slant) = (false, 0);
+    for (index, (upper, word)) in zip(uppers, words).enumerate() {
+        let ends = word.ends(words.get(index + 1));
+        // Two runs that overlap do so first where one of them starts.
+        let straight = word.like_above & (word.starts | upper.starts);
+        let (mut left, mut right) = (0, 0);
+        if eight {
+            let slant = agree(simd, &cells[1..], above, index);
+            left = (slant << 1 | carried_slant) & word.starts & !word.like_above;
+            right = agree(simd, cells, &above[1..], index) & ends & !word.like_above;
+            carried_slant = slant >> 63;
+        }
+        // Adding the contacts to the runs sends a carry from a run's first contact to its end.
+        let (contacts, inner) = (straight | left | right, word.members & !ends);
+        let (sum, overflow) = inner.overflowing_add(contacts & inner);
+        let (sum, second_overflow) = sum.overflowing_add(u64::from(touched));
+        touched = overflow | second_overflow;
+        let later = contacts & (sum ^ inner ^ (contacts & inner));
+
+        // Most contacts are a run's first, and need no search for roots.
+        let (first_right, left_of_start) = (right & !left, left & upper.starts);
+        for bit in set_bits(contacts & !later) {
+            let slant = (first_right >> bit & 1) as u32;
+            let other = upper.runs_to(bit) + slant - (left_of_start >> bit & 1) as u32;
+            sets.adopt(word.runs_to(bit) - 1, other - 1);
+        }
+        for bit in set_bits(later | left & right) {
+            sets.join(word.runs_to(bit) - 1, upper.runs_to(bit) + (right >> bit & 1) as u32 - 1);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Disjoint sets of runs.
+
+/// A forest in which every parent comes before its child, so a set's root is its first run.
+#[derive(Clone, Debug, Default)]
+pub struct Sets(pub Vec<u32>);
+
+impl Sets {
+    /// Puts a run that is still alone into the set of an earlier one.
+    #[inline(always)]
+    pub fn adopt(&mut self, alone: u32, earlier: u32) {
+        self.0[alone as usize] = self.0[earlier as usize];
+    }
+
+    /// Rem's algorithm: climb from the later side, and splice it onto the other on the way.
+    #[inline(always)]
+    pub fn join(&mut self, a: u32, b: u32) {
+        let (mut a, mut b) = (self.0[a as usize], self.0[b as usize]);
+        while a != b {
+            let (earlier, later) = (a.min(b), a.max(b));
+            let parent = self.0[later as usize];
+            self.0[later as usize] = parent.min(earlier);
+            (a, b) = (earlier, std::hint::select_unpredictable(parent == later, earlier, parent));
+        }
+    }
+
+    /// Adds another forest's runs after these.
+    pub fn append(&mut self, other: Sets) {
+        let offset = self.0.len() as u32;
+        self.0.extend(other.0.iter().map(|parent| parent + offset));
+    }
+
+    /// Numbers the sets from 1 in order. Returns each run's number, and how many there are.
+    pub fn into_labels(self) -> (Vec<u32>, usize) {
+        let (mut labels, mut count) = (self.0, 0);
+        for run in 0..labels.len() {
+            let parent = labels[run] as usize;
+            count += u32::from(parent == run);
+            labels[run] = std::hint::select_unpredictable(parent == run, count, labels[parent]);
+        }
+        (labels, count as usize)
+    }
+}

@@ -1,0 +1,43 @@
+//! Fast operations on grids written as text, and an optimiser for the falling-blocks puzzle.
+//!
+//! | module | what it does |
+//! |---|---|
+//! | [`text`] | Reads grids as people write them. |
+//! | [`count`] | Counts the marked cells around every cell. |
+//! | [`life`] | Steps Life-like automata. |
+//! | [`bomber`] | Plays HackerRank's Bomberman game. |
+//! | [`cycle`] | Skips ahead once a process repeats. |
+//! | [`groups`] | Finds and measures connected groups. |
+//! | [`fall`] | Lets blocks fall. |
+//! | [`blocks`] | Generates, scores and solves boards of AtCoder's Chokudai Contest 003. |
+//!
+//! ```
+//! use masume::fall::{Direction, Gravity};
+//! use masume::{Grid, groups};
+//!
+//! let mut grid: Grid<u8> = "o.o\n.o.\n...\n".parse()?;
+//! Gravity::default().apply(&mut grid, Direction::Down);
+//! let groups = groups::find(grid.view(), &groups::Options::of(b"o"))?;
+//! assert_eq!(groups.list().len(), 1);
+//! # Ok::<(), masume::Error>(())
+//! ```
+//!
+//! Vector instructions are chosen at run time. Large grids use the current rayon thread pool, and
+//! no result depends on either.
+
+pub mod blocks;
+pub mod bomber;
+pub mod count;
+mod cpu;
+pub mod cycle;
+mod error;
+pub mod fall;
+mod grid;
+pub mod groups;
+pub mod life;
+#[cfg(test)]
+mod testing;
+pub mod text;
+
+pub use error::{Error, Result, TextError};
+pub use grid::{BitGrid, Edge, Grid, GridView};

@@ -1,0 +1,141 @@
+//! A grid laid out so that one flat, vectorised loop steps all of it.
+
+use super::Rule;
+use crate::cpu::{self, vectorised};
+use crate::grid::or_shifted;
+use crate::{BitGrid, Edge};
+
+/// Rows of bits with a ghost cell on each side, between two ghost rows and two spare ones.
+///
+/// A row's right ghost is the bit after its last cell. Its left ghost is the last bit of the row
+/// before. Ghosts are dead, or on a torus they copy the opposite edge.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    rows: usize,
+    cols: usize,
+    stride: usize,
+    edge: Edge,
+    words: Vec<u64>,
+}
+
+/// The rows before the first real one.
+const LEAD: usize = 2;
+
+impl Field {
+    /// `cells` with `margin` dead cells on every side.
+    pub fn new(cells: &BitGrid, margin: usize, edge: Edge) -> Field {
+        let (rows, cols) = (cells.rows() + 2 * margin, cells.cols() + 2 * margin);
+        let stride = (cols + 2).div_ceil(64);
+        let mut field =
+            Field { rows, cols, stride, edge, words: vec![0; (rows + 2 * LEAD) * stride] };
+        for row in 0..cells.rows() {
+            let words = &mut field.words[(LEAD + margin + row) * stride..][..stride];
+            or_shifted(words, cells.row(row), margin as i64);
+        }
+        field.mend_ghosts();
+        field
+    }
+
+    pub fn to_bits(&self) -> BitGrid {
+        let mut cells = BitGrid::new(self.rows, self.cols);
+        for row in 0..self.rows {
+            or_shifted(cells.row_mut(row), &self.words[(LEAD + row) * self.stride..], 0);
+        }
+        cells.clear_padding();
+        cells
+    }
+
+    /// Moves on one generation. `spare` is memory to reuse from call to call.
+    pub fn step(&mut self, rule: Rule, spare: &mut Vec<u64>) {
+        let (level, stride, old) = (cpu::level(), self.stride, &self.words);
+        spare.resize(old.len(), 0);
+        // A generation is over in microseconds, so it takes a larger grid to pay for a thread.
+        let band = cpu::band_rows(self.rows, self.cols.div_ceil(8)) * stride;
+        cpu::for_each(
+            spare[LEAD * stride..][..self.rows * stride].chunks_mut(band),
+            |index, new| {
+                let old = &old[(LEAD - 1) * stride + index * band - 1..];
+                vectorised!(level, _ => if rule == Rule::CONWAY {
+                    step_words(old, stride, new, #[inline(always)] |alive, [ones, twos, fours, _]| {
+                        // A total of 3, or of 4 with the cell alive. Totals of 8 and 9 have neither bit.
+                        ones & twos & !fours | alive & !ones & !twos & fours
+                    });
+                } else {
+                    let table = Table::new(rule);
+                    step_words(old, stride, new, #[inline(always)] |alive, total| table.next(alive, total));
+                });
+            },
+        );
+        std::mem::swap(&mut self.words, spare);
+        self.mend_ghosts();
+    }
+
+    fn mend_ghosts(&mut self) {
+        let Field { rows, cols, stride, .. } = *self;
+        if cols == 0 || rows == 0 {
+            return self.words.fill(0);
+        }
+        let wrap = u64::from(self.edge == Edge::Wrap);
+        let words = &mut self.words[..];
+        if self.edge == Edge::Wrap {
+            words.copy_within(
+                (LEAD + rows - 1) * stride..(LEAD + rows) * stride,
+                (LEAD - 1) * stride,
+            );
+            words.copy_within(LEAD * stride..(LEAD + 1) * stride, (LEAD + rows) * stride);
+        }
+        words[(LEAD - 1) * stride - 1] = 0;
+        for start in (LEAD - 1..=LEAD + rows).map(|row| row * stride) {
+            let (first, last) =
+                (words[start] & wrap, words[start + (cols - 1) / 64] >> ((cols - 1) % 64) & wrap);
+            let past = words[start + cols / 64] & ((1 << (cols % 64)) - 1) | first << (cols % 64);
+            words[start + stride - 1] = 0;
+            words[start + cols / 64] = past;
+            words[start - 1] |= last << 63;
+        }
+    }
+}
+
+#[inline(always)]
+fn full_add(a: u64, b: u64, c: u64) -> (u64, u64) {
+    (a ^ b ^ c, a & b | c & (a ^ b))
+}
+
+/// `old` starts one word before the row above. `next` gets 64 cells, and the bits of the totals of
+/// their 3×3 squares.
+#[inline(always)]
+fn step_words(old: &[u64], stride: usize, new: &mut [u64], next: impl Fn(u64, [u64; 4]) -> u64) {
+    let len = new.len();
+    let (above, own, below) =
+        (&old[..len + 2], &old[stride..][..len + 2], &old[2 * stride..][..len + 2]);
+    for (i, new) in new.iter_mut().enumerate() {
+        let three = |row: &[u64]| {
+            full_add(row[i + 1] << 1 | row[i] >> 63, row[i + 1], row[i + 1] >> 1 | row[i + 2] << 63)
+        };
+        let (a, b, c) = (three(above), three(own), three(below));
+        let (ones, carry) = full_add(a.0, b.0, c.0);
+        let (twos, fours) = full_add(a.1, b.1, c.1);
+        *new = next(own[i + 1], [ones, twos ^ carry, fours ^ (twos & carry), fours & twos & carry]);
+    }
+}
+
+/// A rule as words of all zeros or all ones: for each total, a dead cell's fate and a live one's.
+struct Table([[u64; 2]; 10]);
+
+impl Table {
+    fn new(rule: Rule) -> Table {
+        let fate = |alive, total: usize| {
+            u64::from(rule.next(alive, (total as u32).wrapping_sub(alive.into()))).wrapping_neg()
+        };
+        Table(std::array::from_fn(|total| [fate(false, total), fate(true, total)]))
+    }
+
+    #[inline(always)]
+    fn next(&self, alive: u64, [ones, twos, fours, eights]: [u64; 4]) -> u64 {
+        let pick = |bit: u64, off: u64, on: u64| off ^ bit & (off ^ on);
+        let one = |total: usize| pick(alive, self.0[total][0], self.0[total][1]);
+        let two = |total| pick(ones, one(total), one(total + 1));
+        let four = |total| pick(twos, two(total), two(total + 2));
+        pick(eights, pick(fours, four(0), four(4)), two(8))
+    }
+}

@@ -1,0 +1,113 @@
+//! Rules of birth and survival.
+
+use crate::error::printable;
+use crate::{Error, Result};
+use std::fmt;
+
+/// The numbers of live neighbours at which a cell is born, and at which it survives.
+///
+/// It parses from `B3/S23`, `b3s23`, `S23/B3`, and the older `23/3` with survival first.
+///
+/// ```
+/// use masume::life::Rule;
+///
+/// assert_eq!("23/3".parse::<Rule>()?, Rule::CONWAY);
+/// assert_eq!("s/b2".parse::<Rule>()?.to_string(), "B2/S");
+/// assert!("B2/S/C3".parse::<Rule>().is_err());
+/// # Ok::<(), masume::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rule {
+    /// Bit `n` says whether a dead cell with `n` live neighbours comes alive, then whether a live one stays.
+    sets: [u16; 2],
+}
+
+impl Rule {
+    /// Conway's Game of Life, `B3/S23`.
+    pub const CONWAY: Rule = Rule { sets: [1 << 3, 1 << 2 | 1 << 3] };
+
+    /// Whether a cell is alive in the next generation.
+    pub fn next(self, alive: bool, neighbours: u32) -> bool {
+        neighbours <= 8 && self.sets[usize::from(alive)] >> neighbours & 1 == 1
+    }
+
+    /// The rule between grids that are stored inverted before the step, after it, or both.
+    pub(super) fn inverted(self, before: bool, after: bool) -> Rule {
+        let set = |alive: bool| {
+            let next = |n: u32| self.next(alive != before, if before { 8 - n } else { n }) != after;
+            (0..=8).map(|n| u16::from(next(n)) << n).sum()
+        };
+        Rule { sets: [set(false), set(true)] }
+    }
+}
+
+impl Default for Rule {
+    fn default() -> Rule {
+        Rule::CONWAY
+    }
+}
+
+fn digits(text: &str) -> Option<u16> {
+    text.chars().try_fold(0, |set, digit| Some(set | 1 << digit.to_digit(9)?))
+}
+
+fn parse(text: &str) -> Option<Rule> {
+    if matches!(text, "life" | "conway") {
+        return Some(Rule::CONWAY);
+    }
+    let (first, second) =
+        text.split_once(['/', '_']).or_else(|| text.split_at_checked(text.rfind(['b', 's'])?))?;
+    let (birth, survival) = match (first.split_at_checked(1), second.split_at_checked(1)) {
+        (Some(("b", birth)), Some(("s", survival)))
+        | (Some(("s", survival)), Some(("b", birth))) => (birth, survival),
+        _ => (second, first),
+    };
+    Some(Rule { sets: [digits(birth)?, digits(survival)?] })
+}
+
+/// What an unsupported rule is called, if it is of a known family.
+fn family(text: &str) -> Option<&'static str> {
+    let starts_with_number = |letter| {
+        text.strip_prefix(letter)
+            .is_some_and(|rest: &str| rest.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    let without = |suffix| text.strip_suffix(suffix).and_then(parse).is_some();
+    let lettered: String = text.chars().filter(|&c| !"-cekainyqjrtwz".contains(c)).collect();
+    Some(match () {
+        () if text.starts_with("map") => "a MAP rule",
+        () if starts_with_number('r') => "a Larger than Life rule",
+        () if starts_with_number('w') => "a one-dimensional Wolfram rule",
+        () if text.ends_with("history") || text.ends_with("super") => "a rule with history states",
+        () if text.matches('/').count() == 2 => "a Generations rule, with more than two states",
+        () if without('h') => "a rule on a hexagonal grid",
+        () if without('v') => "a rule on the von Neumann neighbourhood",
+        () if lettered.contains(|c: char| c.is_ascii_digit()) && parse(&lettered).is_some() => {
+            "a non-totalistic rule in Hensel's notation"
+        }
+        () => return None,
+    })
+}
+
+impl std::str::FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Rule> {
+        let plain = text.replace([' ', '\t'], "").to_ascii_lowercase();
+        parse(&plain).ok_or_else(|| {
+            let shown: String = printable(text.trim().as_bytes()).into_iter().take(40).collect();
+            Error::Invalid(match family(&plain) {
+                Some(family) => format!("`{shown}` is {family}, which masume does not run"),
+                None => format!("`{shown}` is not a rule like B3/S23, with digits from 0 to 8"),
+            })
+        })
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let digits = |alive| {
+            (0..=8).filter(|&n| self.next(alive, n)).map(|n| n.to_string()).collect::<String>()
+        };
+        write!(f, "B{}/S{}", digits(false), digits(true))
+    }
+}

@@ -1,0 +1,77 @@
+//! What the property tests share.
+
+use crate::{Edge, Grid};
+use fearless_simd::Level;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use std::cell::Cell;
+use std::sync::LazyLock;
+
+thread_local! {
+    pub static FORCED_LEVEL: Cell<Option<Level>> = const { Cell::new(None) };
+}
+
+fn levels() -> Vec<Level> {
+    let best = Level::new();
+    let mut levels = vec![Level::fallback(), best];
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    {
+        levels.extend(best.as_sse2().map(Level::Sse2));
+        levels.extend(best.as_sse4_2().map(Level::Sse4_2));
+        levels.extend(best.as_avx2().map(Level::Avx2));
+    }
+    levels
+}
+
+/// Runs `test` on each vector level that this CPU has, with one thread and with three.
+pub fn on_every_backend(test: impl Fn() + Sync) {
+    static POOLS: LazyLock<[rayon::ThreadPool; 2]> = LazyLock::new(|| {
+        [1, 3].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap())
+    });
+    for pool in POOLS.iter() {
+        for level in levels() {
+            pool.install(|| {
+                // A waiting worker may pick up another test, so put back what was there.
+                let before = FORCED_LEVEL.replace(Some(level));
+                test();
+                FORCED_LEVEL.set(before);
+            });
+        }
+    }
+}
+
+/// Runs `test` on the same cases every time, and shrinks a failure.
+pub fn check<S: Strategy>(cases: S, test: impl Fn(S::Value)) {
+    let config = Config { cases: 200, failure_persistence: None, ..Config::default() };
+    let mut runner =
+        TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+    let outcome = runner.run(&cases, |case| {
+        test(case);
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+pub fn edges() -> impl Strategy<Value = Edge> {
+    select(vec![Edge::Bounded, Edge::Wrap])
+}
+
+/// A grid in which `cells[0]` has the given percentage, and the others share the rest.
+pub fn random_grid(rows: usize, cols: usize, cells: &[u8], percent: u32, seed: u64) -> Grid<u8> {
+    let mut random = SplitMix64::seed_from_u64(seed);
+    Grid::from_fn(rows, cols, |_, _| match random.next_u32() % 100 < percent {
+        true => cells[0],
+        false => cells[1 + random.next_u32() as usize % (cells.len() - 1)],
+    })
+}
+
+/// Grids from empty to full, at the widths where words and vectors begin and end.
+pub fn grids(cells: &'static [u8]) -> impl Strategy<Value = Grid<u8>> {
+    let cols = select(vec![1, 2, 3, 7, 31, 62, 63, 64, 65, 127, 128, 129, 200]);
+    let percent = select(vec![0, 10, 30, 40, 50, 60, 70, 90, 98, 100]);
+    (1..12usize, cols, percent, any::<u64>())
+        .prop_map(|(rows, cols, percent, seed)| random_grid(rows, cols, cells, percent, seed))
+}

@@ -1,0 +1,77 @@
+//! Which characters may be cells.
+
+/// The characters that a command takes as cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Alphabet {
+    /// Every printable ASCII character.
+    #[default]
+    Any,
+    /// `#` and `.`.
+    Marks,
+    /// `O` and `.`, with `o` and `0` read as `O`. The size line may end with a number of seconds.
+    Bombs,
+    /// `o`, `x` and `.`, in either letter case.
+    Blocks,
+}
+
+impl Alphabet {
+    /// Whether all of `cells` can be used as they are. It has no early exit, so it vectorises.
+    #[inline(always)]
+    pub(super) fn is_plain(self, cells: &[u8]) -> bool {
+        let only = |[a, b, c]: [u8; 3]| {
+            cells.iter().fold(0, |bad, &x| bad | u8::from((x != a) & (x != b) & (x != c))) == 0
+        };
+        match self {
+            Alphabet::Any => {
+                cells.iter().fold(0, |most, &x| x.wrapping_sub(b'!').max(most)) <= b'~' - b'!'
+            }
+            Alphabet::Marks => only(*b"#.."),
+            Alphabet::Bombs => only(*b"O.."),
+            Alphabet::Blocks => only(*b"ox."),
+        }
+    }
+
+    /// The cell that `byte` stands for.
+    pub(super) fn read(self, byte: u8) -> Option<u8> {
+        match (self, byte) {
+            (Alphabet::Any, b' '..=b'~') | (_, b'.') | (Alphabet::Marks, b'#') => Some(byte),
+            (Alphabet::Bombs, b'O' | b'o' | b'0') => Some(b'O'),
+            (Alphabet::Blocks, b'o' | b'x' | b'O' | b'X') => Some(byte.to_ascii_lowercase()),
+            _ => None,
+        }
+    }
+
+    /// What to do about the character at the start of `text`, which is not a cell.
+    pub(super) fn advice(self, text: &[u8]) -> String {
+        let narrow = match first_character(text) {
+            Some(wide @ '！'..='～') => Some((wide as u32 - '！' as u32) as u8 + b'!'),
+            Some('。' | '・' | '·') => Some(b'.'),
+            Some('\u{3000}') => Some(b' '),
+            _ => None,
+        };
+        match (narrow, self) {
+            (Some(narrow), _) => format!("type the ASCII `{}` in its place", char::from(narrow)),
+            (_, Alphabet::Any) => "use one printable ASCII character for each cell".into(),
+            (_, Alphabet::Marks) => "use only `#` and `.`, or name the marks with --mark".into(),
+            (_, Alphabet::Bombs) => "use only `O` for a bomb and `.` for an empty cell".into(),
+            (_, Alphabet::Blocks) => "use only `o`, `x` and `.` in a board".into(),
+        }
+    }
+}
+
+fn first_character(text: &[u8]) -> Option<char> {
+    text[..text.len().min(4)].utf8_chunks().next()?.valid().chars().next()
+}
+
+/// Names the character at the start of `text`, in a way that is safe to print.
+pub(crate) fn describe_character(text: &[u8]) -> String {
+    match first_character(text) {
+        Some(' ') => "a space".into(),
+        Some('\t') => "a tab".into(),
+        Some(c) if c.is_ascii_graphic() => format!("`{c}`"),
+        Some(c @ '！'..='～') => format!("the full-width `{c}`"),
+        Some(c) => format!("the character U+{:04X}", u32::from(c)),
+        None => format!("the byte 0x{:02X}", text.first().copied().unwrap_or(0)),
+    }
+}

@@ -1,0 +1,125 @@
+//! Bytes to lines, whatever the encoding and the line ends.
+
+use super::MAX_COLS;
+use crate::{Result, TextError};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use std::io::{ErrorKind, Read};
+use std::ops::Range;
+
+/// The widest row, with a separator after each cell, and room for indentation.
+const LONGEST_LINE: usize = 2 * MAX_COLS + (1 << 16);
+const READ_SIZE: usize = 1 << 17;
+
+/// Splits at LF, CRLF and CR. A byte-order mark is dropped, and selects UTF-16 if it says so.
+pub(crate) struct Lines<R> {
+    source: DecodeReaderBytes<R, Vec<u8>>,
+    buffer: Vec<u8>,
+    unread: Range<usize>,
+    current: Range<usize>,
+    after_return: bool,
+    number: u64,
+}
+
+impl<R: Read> Lines<R> {
+    pub fn new(source: R) -> Lines<R> {
+        let source =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
+        let buffer = Vec::new();
+        Lines { source, buffer, unread: 0..0, current: 0..0, after_return: false, number: 0 }
+    }
+
+    /// The current line, without its end.
+    pub fn text(&self) -> &[u8] {
+        &self.buffer[self.current.clone()]
+    }
+
+    /// The number of the current line, counted from 1.
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// Moves to the next line. Returns false at the end of the input.
+    pub fn advance(&mut self) -> Result<bool> {
+        let mut searched = 0;
+        loop {
+            if self.after_return && !self.unread.is_empty() {
+                self.after_return = false;
+                self.unread.start += usize::from(self.buffer[self.unread.start] == b'\n');
+            }
+            let unread = &self.buffer[self.unread.clone()];
+            let end = memchr::memchr3(b'\n', b'\r', 0, &unread[searched..]).map(|at| searched + at);
+            if let Some(end) = end.filter(|&end| unread[end] == 0) {
+                let (cause, fix) =
+                    ("this is a binary file, not text", "save the grid as plain text");
+                return Err(TextError::at(self.number + 1, &unread[..=end], end, cause, fix));
+            }
+            if end.unwrap_or(unread.len()) > LONGEST_LINE {
+                let cause = format!("the line is longer than a row of {MAX_COLS} cells can be");
+                return Err(TextError::at(
+                    self.number + 1,
+                    unread,
+                    MAX_COLS,
+                    cause,
+                    "use shorter rows",
+                ));
+            }
+            if let Some(end) = end {
+                self.after_return = unread[end] == b'\r';
+                self.take(end, 1);
+                return Ok(true);
+            }
+            searched = unread.len();
+            if !self.refill()? {
+                if searched > 0 {
+                    self.take(searched, 0);
+                }
+                return Ok(searched > 0);
+            }
+        }
+    }
+
+    fn take(&mut self, len: usize, ending: usize) {
+        self.current = self.unread.start..self.unread.start + len;
+        self.unread.start += len + ending;
+        self.number += 1;
+    }
+
+    fn refill(&mut self) -> Result<bool> {
+        if self.unread.start > 0 {
+            self.buffer.copy_within(self.unread.clone(), 0);
+        }
+        (self.unread, self.current) = (0..self.unread.len(), 0..0);
+        let end = self.unread.end;
+        // Small inputs never pay for a large buffer.
+        let wanted = end + (2 * self.buffer.len()).clamp(1 << 12, READ_SIZE);
+        self.buffer.resize(wanted.max(self.buffer.len()), 0);
+        loop {
+            match self.source.read(&mut self.buffer[end..wanted]) {
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                read => {
+                    self.unread.end += read?;
+                    return Ok(self.unread.end > end);
+                }
+            }
+        }
+    }
+}
+
+/// A line that is kept while the layout is worked out.
+#[derive(Clone, Debug)]
+pub(super) struct Line {
+    pub number: u64,
+    pub text: Vec<u8>,
+}
+
+/// Copies a line, with no-break spaces made plain.
+pub(super) fn with_plain_spaces(mut text: &[u8]) -> Vec<u8> {
+    let mut plain = Vec::with_capacity(text.len());
+    while let Some(at) = memchr::memmem::find(text, "\u{A0}".as_bytes()) {
+        plain.extend_from_slice(&text[..at]);
+        plain.push(b' ');
+        text = &text[at + 2..];
+    }
+    plain.extend_from_slice(text);
+    plain
+}

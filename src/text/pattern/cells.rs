@@ -1,0 +1,60 @@
+//! LifeWiki's `.cells` files, in which short and blank rows are data.
+
+use super::{Cells, Format, Pattern, Run, fits};
+use crate::life::Life;
+use crate::text::lines::{Lines, with_plain_spaces};
+use crate::text::{ReadOptions, describe_character};
+use crate::{Result, TextError};
+use std::io::{self, Read, Write};
+
+pub(super) fn read(mut lines: Lines<impl Read>, options: &ReadOptions) -> Result<Pattern> {
+    let (mut runs, mut rows, mut cols) = (Vec::<Run>::new(), 0, 0);
+    let (mut row, mut has_text) = (0, false);
+    while lines.advance()? {
+        let line = with_plain_spaces(lines.text());
+        let line = line.trim_ascii_end();
+        has_text |= !line.is_empty();
+        if line.starts_with(b"!") {
+            continue;
+        }
+        let fault =
+            |at, cause: String, fix| Err(TextError::at(lines.number(), line, at, cause, fix));
+        for (at, &cell) in line.iter().enumerate() {
+            match (cell, runs.last_mut()) {
+                (b'.', _) => {}
+                (b'O' | b'*', Some(run)) if (run.row, run.col + run.len) == (row, at as u64) => {
+                    run.len += 1
+                }
+                (b'O' | b'*', _) => runs.push(Run { row, col: at as u64, len: 1 }),
+                _ => {
+                    return fault(
+                        at,
+                        format!("{} is not a cell", describe_character(&line[at..])),
+                        "use only `O` and `.`, and start a comment with `!`",
+                    );
+                }
+            }
+        }
+        row += 1;
+        if !line.is_empty() {
+            (rows, cols) = (row, cols.max(line.len() as u64));
+        }
+        if !fits(rows, cols, options.max_cells) {
+            return fault(
+                0,
+                "the pattern is larger than the limit on cells".into(),
+                "raise the limit with --max-cells",
+            );
+        }
+    }
+    if !has_text {
+        return Err(TextError::at(1, b"", 0, "the input is empty", "give rows of `O` and `.`"));
+    }
+    Ok(Pattern::new(Format::Cells, Cells::Runs { rows, cols, runs }, options))
+}
+
+pub(super) fn write(life: &Life, mut output: impl Write) -> io::Result<()> {
+    // The comment is what tells this form from a text grid when it is read from a pipe.
+    writeln!(output, "!Made by masume under the rule {}", life.rule())?;
+    life.cells().write_text(b'.', b'O', output)
+}

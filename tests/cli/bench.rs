@@ -1,0 +1,56 @@
+//! `blocks bench`, with shell scripts for solvers.
+#![cfg(unix)]
+
+use super::*;
+
+fn bench(folder: &tempfile::TempDir, flags: &str, script: &str) -> Run {
+    let arguments = format!("blocks bench --size 8 --seeds 0..3 --jobs 3 {flags} -- sh -c");
+    run_with(folder.path(), &[arguments.split(' ').collect(), vec![script]].concat(), "")
+}
+
+#[test]
+fn a_faulty_solver_scores_0_and_the_run_goes_on() {
+    let solvers = [
+        ("--time 9", "echo oops >&2; exit 3", "oops"),
+        ("--time 0.01", "sleep 600", "still running"),
+        ("--time 9", "yes", "flooded"),
+        ("--time 9", "tr . o", "a block on a dot"),
+    ];
+    for (time, script, reason) in solvers {
+        let run = bench(&folder_with(&[]), time, script);
+        assert_eq!((run.status, run.stderr.matches(reason).count()), (0, 3), "{run:?}");
+        assert!(run.stdout.contains("3 failed") && run.stdout.contains("mean     0.0"));
+    }
+    assert_refused(run("blocks bench -- no-such-solver", ""), "cannot run no-such-solver");
+}
+
+#[test]
+fn saved_results_are_compared_board_by_board() {
+    let folder = folder_with(&[]);
+    bench(&folder, "--save unchanged.json", "cat");
+    assert!(bench(&folder, "--against unchanged.json", "cat").stdout.contains("within noise"));
+    assert!(bench(&folder, "--against unchanged.json", "false").stdout.contains("worse on 3 of 3"));
+    assert_refused(run_in(folder.path(), "blocks bench --against unchanged.json", ""), "--size 8");
+}
+
+#[test]
+fn format_version_1_still_loads_and_later_ones_are_refused() {
+    let entry = |seed| {
+        format!(
+            r#"{{"seed": {seed}, "score": 100, "blocks": 100, "seconds": 0.5, "failure": null}}"#
+        )
+    };
+    let old = format!(
+        r#"{{"format_version": 1, "solver": ["a"], "time_limit": 1.0, "size": 8, "boards": [{}, {}]}}"#,
+        entry(0),
+        entry(1)
+    );
+    let folder = folder_with(&[("old", &old), ("new", r#"{"format_version": 2}"#), ("junk", "[]")]);
+    let stdout = bench(&folder, "--against old", "false").stdout;
+    assert!(
+        stdout.contains("change   -100.0") && stdout.contains("worse, beyond noise"),
+        "{stdout}"
+    );
+    assert_refused(bench(&folder, "--against new", "cat"), "format version is 2");
+    assert_refused(bench(&folder, "--against junk", "cat"), "--save");
+}
