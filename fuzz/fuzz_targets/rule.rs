@@ -1,0 +1,10 @@
+//! Any text gives an error, or a rule that reads back as itself.
+#![no_main]
+
+use masume::text::parse_rule;
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    if let Ok((rule, _)) = parse_rule(text) {
+        assert_eq!(parse_rule(&rule.to_string()).unwrap(), (rule, None));
+    }
+});
