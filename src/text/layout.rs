@@ -60,7 +60,21 @@ pub(super) fn choose<'a>(
             reading
         }
         Some(fitting) => fitting.clone(),
-        None if could_be_bare => bare,
+        None if sample.fits_verbatim() => {
+            let cause = "the size fits the rows only if their spaces or separators are cells";
+            return Err(sample
+                .fault_at_start(cause, "pass --verbatim if they are, or correct the size line"));
+        }
+        None if could_be_bare => {
+            let has_digits = |line: &Line| line.text.iter().any(u8::is_ascii_digit);
+            let doubtful =
+                !sized.is_empty() && lines.len() > 1 && !lines[1..].iter().any(has_digits);
+            let note = format!(
+                "read line {} as a row, since it does not fit as a size; --header yes shows why",
+                first.number
+            );
+            Reading { notes: Vec::from_iter(doubtful.then_some(note)), ..bare }
+        }
         None if options.header == Some(false) => bare_outcome.map(|()| bare)?,
         None => return Err(sample.most_likely_fault(&sized, bare_outcome)),
     };
@@ -92,12 +106,26 @@ impl<'a> Sample<'a> {
         Reading { titles, rows, body: Cow::Borrowed(body), pasted: false, notes: Vec::new() }
     }
 
-    /// Backticks are cells when they stand in lines that all have one length.
+    /// Whether a size fits once every character is a cell.
+    fn fits_verbatim(&self) -> bool {
+        let options = self.options.clone().verbatim(true);
+        let literal = Sample { options: &options, ..*self };
+        let fits = |readings: Vec<Reading<'_>>| {
+            readings.iter().any(|reading| literal.check(reading).is_ok())
+        };
+        options.header != Some(false)
+            && !self.options.verbatim
+            && literal.sized_readings().is_ok_and(fits)
+    }
+
+    /// Backticks are cells when all lines have one length, and other lines hold backticks too.
     fn opens_fence(&self, line: &Line) -> bool {
         is_fence(&line.text)
             && !self.options.verbatim
             && (self.options.alphabet != Alphabet::Any
-                || self.lines.iter().any(|other| other.text.len() != line.text.len()))
+                || self.lines.iter().any(|other| other.text.len() != line.text.len())
+                || self.lines.len() > 2
+                    && self.lines.iter().filter(|other| other.text.contains(&b'`')).count() == 2)
             && (!self.complete || self.lines.iter().filter(|line| is_fence(&line.text)).count() > 1)
     }
 
@@ -138,6 +166,13 @@ impl<'a> Sample<'a> {
             let Some(more) = line_numbers.filter(|more| numbers.len() + more.len() <= most) else {
                 break;
             };
+            // Zeros as wide as a row are bombs, not seconds.
+            let text = line.text.trim_ascii();
+            if numbers.get(1) == Some(&(text.len() as u128))
+                && text.iter().all(|&byte| byte == b'0')
+            {
+                break;
+            }
             numbers.extend(more);
             match Size::new(&numbers, size_line) {
                 Ok(size) => readings.push(self.reading(titles, Some(size), &self.lines[at + 1..])),
@@ -275,6 +310,9 @@ impl<'a> Sample<'a> {
         let meant = sized.iter().max_by_key(likeness).filter(|_| !is_digit_row(self.lines));
         match (meant.map(|reading| self.check(reading)), bare) {
             (Some(Err(fault)), _) => fault,
+            _ if self.lines.len() > 1 && self.is_title(&self.lines[0]) && self.lines[0].text.trim_ascii().contains(&b' ') && !self.lines[1].text.trim_ascii().contains(&b' ') => {
+                self.fault_at_start("this looks like a title, which is skipped only above a size line", "remove it, or add the line `ROWS COLS` under it; or pass --verbatim if it is a row")
+            }
             (_, Err(fault)) if self.options.header.is_none() && !self.starts_like_a_size() => fault,
             _ if self.options.alphabet == Alphabet::Bombs => self.fault_at_start(
                 "this is not a size line",

@@ -1,9 +1,9 @@
 //! The grid reader.
 
-use super::ReadOptions;
 use super::layout::{self, MOST_PREAMBLE};
 use super::lines::{Line, Lines, with_plain_spaces};
 use super::rows::Rows;
+use super::{Alphabet, ReadOptions};
 use crate::cpu::{self, vectorised};
 use crate::{BitGrid, Error, Grid, Result, TextError};
 use std::io::Read;
@@ -33,6 +33,7 @@ impl<R: Read> Reader<R> {
     pub fn new(source: R, options: &ReadOptions) -> Result<Reader<R>> {
         let mut lines = Lines::new(source);
         let (mut sample, mut bytes, mut wide_lines) = (Vec::new(), 0, 0);
+        let mut skipped: Vec<(u64, usize)> = Vec::new();
         let complete = loop {
             if bytes > SAMPLE_BYTES && (sample.len() > MOST_PREAMBLE + 1 || wide_lines > 1) {
                 break false;
@@ -54,15 +55,30 @@ impl<R: Read> Reader<R> {
                 bytes += text.len() + 1;
                 wide_lines += usize::from(text.len() > SAMPLE_BYTES);
                 sample.push(Line { number: lines.number(), text });
+            } else if text.len() > 1 && skipped.len() < 100 {
+                skipped.push((lines.number(), text.len()));
             }
         };
-        let reading = layout::choose(&sample, complete, options)?;
+        let mut reading = layout::choose(&sample, complete, options)?;
         let mut cells = Vec::new();
         let mut trial = reading.rows.clone();
         for line in reading.body.iter() {
             if trial.accept(line.number, &line.text, &mut cells)? {
                 break;
             }
+        }
+        let could_be_a_row = |&&(number, len): &&(u64, usize)| {
+            let is_inside = reading.body[0].number < number
+                && reading.body.last().is_some_and(|last| number < last.number);
+            is_inside
+                && len == cells.len()
+                && reading.rows.size.is_none()
+                && options.alphabet == Alphabet::Any
+        };
+        if let Some((number, _)) = skipped.iter().find(could_be_a_row) {
+            reading.notes.push(format!(
+                "skipped line {number} as blank; --verbatim reads its spaces as cells"
+            ));
         }
         Ok(Reader {
             lines,
@@ -81,7 +97,7 @@ impl<R: Read> Reader<R> {
         self.cols
     }
 
-    /// The third number of the size line, with [`Alphabet::Bombs`](super::Alphabet::Bombs).
+    /// The third number of the size line, with [`Alphabet::Bombs`].
     pub fn seconds(&self) -> Option<u64> {
         self.rows.size.as_ref()?.seconds
     }

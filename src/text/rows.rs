@@ -1,6 +1,6 @@
 //! Lines to rows, once it is known how the rows are written.
 
-use super::size::Size;
+use super::size::{Size, integers};
 use super::{Alphabet, MAX_COLS, ReadOptions, describe_character};
 use crate::error::counted;
 use crate::{Error, Result, TextError};
@@ -51,7 +51,8 @@ impl Style {
         }
         let indent = rows.clone().map(indent_of).min().unwrap_or(0);
         let mut rows = rows.map(<[u8]>::trim_ascii);
-        let first = rows.clone().next().unwrap_or_default();
+        let has_cells = |row: &&[u8]| row.iter().any(|byte| !b",;".contains(byte));
+        let first = rows.clone().find(has_cells).unwrap_or_default();
         let separator = match first {
             [_, b' ' | b'\t', ..] => Some(b' '),
             [_, separator @ (b',' | b';'), ..] => Some(*separator),
@@ -112,9 +113,8 @@ impl Style {
             if let Some(at) = row[..=at].iter().position(|byte| !byte.is_ascii()) {
                 return Err(foreign(at));
             }
-            let cause = "this row does not alternate one cell and one separator, as others do";
-            let fix =
-                "write one character for each cell, or pass --verbatim if the separators are cells";
+            let cause = "this row does not alternate one cell and one separator";
+            let fix = "put one separator between cells of one character, or pass --verbatim if all are cells";
             return Err(fault(self.indent + at, cause, fix));
         }
         for at in (0..row.len()).step_by(self.offset(1) - self.indent) {
@@ -201,6 +201,13 @@ impl Rows {
             None if after_blank && (self.spaced == Some(false) || self.count == 1 && !is_row) => {
                 return Err(trailing());
             }
+            None if !is_row
+                && self.count > 0
+                && integers(text).is_some_and(|size| size.len() > 1)
+                && self.style.separator.is_none() =>
+            {
+                return Err(trailing());
+            }
             None if !after_blank && self.spaced == Some(true) => {
                 let cause =
                     "a blank line follows some rows but not others, as if there were two grids";
@@ -254,7 +261,9 @@ impl Rows {
             cause,
             match swapped {
                 _ if rows == 0 => "put at least one row under it".into(),
-                true => format!("the numbers look swapped: write `{} {}`", size.cols, size.rows),
+                true => {
+                    format!("the numbers look swapped: start with `{} {}`", size.cols, size.rows)
+                }
                 false => String::from("correct the size line, or the rows"),
             },
         ))

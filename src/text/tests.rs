@@ -178,6 +178,44 @@ fn faults_name_their_place_and_cause() {
 }
 
 #[test]
+fn a_row_of_zeros_is_not_the_seconds() {
+    for text in ["2 3\n000\n0.0\n...", "3 1\n0\n.\n0\n."] {
+        assert!(fault(text, &with(Alphabet::Bombs)).cause.contains("the size line says"));
+    }
+}
+
+#[test]
+fn doubtful_readings_get_a_note() {
+    for (text, flag) in [
+        ("3 2\n# .\n. #", "--header"),
+        ("3x3\n#.#\n...", "--header"),
+        ("###\n   \n###", "--verbatim"),
+    ] {
+        let reader = Reader::new(text.as_bytes(), &ReadOptions::new()).unwrap();
+        assert!(reader.notes()[0].contains(flag), "{text:?}");
+    }
+}
+
+#[test]
+fn a_size_that_counts_spaces_asks_for_verbatim() {
+    for text in ["2 3\n# #\n# #", "2 3\n # \n # "] {
+        assert!(fault(text, &ReadOptions::new()).fix.contains("--verbatim"));
+    }
+}
+
+#[test]
+fn narrow_fences_and_leading_empty_rows_are_skipped() {
+    assert_eq!(read("```\nabc\n```", &ReadOptions::new()).unwrap(), "abc\n");
+    assert_eq!(read(",,\na,b,c\n,,", &ReadOptions::new()).unwrap(), "abc\n");
+}
+
+#[test]
+fn a_title_without_a_size_and_a_second_size_are_named() {
+    assert!(fault("Sample Input 1\n#.\n.#", &with(Alphabet::Marks)).cause.contains("title"));
+    assert!(fault("#.\n2 2\n##\n##", &with(Alphabet::Marks)).cause.contains("second grid"));
+}
+
+#[test]
 fn a_grid_is_not_skipped_as_a_title() {
     assert!(read("##\n..\n1 2\n#.\n", &ReadOptions::new()).is_err());
     assert!(read("oxo\n1 3\nxox\nxox", &with(Alphabet::Blocks)).is_err());

@@ -72,5 +72,6 @@ pub fn cell(text: &str) -> Result<u8, &'static str> {
 
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero()).ok_or("give a number of seconds above 0, such as 2.5")
+    time.filter(|time| !time.is_zero())
+        .ok_or("give a number of seconds above 0 and below 10^19, such as 2.5")
 }

@@ -11,7 +11,7 @@ use super::simd::Backend;
 use super::trail::Trail;
 
 /// The share of a round that goes to the beam. The rest polishes its result.
-pub const BEAM_SHARE: f32 = 0.9;
+pub const BEAM_SHARE: f32 = 0.8;
 /// This many borders take about 130 MB. A longer budget buys more rounds.
 const WIDEST: usize = 150_000;
 /// A beam this narrow takes milliseconds.

@@ -21,8 +21,9 @@ pub struct Tuning {
     pub recent_rows: f32,
 }
 
+/// Found by examples/tune.rs.
 pub const TUNED: Tuning =
-    Tuning { crowding: [1.5, 1.3, 0.8, 1.2], near_rows: 6.0, recent_rows: 10.0 };
+    Tuning { crowding: [3.49, 1.65, 1.27, 1.69], near_rows: 8.21, recent_rows: 5.16 };
 
 /// Hashes of a border: its whole shape, and its views.
 #[derive(Clone, Copy, Debug, Default)]
@@ -54,7 +55,7 @@ impl Looks {
 }
 
 /// Values are sorted into buckets this many steps wide.
-const GRAIN: i32 = POINT / 32;
+const GRAIN: i32 = POINT / 16;
 const BUCKETS: usize = 2048;
 const RANKS: usize = 1024;
 

@@ -255,9 +255,9 @@ fn detect(start: &[u8]) -> Format {
         && body.clone().flatten().filter(|&&byte| byte == b'!').count() == 1
         && sample.last().is_some_and(|line| line.ends_with(b"!"))
         && body.clone().flatten().any(|&byte| byte == b'o');
-    // A row that starts with `!` is no comment.
+    // A row of cells that starts with `!` is no comment.
     let is_comment =
-        |line: &Vec<u8>| line[0] == b'!' && line.iter().any(|byte| !b"!.".contains(byte));
+        |line: &Vec<u8>| line[0] == b'!' && line.iter().any(|byte| !b"!.O*#".contains(byte));
     if is_bare_rle || body.next().is_some_and(|line| rle::is_header(line)) {
         Format::Rle
     } else if sample.first().is_some_and(|line| {

@@ -97,6 +97,7 @@ fn a_text_grid_keeps_its_characters() {
         ("..", None, "##\n"),
         ("#!", Some(b'!'), "!#\n"),
         ("!.", Some(b'!'), ".!\n"),
+        ("!O", None, "O!\n"),
     ] {
         assert_eq!(inverse(text, mark).unwrap(), expected);
     }
