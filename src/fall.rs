@@ -145,6 +145,16 @@ impl Gravity {
         cycle::advance(grid, times, round, watch)
     }
 
+    #[cfg(feature = "draw")]
+    pub(crate) fn falls(&self, cell: u8) -> bool {
+        self.kinds[usize::from(cell)] == Kind::Block
+    }
+
+    #[cfg(feature = "draw")]
+    pub(crate) fn vacated(&self) -> u8 {
+        self.vacated
+    }
+
     /// Lets one line fall to its start, or to its end. No branch depends on a cell.
     fn settle(&self, line: &mut [u8], to_end: bool) {
         if to_end {

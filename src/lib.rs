@@ -10,6 +10,7 @@
 //! | [`groups`] | Finds and measures connected groups. |
 //! | [`fall`] | Lets blocks fall. |
 //! | [`blocks`] | Generates, scores and solves boards of AtCoder's Chokudai Contest 003. |
+//! | `draw` | Makes pictures and pages, with the `draw` feature. |
 //!
 //! ```
 //! use masume::fall::{Direction, Gravity};
@@ -30,6 +31,8 @@ pub mod bomber;
 pub mod count;
 mod cpu;
 pub mod cycle;
+#[cfg(feature = "draw")]
+pub mod draw;
 mod error;
 pub mod fall;
 mod grid;

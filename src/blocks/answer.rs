@@ -106,7 +106,7 @@ impl Answer {
     }
 
     /// The groups of `o` and of `x` after the fall.
-    fn groups(&self) -> Groups {
+    pub(crate) fn groups(&self) -> Groups {
         groups::find(self.landed().view(), &groups::Options::of(b"ox"))
             .expect("a board is far below the limits")
     }

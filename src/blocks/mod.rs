@@ -18,6 +18,7 @@
 
 mod answer;
 mod board;
+mod bundle;
 mod search;
 mod solve;
 #[cfg(test)]
@@ -25,4 +26,5 @@ mod tests;
 
 pub use answer::{Answer, Score};
 pub use board::{Board, MAX_COLS, MAX_ROWS};
+pub use bundle::bundle;
 pub use solve::{Solution, SolveOptions, solve, solve_watched};

@@ -141,14 +141,14 @@ impl BitGrid {
         Ok(())
     }
 
-    /// The smallest box around the cells that are on.
-    pub(crate) fn cropped(&self) -> BitGrid {
+    /// The smallest box around the cells that are on, and the row and column of its corner.
+    pub(crate) fn cropped(&self) -> (BitGrid, (usize, usize)) {
         let (mut columns, mut rows) = (vec![0; self.stride()], None);
         for row in (0..self.rows).filter(|&row| self.row(row).iter().any(|&word| word != 0)) {
             or_shifted(&mut columns, self.row(row), 0);
             rows = Some((rows.map_or(row, |(top, _)| top), row));
         }
-        let Some((top, bottom)) = rows else { return BitGrid::default() };
+        let Some((top, bottom)) = rows else { return (BitGrid::default(), (0, 0)) };
         let used = || columns.iter().enumerate().filter(|&(_, &word)| word != 0);
         let left = used().next().map_or(0, |(at, word)| 64 * at + word.trailing_zeros() as usize);
         let right = used().next_back().map_or(0, |(at, word)| 64 * at + word.ilog2() as usize);
@@ -156,7 +156,7 @@ impl BitGrid {
         for row in 0..cropped.rows {
             or_shifted(cropped.row_mut(row), self.row(top + row), -(left as i64));
         }
-        cropped
+        (cropped, (top, left))
     }
 
     /// Turns every cell over.

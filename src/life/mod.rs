@@ -83,6 +83,15 @@ impl Life {
         }
     }
 
+    /// Where [`Life::cells`] lies, but for the distance travelled in skipped cycles.
+    #[cfg(feature = "draw")]
+    pub(crate) fn corner(&self) -> (i64, i64) {
+        match &self.world {
+            World::Finite(..) => (0, 0),
+            World::Open(plane) => plane.corner,
+        }
+    }
+
     /// Whether all of the open plane is alive, apart from [`Life::cells`].
     pub fn is_inverted(&self) -> bool {
         matches!(&self.world, World::Open(plane) if plane.lit)

@@ -50,7 +50,7 @@ fn the_open_plane_matches_a_torus_too_large_to_cross() {
         let start =
             Grid::from_fn(side, side, |row, col| u8::from(soup.get(at(row), at(col)) != lit));
         let end = (0..steps).fold(start, |grid, _| naive(&grid, rule, Edge::Wrap));
-        let expected = BitGrid::where_equal(end.view(), 1 - end[(0, 0)]).cropped();
+        let (expected, _) = BitGrid::where_equal(end.view(), 1 - end[(0, 0)]).cropped();
         on_every_backend(|| {
             let mut life = Life::open(&soup, rule, u64::MAX);
             life.advance(steps as u64).unwrap();
@@ -70,7 +70,7 @@ fn a_glider_cycles() {
     let mut open = Life::open(&glider, Rule::CONWAY, 100);
     assert_eq!(cycle(open.clone()), Cycle { onset: 0, period: 4 });
     open.advance(u64::MAX - 3).unwrap();
-    assert_eq!(open.cells(), glider.cropped());
+    assert_eq!(open.cells(), glider.cropped().0);
 }
 
 #[test]

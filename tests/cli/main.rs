@@ -2,8 +2,10 @@
 
 mod bench;
 mod blocks;
+mod contest;
 mod everywhere;
 mod operations;
+mod pictures;
 
 use assert_cmd::Command;
 use std::path::Path;

@@ -4,7 +4,9 @@ use crate::failure::{Failure, Outcome};
 use crate::input::InputArgs;
 use crate::options::EdgeArg;
 use crate::output::OutputArg;
+use crate::picture::{self, PictureArg};
 use masume::bomber;
+use masume::draw::Scene;
 use masume::text::Alphabet;
 
 /// Print a Bomberman board after any number of seconds
@@ -22,23 +24,25 @@ pub struct Args {
     #[command(flatten)]
     edge: EdgeArg,
     #[command(flatten)]
+    picture: PictureArg,
+    #[command(flatten)]
     output: OutputArg,
     #[command(flatten)]
     input: InputArgs,
 }
 
 pub fn run(args: Args) -> Outcome {
-    let mut output = args.output.open()?;
+    let (mut output, picture) = (args.output.open()?, args.picture.open()?);
     let (source, reader) = (args.input.source(), args.input.reader(Alphabet::Bombs)?);
     let seconds = args.seconds.or(reader.seconds()).ok_or_else(|| {
         let fix = "start with the line `ROWS COLS SECONDS`, or pass --seconds";
         Failure::new(format!("{}:1:1: the number of seconds is missing; {fix}", source.name))
     })?;
     let bombs = source.check(reader.into_bits(b'O'))?;
-    bomber::after(&bombs, seconds, args.reach, args.edge.get()).write_text(
-        b'.',
-        b'O',
-        &mut output,
-    )?;
+    let (reach, edge) = (args.reach, args.edge.get());
+    picture::draw(picture, |form| {
+        Ok(Scene::bomber(form, &source.name, &bombs, seconds, reach, edge))
+    })?;
+    bomber::after(&bombs, seconds, reach, edge).write_text(b'.', b'O', &mut output)?;
     output.finish()
 }

@@ -4,8 +4,10 @@ use crate::failure::Outcome;
 use crate::input::InputArgs;
 use crate::options::{self, Cells, EdgeArg, ThreadsArg};
 use crate::output::{Output, OutputArg, push_number};
+use crate::picture::{self, PictureArg};
 use masume::Edge;
 use masume::count::{self, Count, Neighbourhood, Shape, Stream};
+use masume::draw::Scene;
 use masume::text::Alphabet;
 use std::collections::VecDeque;
 use std::io::{self, Write};
@@ -41,6 +43,8 @@ pub struct Args {
     #[command(flatten)]
     threads: ThreadsArg,
     #[command(flatten)]
+    picture: PictureArg,
+    #[command(flatten)]
     output: OutputArg,
     #[command(flatten)]
     input: InputArgs,
@@ -74,18 +78,20 @@ fn count_as<T: Count>(args: &Args, near: Neighbourhood) -> Outcome {
         Some(Cells(marks)) => (Alphabet::Any, &marks[..]),
         None => (Alphabet::Marks, &b"#"[..]),
     };
-    let output = args.output.open()?;
+    let (output, picture) = (args.output.open()?, args.picture.open()?);
     let mut printer = Printer { args, marks, spaced: near.cells() > 9, line: Vec::new(), output };
     let (source, mut reader) = (args.input.source(), args.input.reader(alphabet)?);
     let held = (2 * u64::from(near.radius()) + 2).saturating_mul(reader.cols() as u64);
 
     // A stream whose window would pass the limit is read whole, where the limit is checked.
-    if args.edge.get() == Edge::Wrap
+    if picture.is_some()
+        || args.edge.get() == Edge::Wrap
         || held > args.input.flags.max_cells.max(4 * reader.cols() as u64)
     {
         let grid = source.check(reader.into_grid())?;
         let marked = grid.map(|cell| u8::from(marks.contains(cell)));
         let counts = count::around::<T>(marked.view(), near, args.edge.get())?;
+        picture::draw(picture, |form| Ok(Scene::counts(form, &source.name, &counts)))?;
         (0..grid.rows()).try_for_each(|row| printer.print(grid.row(row), counts.row(row)))?;
         return printer.output.finish();
     }

@@ -5,7 +5,9 @@ use crate::input::InputArgs;
 use crate::life::print_cycle;
 use crate::options::{self, Cells, ThreadsArg};
 use crate::output::OutputArg;
+use crate::picture::{self, PictureArg};
 use crate::progress;
+use masume::draw::Scene;
 use masume::fall::{Direction, Gravity};
 use masume::text::Alphabet;
 use masume::{Grid, cycle};
@@ -24,7 +26,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 1)]
     repeat: u64,
     /// Print only the round at which the grid starts to repeat, and its period
-    #[arg(long, conflicts_with = "repeat")]
+    #[arg(long, conflicts_with_all = ["repeat", "picture"])]
     cycle: bool,
     /// The empty characters. A block leaves the first behind
     #[arg(long, value_name = "CHARS", value_parser = options::cells, default_value = ".", allow_hyphen_values = true)]
@@ -34,6 +36,8 @@ pub struct Args {
     fixed: Option<Cells>,
     #[command(flatten)]
     threads: ThreadsArg,
+    #[command(flatten)]
+    picture: PictureArg,
     #[command(flatten)]
     output: OutputArg,
     #[command(flatten)]
@@ -60,7 +64,7 @@ pub fn run(args: Args) -> Outcome {
         DirectionName::Right => Direction::Right,
     };
     let directions: Vec<Direction> = args.toward.iter().map(direction).collect();
-    let output = args.output.open()?;
+    let (output, picture) = (args.output.open()?, args.picture.open()?);
     let mut grid = args.input.grid(Alphabet::Any)?;
     if args.cycle {
         let round = |grid: &mut Grid<u8>| {
@@ -69,6 +73,11 @@ pub fn run(args: Args) -> Outcome {
         };
         return print_cycle(cycle::find(&grid, round, progress::steps(None))?, output);
     }
+    let start = if picture.is_some() { grid.clone() } else { Grid::default() };
     gravity.repeat(&mut grid, &directions, args.repeat, progress::steps(Some(args.repeat)))?;
+    let title = args.input.source().name;
+    picture::draw(picture, |form| {
+        Ok(Scene::fall(form, &title, [&start, &grid], &gravity, &directions, args.repeat))
+    })?;
     output.print(grid)
 }

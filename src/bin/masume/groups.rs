@@ -4,7 +4,9 @@ use crate::failure::Outcome;
 use crate::input::InputArgs;
 use crate::options::{self, Cells, EdgeArg, ThreadsArg};
 use crate::output::{OutputArg, push_number};
+use crate::picture::{self, PictureArg};
 use masume::Grid;
+use masume::draw::Scene;
 use masume::groups::{self, Connectivity, Group, Groups, Options};
 use masume::text::Alphabet;
 use serde::Serialize;
@@ -40,6 +42,8 @@ pub struct Args {
     #[command(flatten)]
     threads: ThreadsArg,
     #[command(flatten)]
+    picture: PictureArg,
+    #[command(flatten)]
     output: OutputArg,
     #[command(flatten)]
     input: InputArgs,
@@ -55,7 +59,7 @@ enum Connect {
 
 pub fn run(args: Args) -> Outcome {
     args.threads.apply()?;
-    let mut output = args.output.open()?;
+    let (mut output, picture) = (args.output.open()?, args.picture.open()?);
     let grid = args.input.grid(Alphabet::Any)?;
     let options =
         args.of.as_ref().map_or_else(|| Options::for_text(grid.view()), |of| Options::of(&of.0));
@@ -63,6 +67,7 @@ pub fn run(args: Args) -> Outcome {
         if args.connect == Connect::Four { Connectivity::Four } else { Connectivity::Eight };
     let options = options.together(args.together).connect(connectivity).edge(args.edge.get());
     let groups = groups::find(grid.view(), &options)?;
+    picture::draw(picture, |form| Ok(Scene::groups(form, &args.input.source().name, &groups)))?;
     if args.largest {
         writeln!(output, "{}", largest(&groups))?;
     } else if args.labels {

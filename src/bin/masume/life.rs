@@ -4,9 +4,11 @@ use crate::failure::{Outcome, note};
 use crate::input::InputArgs;
 use crate::options::{self, ThreadsArg};
 use crate::output::{Output, OutputArg};
+use crate::picture::{self, PictureArg};
 use crate::progress;
 use masume::Edge;
 use masume::cycle::Cycle;
+use masume::draw::{Form, Scene};
 use masume::life::Rule;
 use masume::text::{Alphabet, Format, Pattern, Universe, parse_rule};
 
@@ -24,7 +26,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 1)]
     steps: u64,
     /// Print only the step at which the pattern starts to repeat, and its period
-    #[arg(long, conflicts_with_all = ["steps", "population", "to"])]
+    #[arg(long, conflicts_with_all = ["steps", "population", "to", "picture"])]
     cycle: bool,
     /// Print only the number of live cells
     #[arg(long, conflicts_with = "to")]
@@ -43,6 +45,8 @@ pub struct Args {
     edge: Option<EdgeName>,
     #[command(flatten)]
     threads: ThreadsArg,
+    #[command(flatten)]
+    picture: PictureArg,
     #[command(flatten)]
     output: OutputArg,
     #[command(flatten)]
@@ -94,7 +98,7 @@ impl Args {
 }
 
 /// The form that a file's name promises.
-fn format_by_name(input: &InputArgs) -> Option<Format> {
+pub fn format_by_name(input: &InputArgs) -> Option<Format> {
     match input.file.as_ref()?.extension()?.to_ascii_lowercase().to_str()? {
         "rle" => Some(Format::Rle),
         "cells" => Some(Format::Cells),
@@ -109,6 +113,7 @@ pub fn print_cycle(Cycle { onset, period }: Cycle, output: Output) -> Outcome {
 pub fn run(args: Args) -> Outcome {
     args.threads.apply()?;
     let (mut output, source) = (args.output.open()?, args.input.source());
+    let picture = args.picture.open()?;
     let format = args.from.map(Format::from).or_else(|| format_by_name(&args.input));
     let options = args.input.flags.options(Alphabet::Any);
     let pattern = source.check(Pattern::read(source.open()?, format, args.mark, &options))?;
@@ -124,7 +129,12 @@ pub fn run(args: Args) -> Outcome {
             life.rule()
         ));
     }
+    let start = picture.is_some().then(|| life.clone());
     life.advance_watched(args.steps, progress::steps(Some(args.steps)))?;
+    picture::draw(picture, |form| match start {
+        Some(start) if form != Form::Png => Scene::life(form, &source.name, &start, args.steps),
+        _ => Scene::life(form, &source.name, &life, 0),
+    })?;
     if life.is_inverted() {
         note("the whole open plane is alive, so this is the inverse: it marks the dead cells");
     }

@@ -11,7 +11,10 @@ mod interrupt;
 mod life;
 mod options;
 mod output;
+mod picture;
 mod progress;
+mod reference;
+mod show;
 
 use clap::{Parser, Subcommand};
 use failure::Outcome;
@@ -38,6 +41,9 @@ enum Command {
     Groups(groups::Args),
     Fall(fall::Args),
     Blocks(blocks::Args),
+    Show(show::Args),
+    Completions(reference::CompletionsArgs),
+    Manual(reference::ManualArgs),
 }
 
 fn run(command: Command, started: Instant) -> Outcome {
@@ -48,6 +54,9 @@ fn run(command: Command, started: Instant) -> Outcome {
         Command::Groups(args) => groups::run(args),
         Command::Fall(args) => fall::run(args),
         Command::Blocks(args) => blocks::run(args, started),
+        Command::Show(args) => show::run(args),
+        Command::Completions(args) => reference::completions(args),
+        Command::Manual(args) => reference::manual(args),
     }
 }
 

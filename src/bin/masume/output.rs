@@ -18,9 +18,13 @@ impl OutputArg {
     /// Call it before long work, so that a path that cannot be written is found at once.
     pub fn open(&self) -> Outcome<Output> {
         match &self.output {
-            Some(path) if path != Path::new("-") => Output::create(path),
-            _ => Ok(Output::new(unbuffered_stdout(), None)),
+            Some(path) if !self.is_stdout() => Output::create(path),
+            _ => Ok(Output::stdout()),
         }
+    }
+
+    pub fn is_stdout(&self) -> bool {
+        self.output.as_ref().is_none_or(|path| path == Path::new("-"))
     }
 }
 
@@ -42,6 +46,10 @@ pub struct Output {
 impl Output {
     fn new(sink: Box<dyn Write>, pending: Option<(TempPath, PathBuf)>) -> Output {
         Output { writer: BufWriter::with_capacity(1 << 16, sink), pending }
+    }
+
+    pub fn stdout() -> Output {
+        Output::new(unbuffered_stdout(), None)
     }
 
     pub fn create(path: &Path) -> Outcome<Output> {

@@ -27,6 +27,13 @@ pub enum Format {
     Cells,
 }
 
+impl Format {
+    /// Tells the form from the start of a file. 64 KiB of it are enough.
+    pub fn detect(start: &[u8]) -> Format {
+        detect(start)
+    }
+}
+
 /// A pattern as it was read, with whatever its file said of its rule and bounds.
 ///
 /// ```

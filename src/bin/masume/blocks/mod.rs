@@ -1,8 +1,11 @@
 //! `masume blocks`
 
 mod bench;
+mod bundle;
+mod checker;
 mod generate;
 mod score;
+mod show;
 mod solve;
 
 use crate::failure::Outcome;
@@ -28,7 +31,9 @@ enum Command {
     Gen(generate::Args),
     Solve(solve::Args),
     Score(score::Args),
+    Show(show::Args),
     Bench(bench::Args),
+    Bundle(bundle::Args),
 }
 
 pub fn run(args: Args, started: Instant) -> Outcome {
@@ -37,6 +42,8 @@ pub fn run(args: Args, started: Instant) -> Outcome {
         Command::Solve(args) => solve::run(args, started),
         Command::Score(args) => score::run(args),
         Command::Bench(args) => bench::run(args),
+        Command::Show(args) => show::run(args),
+        Command::Bundle(args) => bundle::run(args),
     }
 }
 

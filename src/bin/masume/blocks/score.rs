@@ -1,5 +1,6 @@
 //! `masume blocks score`
 
+use super::checker::{self, Checker};
 use crate::failure::{Failure, Outcome, render, say};
 use crate::input::Source;
 use crate::output::OutputArg;
@@ -21,6 +22,15 @@ pub struct Args {
     board: PathBuf,
     /// The answer, or - for standard input
     answer: PathBuf,
+    /// With --checker: the expected output, which is not read
+    #[arg(requires = "checker")]
+    expected: Option<PathBuf>,
+    /// With --checker testlib: a file for the verdict's message
+    #[arg(requires = "checker")]
+    report: Option<PathBuf>,
+    /// Take another tool's arguments, and give its exit codes
+    #[arg(long, value_enum, conflicts_with_all = ["json", "output"])]
+    checker: Option<Checker>,
     /// Print the score and its parts as JSON
     #[arg(long)]
     json: bool,
@@ -29,7 +39,7 @@ pub struct Args {
 }
 
 /// A board, and its answer or the fault in it.
-fn judge(board: &Path, answer: &Path) -> Outcome<(Board, Result<Answer, TextError>)> {
+pub fn judge(board: &Path, answer: &Path) -> Outcome<(Board, Result<Answer, TextError>)> {
     let (board, answer) = (Source::new(Some(board)), Source::new(Some(answer)));
     if board.is_stdin() && answer.is_stdin() {
         return Err(Failure::new("only one of the board and the answer can be standard input"));
@@ -43,12 +53,15 @@ fn judge(board: &Path, answer: &Path) -> Outcome<(Board, Result<Answer, TextErro
 }
 
 /// Tells the user of an illegal answer.
-fn reject(answer: &Path, fault: &TextError) -> Failure {
+pub fn reject(answer: &Path, fault: &TextError) -> Failure {
     say(render(&Source::new(Some(answer)).name, fault));
     Failure::Status(1)
 }
 
 pub fn run(args: Args) -> Outcome {
+    if let Some(tool) = args.checker {
+        return checker::run(tool, &args.board, &args.answer, args.report.as_deref());
+    }
     let output = args.output.open()?;
     let (board, verdict) = judge(&args.board, &args.answer)?;
     let rejection = verdict.as_ref().err().map(|fault| reject(&args.answer, fault));

@@ -3,9 +3,11 @@
 use crate::failure::{Outcome, say};
 use crate::input::InputArgs;
 use crate::output::OutputArg;
+use crate::picture::{self, PictureArg};
 use crate::progress::Progress;
 use crate::{interrupt, options};
 use masume::blocks::{self, SolveOptions};
+use masume::draw::Scene;
 use masume::text::Alphabet;
 use std::io::IsTerminal;
 use std::ops::ControlFlow;
@@ -30,6 +32,8 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = options::thread_count())]
     threads: Option<u16>,
     #[command(flatten)]
+    picture: PictureArg,
+    #[command(flatten)]
     output: OutputArg,
     #[command(flatten)]
     input: InputArgs,
@@ -37,6 +41,7 @@ pub struct Args {
 
 pub fn run(args: Args, started: Instant) -> Outcome {
     let (output, source) = (args.output.open()?, args.input.source());
+    let picture = args.picture.open()?;
     let board = super::read_board(&source, args.input.flags.options(Alphabet::Blocks))?;
     // The time that a person takes to type a board is not the solver's.
     let typed = source.is_stdin() && std::io::stdin().is_terminal();
@@ -61,5 +66,5 @@ pub fn run(args: Args, started: Instant) -> Outcome {
     drop(progress);
     output.print(&solution.answer)?;
     say(format_args!("Score = {}", solution.score.total()));
-    Ok(())
+    picture::draw(picture, |form| Ok(Scene::solution(form, &source.name, &solution)))
 }

@@ -6,9 +6,11 @@ mod trial;
 
 use crate::failure::{Failure, Outcome, tame};
 use crate::output::{Output, OutputArg};
+use crate::picture::{Picture, PictureArg};
 use crate::progress::Progress;
 use crate::{interrupt, options};
 use masume::blocks::Board;
+use masume::draw::{BenchRow, Form, write_bench};
 use results::{Entry, Results};
 use std::ffi::OsString;
 use std::ops::Range;
@@ -42,6 +44,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
     #[command(flatten)]
+    picture: PictureArg,
+    #[command(flatten)]
     output: OutputArg,
     /// A program and its arguments [default: masume's own solver, on one thread]
     #[arg(last = true)]
@@ -56,6 +60,10 @@ pub fn run(args: Args) -> Outcome {
         .transpose()?;
     let (output, save) =
         (args.output.open()?, args.save.as_deref().map(Output::create).transpose()?);
+    let picture = args.picture.open()?;
+    if picture.as_ref().is_some_and(|picture| picture.form != Form::Html) {
+        return Err(Failure::new("the picture of a benchmark is a page; end its name with .html"));
+    }
     let mut shown: Vec<String> =
         args.solver.iter().map(|word| word.to_string_lossy().into()).collect();
     let mut solver = args.solver.clone();
@@ -81,8 +89,24 @@ pub fn run(args: Args) -> Outcome {
     if let Some(save) = save.filter(|_| !interrupt::pressed()) {
         results.save(save)?;
     }
+    if let Some(picture) = picture.filter(|_| !interrupt::pressed()) {
+        draw(&results, picture)?;
+    }
     output.print(summary)?;
     if interrupt::pressed() { Err(Failure::Status(interrupt::STATUS)) } else { Ok(()) }
+}
+
+fn draw(results: &Results, Picture { mut output, .. }: Picture) -> Outcome {
+    let rows = results.boards.iter().filter_map(|entry| {
+        Some(BenchRow {
+            seed: entry.seed,
+            seconds: entry.seconds,
+            answer: entry.answer.as_ref()?,
+            failure: entry.failure.as_deref(),
+        })
+    });
+    write_bench(&results.solver.join(" "), &rows.collect::<Vec<_>>(), &mut output)?;
+    output.finish()
 }
 
 fn run_all(args: &Args, solver: &[OsString]) -> Outcome<Vec<Entry>> {

@@ -4,7 +4,7 @@ use super::trial::Trial;
 use crate::failure::{Failure, Outcome};
 use crate::input::Source;
 use crate::output::Output;
-use masume::blocks::Board;
+use masume::blocks::{Answer, Board};
 use serde::{Deserialize, Serialize};
 use std::io::{self, Write};
 use std::ops::Range;
@@ -30,6 +30,9 @@ pub struct Entry {
     pub blocks: u32,
     pub seconds: f64,
     pub failure: Option<String>,
+    /// Kept for the picture. After a failure, the unchanged board.
+    #[serde(skip)]
+    pub answer: Option<Answer>,
 }
 
 impl Entry {
@@ -39,7 +42,8 @@ impl Entry {
             score: trial.answer.as_ref().map_or(0, |answer| answer.score().total()),
             blocks: board.blocks(),
             seconds: trial.time.as_micros() as f64 / 1e6,
-            failure: trial.answer.err(),
+            failure: trial.answer.as_ref().err().cloned(),
+            answer: Some(trial.answer.unwrap_or_else(|_| Answer::unchanged(board))),
         }
     }
 }

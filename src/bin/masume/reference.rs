@@ -1,0 +1,56 @@
+//! `masume completions` and `masume manual`, from the definition of the command line.
+
+use crate::Cli;
+use crate::failure::{Failure, Outcome};
+use crate::output::{Output, OutputArg};
+use clap::CommandFactory;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+/// Print completions for a shell
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  masume completions bash -o masume.bash")]
+pub struct CompletionsArgs {
+    shell: clap_complete::Shell,
+    #[command(flatten)]
+    output: OutputArg,
+}
+
+pub fn completions(args: CompletionsArgs) -> Outcome {
+    // clap_complete panics if a write fails, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "masume", &mut script);
+    let mut output = args.output.open()?;
+    output.write_all(&script)?;
+    output.finish()
+}
+
+/// Print the manual page
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  masume manual --dir man1")]
+pub struct ManualArgs {
+    /// Write a page for every command into this folder
+    #[arg(long, conflicts_with = "output")]
+    dir: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputArg,
+}
+
+pub fn manual(args: ManualArgs) -> Outcome {
+    let mut command = Cli::command().disable_help_subcommand(true);
+    command.build();
+    let Some(dir) = args.dir else { return write_page(&command, args.output.open()?) };
+    std::fs::create_dir_all(&dir).map_err(|error| Failure::writing(&dir, error))?;
+    write_pages(&command, &dir)
+}
+
+fn write_page(command: &clap::Command, mut output: Output) -> Outcome {
+    clap_mangen::Man::new(command.clone()).render(&mut output)?;
+    output.finish()
+}
+
+fn write_pages(command: &clap::Command, dir: &Path) -> Outcome {
+    let name = clap_mangen::Man::new(command.clone()).get_filename();
+    write_page(command, Output::create(&dir.join(name))?)?;
+    command.get_subcommands().try_for_each(|command| write_pages(command, dir))
+}

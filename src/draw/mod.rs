@@ -1,0 +1,179 @@
+//! Pictures of results: PNG for the result, GIF for the process, and a page with both.
+//!
+//! ```
+//! use masume::Grid;
+//! use masume::draw::{Form, Scene};
+//!
+//! let grid: Grid<u8> = "#.\n.#\n".parse()?;
+//! let mut png = Vec::new();
+//! Scene::grid(Form::Png, "two cells", &grid).write(&mut png)?;
+//! assert!(png.starts_with(b"\x89PNG"));
+//! # Ok::<(), masume::Error>(())
+//! ```
+
+mod blocks;
+mod falling;
+mod operations;
+mod page;
+mod palette;
+mod raster;
+pub mod terminal;
+
+pub use page::{BenchRow, write_bench};
+
+use palette::Colour;
+use serde::Serialize;
+use std::collections::HashMap;
+use std::io::{self, Write};
+use std::path::Path;
+
+/// The kind of file that a picture becomes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Form {
+    /// The result, of at most 2048 cells a side.
+    Png,
+    /// The process, of at most 640 cells a side.
+    Gif,
+    /// A self-contained page that plays the process, of at most 65,536 cells and 1024 a side.
+    Html,
+}
+
+/// The most frames in a process.
+const MOST_FRAMES: u64 = 121;
+
+impl Form {
+    /// The form that a file's extension names.
+    pub fn of(path: &Path) -> Option<Form> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "png" => Some(Form::Png),
+            "gif" => Some(Form::Gif),
+            "html" | "htm" => Some(Form::Html),
+            _ => None,
+        }
+    }
+
+    /// The distance between the cells that are drawn.
+    fn stride(self, rows: usize, cols: usize) -> usize {
+        let (side, cells) = match self {
+            Form::Png => (2048, usize::MAX),
+            Form::Gif => (640, usize::MAX),
+            Form::Html => (1024, 1 << 16),
+        };
+        let mut stride = rows.max(cols).div_ceil(side).max(1);
+        while rows.div_ceil(stride) * cols.div_ceil(stride) > cells {
+            stride += 1;
+        }
+        stride
+    }
+}
+
+/// How one kind of cell looks.
+#[derive(Clone, Debug, Serialize)]
+struct Style {
+    colour: Colour,
+    /// Shown in the cell where there is room.
+    glyph: String,
+    /// Shown under the pointer.
+    label: String,
+}
+
+impl Style {
+    fn new(colour: Colour, glyph: impl ToString, label: impl Into<String>) -> Style {
+        Style { colour, glyph: glyph.to_string(), label: label.into() }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Frame {
+    caption: String,
+    /// An index into the scene's styles for each cell that is drawn.
+    #[serde(serialize_with = "page::as_characters")]
+    cells: Vec<u32>,
+}
+
+/// A picture, ready to write. Large grids and long runs are sampled, which [`Scene::notes`] says.
+#[derive(Clone, Debug, Serialize)]
+pub struct Scene {
+    #[serde(skip)]
+    form: Form,
+    title: String,
+    /// The cells that are drawn.
+    rows: usize,
+    cols: usize,
+    stride: usize,
+    styles: Vec<Style>,
+    #[serde(skip)]
+    style_of_key: HashMap<u64, u32>,
+    frames: Vec<Frame>,
+    /// Names and values.
+    facts: Vec<(String, String)>,
+    notes: Vec<String>,
+    /// Seconds, and the best score from then on.
+    curve: Vec<(f64, u32)>,
+}
+
+impl Scene {
+    fn new(form: Form, title: &str, rows: usize, cols: usize) -> Scene {
+        let stride = form.stride(rows, cols);
+        // No picture format has an empty image.
+        let drawn = |side: usize| side.div_ceil(stride).max(1);
+        let note = format!(
+            "the picture shows {}×{} of the {rows}×{cols} cells: one row and one column in {stride}",
+            drawn(rows),
+            drawn(cols)
+        );
+        Scene {
+            form,
+            title: title.into(),
+            rows: drawn(rows),
+            cols: drawn(cols),
+            stride,
+            styles: Vec::new(),
+            style_of_key: HashMap::new(),
+            frames: Vec::new(),
+            facts: vec![("Size".into(), format!("{rows} × {cols}"))],
+            notes: Vec::from_iter((stride > 1).then_some(note)),
+            curve: Vec::new(),
+        }
+    }
+
+    /// Adds a frame. `key` tells the kind of a cell of the full grid, and `style` how a kind looks.
+    fn add_frame(
+        &mut self,
+        caption: impl Into<String>,
+        key: impl Fn(usize, usize) -> u64,
+        style: impl Fn(u64) -> Style,
+    ) {
+        let mut cells = Vec::with_capacity(self.rows * self.cols);
+        for at in 0..self.rows * self.cols {
+            let key = key(at / self.cols * self.stride, at % self.cols * self.stride);
+            cells.push(*self.style_of_key.entry(key).or_insert_with(|| {
+                self.styles.push(style(key));
+                self.styles.len() as u32 - 1
+            }));
+        }
+        self.frames.push(Frame { caption: caption.into(), cells });
+    }
+
+    fn add_fact(&mut self, name: &str, value: impl ToString) {
+        self.facts.push((name.into(), value.to_string()));
+    }
+
+    /// What the picture leaves out, for the user to see.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// Writes the file.
+    ///
+    /// # Errors
+    /// If writing fails.
+    pub fn write(&self, output: impl Write) -> io::Result<()> {
+        match self.form {
+            Form::Png => raster::write_png(self, output),
+            Form::Gif => raster::write_gif(self, output),
+            Form::Html => page::write(&self.title, std::slice::from_ref(self), None, output),
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! A scene for each of the general operations.
+
+use super::falling::Fall;
+use super::palette::{self, BLUE, ORANGE, PAPER, VERMILION};
+use super::{Form, MOST_FRAMES, Scene, Style};
+use crate::count::Count;
+use crate::error::counted;
+use crate::fall::{Direction, Gravity};
+use crate::groups::Groups;
+use crate::life::Life;
+use crate::{BitGrid, Edge, Grid, Result, bomber};
+
+/// A grid without cells is drawn as one empty cell.
+fn cell_of<T: Copy + Into<u64>>(grid: &Grid<T>, row: usize, col: usize) -> u64 {
+    if grid.cells().is_empty() { 0 } else { grid[(row, col)].into() }
+}
+
+/// At most `most` times from 0 to `last`, evenly spread, with both ends.
+fn spread(last: u64, most: u64) -> impl Iterator<Item = u64> + Clone {
+    let gaps = last.min(most - 1);
+    (0..=gaps).map(move |gap| (u128::from(last) * u128::from(gap) / u128::from(gaps.max(1))) as u64)
+}
+
+impl Scene {
+    fn add_characters(&mut self, caption: impl Into<String>, grid: &Grid<u8>) {
+        let style = |cell: u64| {
+            let (cell, glyph) = (cell as u8, char::from(cell as u8));
+            Style::new(
+                palette::character(cell),
+                if cell == b'.' { ' ' } else { glyph },
+                format!("“{glyph}”"),
+            )
+        };
+        self.add_frame(caption, |row, col| cell_of(grid, row, col), style);
+    }
+
+    /// Any grid, with a colour for each character.
+    pub fn grid(form: Form, title: &str, grid: &Grid<u8>) -> Scene {
+        let mut scene = Scene::new(form, title, grid.rows(), grid.cols());
+        scene.add_characters("", grid);
+        scene
+    }
+
+    /// A heat map, darker where the count is higher.
+    pub fn counts<T: Count>(form: Form, title: &str, counts: &Grid<T>) -> Scene {
+        let mut scene = Scene::new(form, title, counts.rows(), counts.cols());
+        let most = counts.cells().iter().map(|&count| count.into()).max().unwrap_or(0);
+        scene.add_fact("Highest count", most);
+        let style = |count| Style::new(palette::heat(count, most), count, format!("count {count}"));
+        scene.add_frame("", |row, col| cell_of(counts, row, col), style);
+        scene
+    }
+
+    /// A colour for each group. After 21 the colours repeat.
+    pub fn groups(form: Form, title: &str, groups: &Groups) -> Scene {
+        let labels = groups.labels();
+        let mut scene = Scene::new(form, title, labels.rows(), labels.cols());
+        scene.add_fact("Groups", groups.list().len());
+        scene.add_fact("Largest", groups.largest().map_or(0, |group| group.size));
+        let style = |label: u64| {
+            let Some(index) = label.checked_sub(1) else {
+                return Style::new(PAPER, "", "no group");
+            };
+            let group = groups.list()[index as usize];
+            let (glyph, size) = (char::from(group.cell), counted(group.size, "cell"));
+            let label =
+                format!("group {label} of “{glyph}”: {size}, perimeter {}", group.perimeter);
+            Style::new(palette::category(index), glyph, label)
+        };
+        scene.add_frame("", |row, col| cell_of(&labels, row, col), style);
+        scene
+    }
+
+    /// Bombs ticking, with the arguments of [`bomber::after`].
+    pub fn bomber(
+        form: Form,
+        title: &str,
+        bombs: &BitGrid,
+        seconds: u64,
+        reach: u64,
+        edge: Edge,
+    ) -> Scene {
+        // By then the game has been round its cycle twice.
+        const SHOWN: u64 = 11;
+        let mut scene = Scene::new(form, title, bombs.rows(), bombs.cols());
+        let early = if form == Form::Png { 0 } else { seconds.min(SHOWN) };
+        if form != Form::Png && seconds > SHOWN {
+            scene.notes.push(format!(
+                "the picture shows seconds 0 to {}, and then second {seconds}",
+                SHOWN - 1
+            ));
+        }
+        for second in (0..early).chain([seconds]) {
+            let [before, now] = [second.saturating_sub(1), second]
+                .map(|second| bomber::after(bombs, second, reach, edge));
+            let is_due = second > 0 && second % 2 == 0;
+            let key = |row, col| {
+                u64::from(before.get(row, col))
+                    + 2 * u64::from(now.get(row, col))
+                    + u64::from(is_due && before.get(row, col))
+            };
+            scene.add_frame(format!("second {second}"), key, |key| match key {
+                0 => Style::new(PAPER, "", "empty"),
+                1 => Style::new(palette::mix(ORANGE, PAPER, 70), "", "just cleared"),
+                2 => Style::new(palette::mix(BLUE, PAPER, 45), "O", "a new bomb"),
+                3 => Style::new(BLUE, "O", "a bomb"),
+                _ => Style::new(VERMILION, "O", "a bomb about to go off"),
+            });
+        }
+        scene
+    }
+
+    /// `steps` generations passing, from `start`.
+    ///
+    /// # Errors
+    /// As [`Life::advance`].
+    pub fn life(form: Form, title: &str, start: &Life, steps: u64) -> Result<Scene> {
+        let times: Vec<u64> =
+            if form == Form::Png { vec![steps] } else { spread(steps, MOST_FRAMES).collect() };
+        let replay = |visit: &mut dyn FnMut(u64, &Life)| -> Result<()> {
+            let (mut life, mut now) = (start.clone(), 0);
+            for &time in &times {
+                life.advance(time - std::mem::replace(&mut now, time))?;
+                visit(time, &life);
+            }
+            Ok(())
+        };
+        // The open plane is run twice, first to find a box that holds every frame.
+        let mut bounds: Option<[i64; 4]> = None;
+        let mut include = |_, life: &Life| {
+            let (cells, (top, left)) = (life.cells(), life.corner());
+            let (bottom, right) = (top + cells.rows() as i64, left + cells.cols() as i64);
+            if cells.rows() > 0 {
+                let [t, l, b, r] = bounds.unwrap_or([top, left, bottom, right]);
+                bounds = Some([t.min(top), l.min(left), b.max(bottom), r.max(right)]);
+            }
+        };
+        match start.edge() {
+            Some(_) => include(0, start),
+            None => replay(&mut include)?,
+        }
+        let [top, left, bottom, right] = bounds.unwrap_or_default();
+
+        let mut scene = Scene::new(form, title, (bottom - top) as usize, (right - left) as usize);
+        scene.add_fact("Rule", start.rule());
+        if form != Form::Png && steps >= MOST_FRAMES {
+            scene.notes.push(format!(
+                "the picture shows {MOST_FRAMES} generations, evenly spread from 0 to {steps}"
+            ));
+        }
+        replay(&mut |time, life| {
+            let (cells, corner) = (life.cells(), life.corner());
+            // A place before the corner wraps round to one far outside, which is dead.
+            let differs = |row: usize, col: usize| {
+                cells.get(
+                    row.wrapping_add_signed((top - corner.0) as isize),
+                    col.wrapping_add_signed((left - corner.1) as isize),
+                )
+            };
+            let (count, what) = (
+                cells.population(),
+                if life.is_inverted() { "dead, drawn as alive" } else { "alive" },
+            );
+            let style = |alive| {
+                if alive == 1 {
+                    Style::new(BLUE, "", "alive")
+                } else {
+                    Style::new(PAPER, "", "dead")
+                }
+            };
+            scene.add_frame(
+                format!("generation {time}: {count} {what}"),
+                |row, col| differs(row, col).into(),
+                style,
+            );
+        })?;
+        Ok(scene)
+    }
+
+    /// Blocks falling from `start` through `times` rounds of `directions`, which end at `end`.
+    pub fn fall(
+        form: Form,
+        title: &str,
+        [start, end]: [&Grid<u8>; 2],
+        gravity: &Gravity,
+        directions: &[Direction],
+        times: u64,
+    ) -> Scene {
+        const MOST_FALLS: u64 = 12;
+        if form == Form::Png {
+            return Scene::grid(form, title, end);
+        }
+        let mut scene = Scene::new(form, title, start.rows(), start.cols());
+        scene.add_characters("at the start", start);
+        let falls = times.saturating_mul(directions.len() as u64);
+        let (shown, mut grid) = (falls.min(MOST_FALLS), start.clone());
+        for (number, &toward) in (1..=shown).zip(directions.iter().cycle()) {
+            let before = grid.clone();
+            gravity.apply(&mut grid, toward);
+            let fall = Fall { gravity, toward, before: &before, after: &grid };
+            for distance in spread(fall.longest() as u64, MOST_FRAMES / shown).skip(1) {
+                scene.add_characters(
+                    format!("fall {number}, by {distance}"),
+                    &fall.at(distance as usize),
+                );
+            }
+        }
+        if shown < falls {
+            scene
+                .notes
+                .push(format!("the picture shows the first {shown} falls, and then the end"));
+            scene.add_characters("at the end", end);
+        }
+        scene
+    }
+}

@@ -1,0 +1,46 @@
+/* global byId, element, drawSpread */
+/* exported showBench */
+
+const share = ({ score, blocks }) => (100 * score) / Math.max(1, blocks);
+
+/** Each column's heading, the value that sorts it, and the text that shows it. */
+const COLUMNS = [
+  ["Seed", (board) => BigInt(board.seed), (board) => board.seed],
+  ["Score", (board) => board.score, (board) => (board.failure ? "failed" : board.score)],
+  ["Share", share, (board) => `${share(board).toFixed(1)}%`],
+  ["Seconds", (board) => board.seconds, (board) => board.seconds.toFixed(2)],
+];
+
+function showBench(boards, open) {
+  const scores = boards.map((board) => board.score);
+  const mean = scores.reduce((a, b) => a + b) / scores.length;
+  byId("bench").hidden = false;
+  byId("summary").textContent = `Boards by score: ${scores.length} in all, mean ${mean.toFixed(1)}`;
+  drawSpread(byId("spread"), scores);
+
+  const rows = boards.map((board, index) => {
+    const row = element("tr", ...COLUMNS.map(([, , text]) => element("td", text(board))));
+    row.tabIndex = 0;
+    row.addEventListener("keydown", (event) => event.key === "Enter" && row.click());
+    row.addEventListener("click", () => {
+      rows.forEach((other) => other.row.removeAttribute("aria-current"));
+      row.setAttribute("aria-current", "true");
+      open(index);
+    });
+    return { board, row };
+  });
+  const headings = COLUMNS.map(([name, value]) => {
+    const heading = element("th", element("button", name));
+    heading.addEventListener("click", () => {
+      const way = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+      headings.forEach((other) => other.removeAttribute("aria-sort"));
+      heading.setAttribute("aria-sort", way > 0 ? "ascending" : "descending");
+      rows.sort((a, b) => way * Number(value(a.board) - value(b.board)));
+      rows.forEach(({ row }) => byId("boards").append(row));
+    });
+    return heading;
+  });
+  byId("headings").append(...headings);
+  headings[0].click();
+  rows[0].row.click();
+}

@@ -1,0 +1,124 @@
+//! Pictures, decoded and checked against the text results.
+
+use super::*;
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{BufReader, Write};
+
+struct Image {
+    width: usize,
+    pixels: Vec<[u8; 3]>,
+}
+
+/// The text that a command prints, its notes, and the frames of its picture.
+fn drawn(arguments: &str, input: &str, form: &str) -> (Run, Vec<Image>) {
+    let folder = folder_with(&[]);
+    let run = run_in(folder.path(), &format!("{arguments} --picture out.{form}"), input);
+    let file = BufReader::new(File::open(folder.path().join("out").with_extension(form)).unwrap());
+    let image = |width, bytes: &[u8], size| Image {
+        width,
+        pixels: bytes.chunks(size).map(|p| [p[0], p[1], p[2]]).collect(),
+    };
+    if form == "png" {
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+        let width = reader.next_frame(&mut bytes).unwrap().width as usize;
+        return (run, vec![image(width, &bytes, 3)]);
+    }
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let frames = options.read_info(file).unwrap().into_iter().map(Result::unwrap);
+    (run, frames.map(|frame| image(frame.width.into(), &frame.buffer, 4)).collect())
+}
+
+/// Checks that cells have the same colour exactly where the text has the same character.
+#[track_caller]
+fn assert_shows(image: &Image, text: &str) {
+    let rows: Vec<&str> = text.lines().collect();
+    let zoom = image.width / rows[0].len();
+    assert_eq!(image.pixels.len(), zoom * zoom * rows.concat().len());
+    let (mut colours, mut cells) = (HashMap::new(), HashMap::new());
+    for (row, line) in rows.iter().enumerate() {
+        for (col, cell) in line.chars().enumerate() {
+            let colour = image.pixels[row * zoom * image.width + col * zoom];
+            assert_eq!(
+                (*colours.entry(cell).or_insert(colour), *cells.entry(colour).or_insert(cell)),
+                (colour, cell)
+            );
+        }
+    }
+}
+
+#[test]
+fn the_last_frame_is_the_text_result() {
+    let cases = [
+        ("count", "3 4 #.## ..#. #..."),
+        ("show", "ab.\n#<&"),
+        ("groups --labels", "a.a\n.ba"),
+        ("life --steps 4 --edge wrap", "6 5 .#... ..#.. ###.. ..... ..... ....."),
+        ("fall --toward left,down", "3 3 .ab .-. c.."),
+        ("bomber --seconds 1", "O..\n.O."),
+    ];
+    for (arguments, input) in cases {
+        for form in ["png", "gif"] {
+            let (run, frames) = drawn(arguments, input, form);
+            assert_eq!(run.stdout, result(arguments, input));
+            assert_shows(frames.last().unwrap(), &run.stdout.replace(' ', ""));
+        }
+    }
+}
+
+#[test]
+fn a_gif_shows_the_process() {
+    let shows = |arguments, input, texts: &[&str]| {
+        let (_, frames) = drawn(arguments, input, "gif");
+        assert_eq!(frames.len(), texts.len());
+        frames.iter().zip(texts).for_each(|(frame, text)| assert_shows(frame, text));
+    };
+    shows("blocks show", "ox\n..\n.o", &["OX\n..\n.O", "..\nOX\n.O", "..\n.X\nOO"]);
+    shows("life --steps 1", "3o!", &["...\nOOO\n...", ".O.\n.O.\n.O."]);
+    shows("bomber --seconds 3", "O..", &["O..", "O..", "!nn", "**O"]);
+}
+
+#[test]
+fn huge_grids_and_long_runs_are_sampled_with_a_note() {
+    let (run, frames) = drawn("show", &"#".repeat(5000), "png");
+    assert!(frames[0].width == 1667 && run.stderr.contains("1×1667"), "{}", run.stderr);
+    let (run, frames) = drawn("life --steps 1000000000000000000", "###", "gif");
+    assert!(frames.len() == 121 && run.stderr.contains("121 generations"));
+    assert_refused(super::run("count --picture out.jpg", "#"), ".png");
+}
+
+#[test]
+fn blocks_show_reads_without_colour() {
+    let expected = "before   after\nOx..     ....\n.O..     Ox..\nO.XX     OOXX\nScore = 5 (3 O + 2 X, of 6 blocks)\n";
+    assert_eq!(result("blocks show", "ox..\n.o..\no.xx"), expected);
+}
+
+#[test]
+fn the_pages_work_in_a_browser() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/browser");
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let find = |name| {
+        std::env::split_paths(&path).map(|folder| folder.join(name)).find(|file| file.is_file())
+    };
+    let (Some(node), Some(chromium), true) =
+        (find("node"), find("chromium"), folder.join("node_modules").is_dir())
+    else {
+        assert!(
+            std::env::var_os("MASUME_REQUIRE_BROWSER").is_none(),
+            "the browser test cannot run"
+        );
+        // The test runner would hide `eprintln!`.
+        let skipped =
+            "skipped the browser test: it needs node, chromium, and `npm ci` in tests/browser";
+        return writeln!(std::io::stderr(), "{skipped}").unwrap();
+    };
+    Command::new(node)
+        .arg("pages.test.js")
+        .current_dir(folder)
+        .env("MASUME", MASUME)
+        .env("CHROMIUM", chromium)
+        .assert()
+        .success();
+}
