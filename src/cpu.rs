@@ -57,6 +57,25 @@ pub(crate) fn load<S: Simd>(simd: S, bytes: &[u8]) -> u8x64<S> {
     }
 }
 
+/// Writes as much of a vector as fits.
+#[inline(always)]
+pub(crate) fn store<S: Simd>(vector: u8x64<S>, bytes: &mut [u8]) {
+    match bytes.first_chunk_mut::<64>() {
+        Some(whole) => vector.store_slice(whole),
+        None => bytes.copy_from_slice(&vector.as_slice()[..bytes.len()]),
+    }
+}
+
+/// Hints that this memory will be read soon. The CPU's own guesses stop at each page.
+#[inline(always)]
+pub(crate) fn prefetch(_address: *const u8) {
+    // SAFETY: a prefetch reads nothing and never faults, whatever the address.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast())
+    };
+}
+
 /// Sets bit `i` of `words` where `bytes[i]` is `byte`, or where it is not if `equal` is false.
 #[inline(always)]
 pub(crate) fn pack<S: Simd>(simd: S, bytes: &[u8], byte: u8, equal: bool, words: &mut [u64]) {
@@ -72,10 +91,6 @@ pub(crate) fn pack<S: Simd>(simd: S, bytes: &[u8], byte: u8, equal: bool, words:
 pub(crate) fn unpack<S: Simd>(simd: S, words: &[u64], [off, on]: [u8; 2], bytes: &mut [u8]) {
     for (&word, chunk) in words.iter().zip(bytes.chunks_mut(64)) {
         let mask = mask8x64::from_bitmask(simd, word);
-        let cells = mask.select(u8x64::splat(simd, on), u8x64::splat(simd, off));
-        match chunk.first_chunk_mut::<64>() {
-            Some(whole) => cells.store_slice(whole),
-            None => chunk.copy_from_slice(&cells.as_slice()[..chunk.len()]),
-        }
+        store(mask.select(u8x64::splat(simd, on), u8x64::splat(simd, off)), chunk);
     }
 }

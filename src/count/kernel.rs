@@ -3,7 +3,7 @@
 //! A running sum for each column slides down the grid, and a window slides along those sums.
 //! Sums wrap on overflow, which is exact because every final count fits its type.
 
-use super::{Neighbourhood, Shape};
+use super::{Neighbourhood, Shape, three};
 use crate::cpu::{self, vectorised};
 use crate::{Edge, Error, Result};
 use fearless_simd::Level;
@@ -12,15 +12,16 @@ use std::iter::zip;
 /// An unsigned integer that holds a count: `u8`, `u16`, `u32` or `u64`.
 pub trait Count: Wrapping + Into<u64> {}
 
-pub trait Wrapping: Copy + Default + Send + Sync + From<bool> + 'static {
+pub trait Wrapping: Copy + Default + Send + Sync + From<bool> + From<u8> + 'static {
     const MOST: u64;
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
     fn times(self, factor: u64) -> Self;
+    fn as_bytes(counts: &mut [Self]) -> Option<&mut [u8]>;
 }
 
 macro_rules! impl_count {
-    ($($type:ty),*) => {$(
+    ($($type:ty: $as_bytes:expr),*) => {$(
         impl Count for $type {}
 
         impl Wrapping for $type {
@@ -37,10 +38,14 @@ macro_rules! impl_count {
             fn times(self, factor: u64) -> Self {
                 self.wrapping_mul(factor as $type)
             }
+            #[inline(always)]
+            fn as_bytes(counts: &mut [Self]) -> Option<&mut [u8]> {
+                $as_bytes(counts)
+            }
         }
     )*};
 }
-impl_count!(u8, u16, u32, u64);
+impl_count!(u8: Some, u16: |_| None, u32: |_| None, u64: |_| None);
 
 #[inline(always)]
 fn mark<T: Count>(cell: u8) -> T {
@@ -56,6 +61,8 @@ pub struct Kernel<T> {
     columns: Vec<T>,
     line: Line<T>,
     partial: Vec<T>,
+    /// For the 3×3 square: a row of zeros, then a row of counts to widen.
+    bytes: Vec<u8>,
 }
 
 impl<T: Count> Kernel<T> {
@@ -73,8 +80,8 @@ impl<T: Count> Kernel<T> {
             )));
         }
         let line = Line { cols, edge, padded: Vec::new(), spare: Vec::new() };
-        let (columns, partial) = (Vec::new(), Vec::new());
-        Ok(Kernel { level: cpu::level(), neighbourhood, edge, columns, line, partial })
+        let (columns, partial, bytes) = Default::default();
+        Ok(Kernel { level: cpu::level(), neighbourhood, edge, columns, line, partial, bytes })
     }
 
     /// Counts row `at` of a grid of `rows`. After the first call, each must be for the next row.
@@ -89,10 +96,19 @@ impl<T: Count> Kernel<T> {
         let radius = i64::from(self.neighbourhood.radius());
         let near = |by: i64| edge.resolve(at as i64 + by, rows).map(&row);
         let own = row(at);
-        vectorised!(self.level, _ => {
+        vectorised!(self.level, simd => {
             match (self.neighbourhood.shape(), near(-1), near(1)) {
                 (Shape::Square, above, below) if radius == 1 => {
-                    self.line.three_by_three(above, own, below, counts);
+                    let cols = own.len();
+                    self.bytes.resize(2 * cols, 0);
+                    let (zeros, narrow) = self.bytes.split_at_mut(cols);
+                    let rows = [above.unwrap_or(zeros), own, below.unwrap_or(zeros)];
+                    if let Some(counts) = T::as_bytes(counts) {
+                        three::count(simd, rows, edge, counts);
+                    } else {
+                        three::count(simd, rows, edge, narrow);
+                        combine(counts, narrow, |_, count| T::from(count));
+                    }
                 }
                 (Shape::Square, ..) => {
                     self.slide_down(at, rows, &row);
@@ -189,31 +205,6 @@ struct Line<T> {
 const BLOCK: usize = 32;
 
 impl<T: Count> Line<T> {
-    #[inline(always)]
-    fn three_by_three(
-        &mut self,
-        above: Option<&[u8]>,
-        own: &[u8],
-        below: Option<&[u8]>,
-        counts: &mut [T],
-    ) {
-        let cols = self.cols;
-        self.padded.resize(cols + 2, T::default());
-        let columns = &mut self.padded[1..=cols];
-        if let (Some(above), Some(below)) = (above, below) {
-            for (sum, (&a, (&b, &c))) in zip(columns, zip(above, zip(own, below))) {
-                *sum = mark::<T>(a).plus(mark(b)).plus(mark(c));
-            }
-        } else {
-            combine(columns, own, |_, cell| mark(cell));
-            combine(columns, above.or(below).unwrap_or_default(), |sum, cell| sum.plus(mark(cell)));
-        }
-        if self.edge == Edge::Wrap {
-            (self.padded[0], self.padded[cols + 1]) = (self.padded[cols], self.padded[1]);
-        }
-        sum_strided::<T, 3>(&self.padded, 1, counts);
-    }
-
     /// `sums[i]` becomes the sum of `value(cells[j])` for each `j` within `radius` of `i`.
     #[inline(always)]
     fn windows<U: Copy>(

@@ -17,6 +17,7 @@ mod kernel;
 mod neighbourhood;
 #[cfg(test)]
 mod tests;
+mod three;
 
 pub use kernel::Count;
 pub use neighbourhood::{Neighbourhood, Shape};
