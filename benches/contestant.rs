@@ -17,13 +17,11 @@ fn touched<T: Clone + From<bool>>(len: usize) -> Vec<T> {
 
 fn count_as<T: Count>(grid: GridView<'_, u8>, radius: u32) -> Outcome<(f64, Vec<u64>)> {
     let mut counts = touched::<T>(grid.cells().len());
+    let near = Neighbourhood::new(Shape::Square, radius)?;
+    // A count is over in milliseconds, so both sides get an untimed run to wake the core and caches.
+    count::around_into(grid, near, Edge::Bounded, &mut counts)?;
     let started = Instant::now();
-    count::around_into(
-        grid,
-        Neighbourhood::new(Shape::Square, radius)?,
-        Edge::Bounded,
-        &mut counts,
-    )?;
+    count::around_into(grid, near, Edge::Bounded, &mut counts)?;
     Ok((started.elapsed().as_secs_f64(), counts.into_iter().map(Into::into).collect()))
 }
 

@@ -81,11 +81,7 @@ pub fn solve_watched(
     let mut history: Vec<(Duration, u32)> = Vec::new();
 
     let work = |worker: usize, sender: mpsc::Sender<(Duration, u32)>| {
-        let job = Job {
-            worker,
-            workers: options.threads,
-            ..Job::new(Backend::fastest(), &columns, options.seed)
-        };
+        let job = Job { worker, ..Job::new(Backend::fastest(), &columns, options.seed) };
         // The receiver outlives every worker.
         job.run(Budget::new(limit, &stop), &mut |score| _ = sender.send((started.elapsed(), score)))
     };

@@ -4,17 +4,28 @@
 
 use crate::{Edge, cpu};
 use fearless_simd::{prelude::*, u8x64};
+use std::iter::zip;
 
 /// Counts the middle one of three rows, which are as long as `counts`.
 #[inline(always)]
 pub fn count<S: Simd>(simd: S, rows: [&[u8]; 3], edge: Edge, counts: &mut [u8]) {
     let cols = counts.len();
     let (mut before, mut here) = (u8x64::splat(simd, 0), columns(simd, rows, 0));
-    for (index, chunk) in counts.chunks_mut(64).enumerate() {
+    // This loop has only whole vectors, so that it stays in registers. The next takes the rest.
+    let (body, rest) = counts.split_at_mut((cols / 64).saturating_sub(1) * 64);
+    let ahead = |row: usize| rows[row].as_chunks::<64>().0.get(1..).unwrap_or_default();
+    for (chunk, ((a, b), c)) in
+        zip(body.as_chunks_mut::<64>().0, zip(zip(ahead(0), ahead(1)), ahead(2)))
+    {
         // In a whole grid, this is the next row to come.
-        cpu::prefetch(rows[2].as_ptr().wrapping_add(cols + 64 * index));
-        let after = columns(simd, rows, cols.min(64 * (index + 1)));
-        cpu::store(before.slide::<63>(here) + here + here.slide::<1>(after), chunk);
+        cpu::prefetch(c.as_ptr().wrapping_add(cols));
+        let after = columns(simd, [a, b, c], 0);
+        cpu::store(across(before, here, after), chunk);
+        (before, here) = (here, after);
+    }
+    for (first, chunk) in zip((body.len()..).step_by(64), rest.chunks_mut(64)) {
+        let after = columns(simd, rows, cols.min(first + 64));
+        cpu::store(across(before, here, after), chunk);
         (before, here) = (here, after);
     }
     if edge == Edge::Wrap && cols > 0 {
@@ -31,4 +42,10 @@ fn columns<S: Simd>(simd: S, [a, b, c]: [&[u8]; 3], first: usize) -> u8x64<S> {
     cpu::load(simd, &a[first..]).min(one)
         + cpu::load(simd, &b[first..]).min(one)
         + cpu::load(simd, &c[first..]).min(one)
+}
+
+/// Each lane of `here` plus its two neighbours.
+#[inline(always)]
+fn across<S: Simd>(before: u8x64<S>, here: u8x64<S>, after: u8x64<S>) -> u8x64<S> {
+    before.slide::<63>(here) + here + here.slide::<1>(after)
 }

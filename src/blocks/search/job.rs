@@ -11,7 +11,7 @@ use super::simd::Backend;
 use super::trail::Trail;
 
 /// The share of a round that goes to the beam. The rest polishes its result.
-pub const BEAM_SHARE: f32 = 0.8;
+pub const BEAM_SHARE: f32 = 0.7;
 /// This many borders take about 130 MB. A longer budget buys more rounds.
 const WIDEST: usize = 150_000;
 /// A beam this narrow takes milliseconds.
@@ -21,9 +21,8 @@ pub struct Job<'a> {
     pub backend: Backend,
     pub board: &'a [Column],
     pub seed: u64,
-    /// Workers search independently, each from other sides of the board.
+    /// Workers search independently, each with its own noise.
     pub worker: usize,
-    pub workers: usize,
     pub selection: selection::Tuning,
     pub annealing: anneal::Tuning,
     pub beam_share: f32,
@@ -38,6 +37,8 @@ pub struct Found {
 /// The best board so far.
 struct Best<'a> {
     found: Found,
+    /// No score is higher than this.
+    bound: u32,
     report: &'a mut dyn FnMut(u32),
 }
 
@@ -63,6 +64,18 @@ fn turned(board: &[Column], way: usize) -> Vec<Column> {
     board
 }
 
+/// The heats that choose the way to turn the board. Each runs the best few ways so far: how many,
+/// how wide at most, and on what share of the budget each.
+fn heats(work_a_piece: f64) -> &'static [(usize, usize, f64)] {
+    match work_a_piece {
+        ..150.0 => &[],
+        ..3000.0 => &[(4, WIDEST, 0.11)],
+        ..20_000.0 => &[(4, WIDEST, 0.05), (2, WIDEST, 0.1)],
+        // With time to spare, a quick first answer gives the user something to see.
+        _ => &[(1, QUICK, 0.01), (4, WIDEST, 0.04), (2, WIDEST, 0.1)],
+    }
+}
+
 fn all_pieces(board: &[Column]) -> Vec<Piece> {
     board.iter().enumerate().flat_map(|(column, &cells)| pieces(column, cells)).collect()
 }
@@ -74,7 +87,6 @@ impl<'a> Job<'a> {
             board,
             seed,
             worker: 0,
-            workers: 1,
             selection: selection::TUNED,
             annealing: anneal::TUNED,
             beam_share: BEAM_SHARE,
@@ -82,53 +94,88 @@ impl<'a> Job<'a> {
     }
 
     /// Searches until the budget is gone or nothing better exists. `report` gets each new best score.
-    pub fn run(&self, mut budget: Budget<'_>, report: &mut dyn FnMut(u32)) -> Found {
+    pub fn run(&self, budget: Budget<'_>, report: &mut dyn FnMut(u32)) -> Found {
         let pieces = all_pieces(self.board);
         let landed = land(&pieces, &[]);
         let found = Found { score: score(&landed), landed };
         report(found.score);
-        let mut best = Best { found, report };
-        let blocks: u32 = pieces.iter().map(|piece| u32::from(piece.len)).sum();
-        let mut random = Random(Random(self.seed).bits() ^ Random(!(self.worker as u64)).bits());
+        let bound = pieces.iter().map(|piece| u32::from(piece.len)).sum();
+        let random = Random(Random(self.seed).bits() ^ Random(!(self.worker as u64)).bits());
+        let mut run = Run { job: self, budget, best: Best { found, bound, report }, random };
+        let ways = run.rank_ways(pieces.len());
+        run.play_rounds(ways);
+        run.best.found
+    }
+}
 
-        // With time to spare, a quick first answer gives the user something to see.
-        let mut quick = budget.expected_work() > 5000.0 * pieces.len() as f64;
-        let mut way = (self.seed % 4) as usize + self.worker;
-        while budget.used() < 1.0 && best.found.score < blocks {
-            let (start, share) = (budget.used(), f64::from(self.beam_share));
-            let (until, widest) =
-                (start + (1.0 - start) * share, if quick { QUICK } else { WIDEST });
-            let (landed, exhaustive) =
-                self.beam(&turned(self.board, way), random.bits(), widest, &mut budget, until);
-            let landed = turned(&landed, way);
-            best.offer(score(&landed), || landed.clone());
-            if exhaustive {
-                break;
+/// A job under way.
+struct Run<'a> {
+    job: &'a Job<'a>,
+    budget: Budget<'a>,
+    best: Best<'a>,
+    random: Random,
+}
+
+impl Run<'_> {
+    fn has_work(&self) -> bool {
+        self.budget.used() < 1.0 && self.best.found.score < self.best.bound
+    }
+
+    /// The four ways to turn the board, best first. The network joins one colour at each end, and
+    /// the way that suits a board shows in a narrow beam.
+    fn rank_ways(&mut self, pieces: usize) -> [usize; 4] {
+        let first = self.job.seed as usize % 4 + self.job.worker;
+        let (mut ways, mut records) = ([0, 1, 2, 3].map(|way| (first + way) % 4), [0; 4]);
+        for &(count, widest, share) in heats(self.budget.expected_work() / pieces as f64) {
+            for &way in &ways[..count] {
+                if self.has_work() {
+                    records[way] = self.explore(way, widest, share).score.max(records[way]);
+                }
             }
-            if !std::mem::take(&mut quick) {
-                // A beam that could not use its share leaves time for another round.
-                let spent = budget.used() - start;
-                let until =
-                    if spent < (1.0 - start) * share * 0.6 { start + spent / share } else { 1.0 };
-                self.polish(&landed, random.bits(), &mut budget, until, &mut best);
-                way += self.workers | 1;
-            }
+            ways.sort_by_key(|&way| std::cmp::Reverse(records[way]));
         }
-        best.found
+        ways
+    }
+
+    /// A wide beam and a polish, and more of them if the widest beam leaves time.
+    fn play_rounds(&mut self, ways: [usize; 4]) {
+        let share = f64::from(self.job.beam_share);
+        let mut round = 0;
+        while self.has_work() {
+            let start = self.budget.used();
+            // With many rounds, the runner-up gets a chance too.
+            let way = ways[usize::from(round % 3 == 2)];
+            let found = self.explore(way, WIDEST, (1.0 - start) * share);
+            let spent = self.budget.used() - start;
+            let is_last = spent >= (1.0 - start) * share * 0.6;
+            let until = if is_last { 1.0 } else { start + spent / share };
+            let found = if round == 0 { self.best.found.clone() } else { found };
+            if self.has_work() {
+                self.polish(&found.landed, until);
+            }
+            round += 1;
+        }
+    }
+
+    /// One beam over the board turned in this way, on this share of the budget.
+    fn explore(&mut self, way: usize, widest: usize, share: f64) -> Found {
+        let until = self.budget.used() + share;
+        let (landed, exhaustive) = self.beam(&turned(self.job.board, way), widest, until);
+        let landed = turned(&landed, way);
+        let score = score(&landed);
+        self.best.offer(score, || landed.clone());
+        if exhaustive {
+            self.best.bound = score;
+        }
+        Found { landed, score }
     }
 
     /// One beam, as wide as lets it end when the share `until` of the budget is gone.
     /// Also tells whether it tried every possibility.
-    fn beam(
-        &self,
-        board: &[Column],
-        salt: u64,
-        widest: usize,
-        budget: &mut Budget<'_>,
-        until: f64,
-    ) -> (Vec<Column>, bool) {
+    fn beam(&mut self, board: &[Column], widest: usize, until: f64) -> (Vec<Column>, bool) {
+        let Run { job, budget, random, .. } = self;
         let pieces = all_pieces(board);
-        let mut beam = Beam::new(self.backend, board, self.selection, salt as u32);
+        let mut beam = Beam::new(job.backend, board, job.selection, random.bits() as u32);
         let mut trail = Trail::default();
         // A piece's gap says roughly how many moves each border has.
         let effort = |piece: &Piece| f64::from(piece.gap.min(6)) + 1.5;
@@ -158,20 +205,14 @@ impl<'a> Job<'a> {
     }
 
     /// Melts and cools random windows until the share `until` of the budget is gone.
-    fn polish(
-        &self,
-        landed: &[Column],
-        seed: u64,
-        budget: &mut Budget<'_>,
-        until: f64,
-        best: &mut Best<'_>,
-    ) {
-        let (tuning, start, cols) = (&self.annealing, budget.used(), landed.len());
+    fn polish(&mut self, landed: &[Column], until: f64) {
+        let Run { job, budget, best, random } = self;
+        let (tuning, start, cols) = (&job.annealing, budget.used(), landed.len());
         if start >= until {
             return;
         }
-        let mut annealer = Annealer::new(self.backend, tuning, seed);
-        annealer.load(self.board, landed);
+        let mut annealer = Annealer::new(job.backend, tuning, random.bits());
+        annealer.load(job.board, landed);
         let tries_a_column = budget.expected_work() * (until - start) / cols as f64;
         let sweeps =
             ((f64::from(tuning.sweeps) * (tries_a_column / 20.0).sqrt()) as usize).clamp(2, 400);
