@@ -1,4 +1,4 @@
-//! masume's side of the comparisons. compare.py starts it, and sends one job a line, with tabs in
+//! masume's side of the comparisons. library.py starts it, and sends one job a line, with tabs in
 //! `SIDE INPUT OUTPUT JOB ARGUMENT`. It answers with the seconds that the job took in memory.
 
 use masume::count::{self, Count, Neighbourhood, Shape};

@@ -12,7 +12,8 @@
 //! # Ok::<(), masume::Error>(())
 //! ```
 
-use crate::{Error, Grid, Result, cpu, cycle};
+use crate::cycle::{self, Cycle};
+use crate::{Error, Grid, Result, cpu};
 use std::hint::select_unpredictable as select;
 use std::ops::ControlFlow;
 
@@ -138,11 +139,27 @@ impl Gravity {
         times: u64,
         watch: impl FnMut(u64) -> ControlFlow<()>,
     ) -> Result<()> {
-        let round = |grid: &mut Grid<u8>| {
+        cycle::advance(grid, times, self.round(directions), watch)
+    }
+
+    /// The cycle that rounds of these directions end in. `watch` is as in [`Gravity::repeat`].
+    ///
+    /// # Errors
+    /// [`Error::Stopped`] if `watch` breaks.
+    pub fn cycle(
+        &self,
+        grid: &Grid<u8>,
+        directions: &[Direction],
+        watch: impl FnMut(u64) -> ControlFlow<()>,
+    ) -> Result<Cycle> {
+        cycle::find(grid, self.round(directions), watch)
+    }
+
+    fn round(&self, directions: &[Direction]) -> impl Fn(&mut Grid<u8>) -> Result<()> {
+        move |grid| {
             directions.iter().for_each(|&toward| self.apply(grid, toward));
             Ok(())
-        };
-        cycle::advance(grid, times, round, watch)
+        }
     }
 
     #[cfg(feature = "draw")]

@@ -26,6 +26,8 @@ use crate::grid::check_shape;
 use crate::{Edge, Error, Grid, GridView, Result, cpu};
 use kernel::Kernel;
 use std::collections::VecDeque;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// The counts for a whole grid. Large grids use the current rayon pool.
 ///
@@ -54,17 +56,34 @@ pub fn around_into<T: Count>(
     edge: Edge,
     counts: &mut [T],
 ) -> Result<()> {
+    around_watched(marks, neighbourhood, edge, counts, &|| ControlFlow::Continue(()))
+}
+
+/// [`around_into`], asking `watch` before each row whether to go on. Any thread may ask.
+///
+/// # Errors
+/// As [`around_into`], or [`Error::Stopped`] if `watch` breaks.
+pub fn around_watched<T: Count>(
+    marks: GridView<'_, u8>,
+    neighbourhood: Neighbourhood,
+    edge: Edge,
+    counts: &mut [T],
+    watch: &(dyn Fn() -> ControlFlow<()> + Sync),
+) -> Result<()> {
     let (rows, cols) = (marks.rows(), marks.cols());
     check_shape(rows, cols, counts.len())?;
     let kernel = Kernel::new(cols, neighbourhood, edge)?;
-    let band = cpu::band_rows(rows, cols);
+    let (band, stopped) = (cpu::band_rows(rows, cols), AtomicBool::new(false));
     cpu::for_each(counts.chunks_mut((band * cols).max(1)), |index, counts| {
         let mut kernel = kernel.clone();
         for (row, counts) in (index * band..).zip(counts.chunks_mut(cols)) {
+            if watch().is_break() {
+                return stopped.store(true, Ordering::Relaxed);
+            }
             kernel.count(row, rows, |row| marks.row(row), counts);
         }
     });
-    Ok(())
+    if stopped.into_inner() { Err(Error::Stopped) } else { Ok(()) }
 }
 
 /// Counts on a grid with bounded edges that arrives row by row, in memory for `2 × radius + 2` rows.

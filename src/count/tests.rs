@@ -92,3 +92,11 @@ fn empty_grids_give_empty_counts() {
         assert_eq!((counts.rows(), counts.cols()), (rows, cols));
     }
 }
+
+#[test]
+fn the_watcher_can_stop_a_count() {
+    let (marks, near) = (Grid::zeroed(3, 3), Neighbourhood::default());
+    let stop = || ControlFlow::Break(());
+    let result = around_watched(marks.view(), near, Edge::Wrap, &mut [0u8; 9], &stop);
+    assert!(matches!(result, Err(Error::Stopped)));
+}

@@ -13,10 +13,13 @@
 //! # Ok::<(), masume::Error>(())
 //! ```
 
+mod cell;
 mod runs;
 mod sets;
 #[cfg(test)]
 mod tests;
+
+pub use cell::Cell;
 
 use crate::cpu::{self, vectorised};
 use crate::grid::check_shape;
@@ -35,8 +38,8 @@ pub enum Connectivity {
 
 /// Which cells form groups, and how. Each value forms groups of its own.
 #[derive(Clone, Debug)]
-pub struct Options {
-    listed: Vec<u8>,
+pub struct Options<T = u8> {
+    listed: Vec<T>,
     /// Whether the listed values are the members, or the only ones that are not.
     listed_are_members: bool,
     together: bool,
@@ -45,13 +48,21 @@ pub struct Options {
 }
 
 impl Options {
+    /// The usual choice for a text: every character but `.`, or `1` in a grid of `0` and `1`.
+    pub fn for_text(grid: GridView<'_, u8>) -> Options {
+        let is_binary = grid.cells().iter().all(|cell| matches!(cell, b'0' | b'1'));
+        Options::of_all_but(if is_binary { b"0" } else { b"." })
+    }
+}
+
+impl<T: Cell> Options<T> {
     /// Only these values form groups.
-    pub fn of(members: &[u8]) -> Options {
+    pub fn of(members: &[T]) -> Self {
         Options { listed_are_members: true, ..Options::of_all_but(members) }
     }
 
     /// Every value but these forms groups.
-    pub fn of_all_but(background: &[u8]) -> Options {
+    pub fn of_all_but(background: &[T]) -> Self {
         let mut listed = background.to_vec();
         listed.sort_unstable();
         listed.dedup();
@@ -59,24 +70,18 @@ impl Options {
         Options { listed, listed_are_members: false, together: false, connectivity, edge }
     }
 
-    /// The usual choice for a text: every character but `.`, or `1` in a grid of `0` and `1`.
-    pub fn for_text(grid: GridView<'_, u8>) -> Options {
-        let is_binary = grid.cells().iter().all(|cell| matches!(cell, b'0' | b'1'));
-        Options::of_all_but(if is_binary { b"0" } else { b"." })
-    }
-
     /// Treats all the member values as one.
-    pub fn together(self, together: bool) -> Options {
+    pub fn together(self, together: bool) -> Self {
         Options { together, ..self }
     }
 
     /// Chooses which cells touch. The default is [`Connectivity::Four`].
-    pub fn connect(self, connectivity: Connectivity) -> Options {
+    pub fn connect(self, connectivity: Connectivity) -> Self {
         Options { connectivity, ..self }
     }
 
     /// Chooses what lies beyond the edge. The default is [`Edge::Bounded`].
-    pub fn edge(self, edge: Edge) -> Options {
+    pub fn edge(self, edge: Edge) -> Self {
         Options { edge, ..self }
     }
 }
@@ -84,9 +89,9 @@ impl Options {
 /// One group. Its bounding box is inclusive, and in the grid's own rows and columns on a torus too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Group {
+pub struct Group<T = u8> {
     /// The value of its first cell in reading order.
-    pub cell: u8,
+    pub cell: T,
     /// The number of its cells.
     pub size: u64,
     /// The sides of its cells that face a cell outside it, or a bounded edge.
@@ -103,8 +108,8 @@ pub struct Group {
 
 /// The groups of a grid.
 #[derive(Clone, Debug)]
-pub struct Groups {
-    list: Vec<Group>,
+pub struct Groups<T = u8> {
+    list: Vec<Group<T>>,
     runs: Runs,
     /// The label of each run.
     labels: Vec<u32>,
@@ -117,7 +122,7 @@ pub struct Groups {
 ///
 /// # Complexity
 /// About O(cells / 64 + runs), in memory for 4 bits a cell, 4 bytes a run and 40 bytes a group.
-pub fn find(grid: GridView<'_, u8>, options: &Options) -> Result<Groups> {
+pub fn find<T: Cell>(grid: GridView<'_, T>, options: &Options<T>) -> Result<Groups<T>> {
     if u32::try_from(grid.rows().max(grid.cols())).is_err() {
         return Err(too_many());
     }
@@ -135,10 +140,15 @@ fn too_many() -> Error {
 }
 
 #[inline(always)]
-fn measure(grid: GridView<'_, u8>, runs: &Runs, labels: &[u32], count: usize) -> Vec<Group> {
-    let (top, left) = (u32::MAX, u32::MAX);
+fn measure<T: Cell>(
+    grid: GridView<'_, T>,
+    runs: &Runs,
+    labels: &[u32],
+    count: usize,
+) -> Vec<Group<T>> {
+    let (cell, top, left) = (T::default(), u32::MAX, u32::MAX);
     let mut list =
-        vec![Group { cell: 0, size: 0, perimeter: 0, top, left, bottom: 0, right: 0 }; count];
+        vec![Group { cell, size: 0, perimeter: 0, top, left, bottom: 0, right: 0 }; count];
     let mut spans = Vec::new();
     let mut labels = labels.iter();
     for row in 0..grid.rows() {
@@ -161,14 +171,14 @@ fn measure(grid: GridView<'_, u8>, runs: &Runs, labels: &[u32], count: usize) ->
     list
 }
 
-impl Groups {
+impl<T: Cell> Groups<T> {
     /// The groups in the reading order of their first cells. Group `i` has the label `i + 1`.
-    pub fn list(&self) -> &[Group] {
+    pub fn list(&self) -> &[Group<T>] {
         &self.list
     }
 
     /// The largest group, or the first of several as large.
-    pub fn largest(&self) -> Option<&Group> {
+    pub fn largest(&self) -> Option<&Group<T>> {
         self.list.iter().rev().max_by_key(|group| group.size)
     }
 

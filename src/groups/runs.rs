@@ -4,10 +4,10 @@
 //! is a population count, so rows are linked contact by contact and never cell by cell.
 
 use super::sets::Sets;
-use super::{Connectivity, Options, too_many};
+use super::{Cell, Connectivity, Options, too_many};
 use crate::cpu::{self, vectorised};
 use crate::{Edge, GridView, Result};
-use fearless_simd::{prelude::*, u8x64};
+use fearless_simd::Simd;
 use std::iter::zip;
 
 /// 64 cells of a row.
@@ -63,7 +63,10 @@ fn set_bits(mut mask: u64) -> impl Iterator<Item = u32> {
 
 impl Runs {
     /// The runs, their sets, and a run for each side that two cells share across a torus's seam.
-    pub fn find(grid: GridView<'_, u8>, options: &Options) -> Result<(Runs, Sets, Vec<u32>)> {
+    pub fn find<T: Cell>(
+        grid: GridView<'_, T>,
+        options: &Options<T>,
+    ) -> Result<(Runs, Sets, Vec<u32>)> {
         let (rows, cols) = (grid.rows(), grid.cols());
         let stride = cols.div_ceil(64);
         let mut runs = Runs { rows, cols, words: vec![Word::default(); rows * stride] };
@@ -104,10 +107,10 @@ impl Runs {
     }
 
     /// Links, cell by cell, across the borders between bands and the seams of a torus.
-    fn link_seams(
+    fn link_seams<T: Cell>(
         &self,
-        grid: GridView<'_, u8>,
-        options: &Options,
+        grid: GridView<'_, T>,
+        options: &Options<T>,
         band: usize,
         sets: &mut Sets,
     ) -> Vec<u32> {
@@ -192,32 +195,32 @@ impl Runs {
 
 /// Bit `i` is set where `a` and `b` agree at `64 × index + i`.
 #[inline(always)]
-fn agree<S: Simd>(simd: S, a: &[u8], b: &[u8], index: usize) -> u64 {
+fn agree<S: Simd, T: Cell>(simd: S, a: &[T], b: &[T], index: usize) -> u64 {
     let (a, b) = (a.get(64 * index..).unwrap_or_default(), b.get(64 * index..).unwrap_or_default());
     let both = a.len().min(b.len());
-    cpu::load(simd, a).simd_eq(cpu::load(simd, b)).to_bitmask()
-        & if both < 64 { (1 << both) - 1 } else { !0 }
+    T::equal(simd, a, b) & if both < 64 { (1 << both) - 1 } else { !0 }
 }
 
 /// Fills `words` for the rows from `first` on, and links their runs, which are numbered from 0.
 #[inline(always)]
-fn link_band<S: Simd>(
+fn link_band<S: Simd, T: Cell>(
     simd: S,
-    grid: GridView<'_, u8>,
+    grid: GridView<'_, T>,
     first: usize,
-    options: &Options,
+    options: &Options<T>,
     words: &mut [Word],
 ) -> Option<Sets> {
     let (cols, stride) = (grid.cols(), grid.cols().div_ceil(64));
     let mut sets = Sets::default();
-    let (mut members, mut flat, mut flat_above) = (vec![0; stride], vec![0; cols], vec![0; cols]);
+    let mut members = vec![0; stride];
+    let (mut flat, mut flat_above) = (vec![T::default(); cols], vec![T::default(); cols]);
     let mut words_above: Option<&[Word]> = None;
     let mut bands_rows = words.chunks_mut(stride);
     for row in first.saturating_sub(1)..first + bands_rows.len() {
         for (word, chunk) in zip(&mut members, grid.row(row).chunks(64)) {
-            let (cells, mut listed) = (cpu::load(simd, chunk), 0);
+            let mut listed = 0;
             for &value in &options.listed {
-                listed |= cells.simd_eq(u8x64::splat(simd, value)).to_bitmask();
+                listed |= T::equal(simd, chunk, &[value; 64]);
             }
             *word = if options.listed_are_members { listed } else { !listed }
                 & (!0 >> (64 - chunk.len()));
@@ -225,7 +228,7 @@ fn link_band<S: Simd>(
         let (mut cells, mut above) = (grid.row(row), grid.row(row.saturating_sub(1)));
         if options.together {
             std::mem::swap(&mut flat, &mut flat_above);
-            cpu::unpack(simd, &members, [0, 1], &mut flat);
+            T::unpack(simd, &members, &mut flat);
             (cells, above) = (&flat, &flat_above);
         }
         if row < first {
@@ -254,9 +257,9 @@ fn link_band<S: Simd>(
 }
 
 #[inline(always)]
-fn link_rows<S: Simd>(
+fn link_rows<S: Simd, T: Cell>(
     simd: S,
-    [above, cells]: [&[u8]; 2],
+    [above, cells]: [&[T]; 2],
     [uppers, words]: [&[Word]; 2],
     eight: bool,
     sets: &mut Sets,

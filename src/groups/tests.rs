@@ -76,6 +76,31 @@ fn matches_a_flood_fill_on_many_values() {
 }
 
 #[test]
+fn wide_cells_group_as_bytes_do() {
+    fn assert_same<T: Cell + std::fmt::Debug>(
+        grid: &Grid<u8>,
+        options: &Options,
+        widen: fn(u8) -> T,
+    ) {
+        let (labels, list) = naive(grid, options);
+        let Options { listed_are_members, together, connectivity, edge, .. } = *options;
+        let listed = options.listed.iter().map(|&value| widen(value)).collect();
+        let options = Options { listed, listed_are_members, together, connectivity, edge };
+        on_every_backend(|| {
+            let groups = find(grid.map(|&cell| widen(cell)).view(), &options).unwrap();
+            assert_eq!(groups.labels(), labels);
+            let found = groups.list().iter().map(|group| (group.cell, group.perimeter));
+            assert!(found.eq(list.iter().map(|group| (widen(group.cell), group.perimeter))));
+        });
+    }
+    // The values differ only in their highest byte.
+    check((grids(b".ab\0"), options()), |(grid, options)| {
+        assert_same(&grid, &options, |cell| u16::from(cell) << 8);
+        assert_same(&grid, &options, |cell| u64::from(cell) << 56);
+    });
+}
+
+#[test]
 fn matches_a_flood_fill_where_groups_wind_far() {
     for (percent, connectivity) in [(41, Connectivity::Four), (59, Connectivity::Eight)] {
         let grid = random_grid(300, 300, b".a", percent, 1);
@@ -105,7 +130,7 @@ fn labels_do_not_overflow_16_bits() {
 fn empty_grids_have_no_groups() {
     for (rows, cols) in [(0, 0), (0, 3), (3, 0)] {
         let groups =
-            find(Grid::zeroed(rows, cols).view(), &Options::of(&[0]).edge(Edge::Wrap)).unwrap();
+            find(Grid::<u8>::zeroed(rows, cols).view(), &Options::of(&[0]).edge(Edge::Wrap)).unwrap();
         assert_eq!((groups.largest(), groups.labels().rows()), (None, rows));
     }
 }

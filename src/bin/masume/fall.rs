@@ -7,10 +7,10 @@ use crate::options::{self, Cells, ThreadsArg};
 use crate::output::OutputArg;
 use crate::picture::{self, PictureArg};
 use crate::progress;
+use masume::Grid;
 use masume::draw::Scene;
 use masume::fall::{Direction, Gravity};
 use masume::text::Alphabet;
-use masume::{Grid, cycle};
 
 /// Let blocks fall
 ///
@@ -67,11 +67,7 @@ pub fn run(args: Args) -> Outcome {
     let (output, picture) = (args.output.open()?, args.picture.open()?);
     let mut grid = args.input.grid(Alphabet::Any)?;
     if args.cycle {
-        let round = |grid: &mut Grid<u8>| {
-            directions.iter().for_each(|&toward| gravity.apply(grid, toward));
-            Ok(())
-        };
-        return print_cycle(cycle::find(&grid, round, progress::steps(None))?, output);
+        return print_cycle(gravity.cycle(&grid, &directions, progress::steps(None))?, output);
     }
     let start = if picture.is_some() { grid.clone() } else { Grid::default() };
     gravity.repeat(&mut grid, &directions, args.repeat, progress::steps(Some(args.repeat)))?;

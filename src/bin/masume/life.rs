@@ -84,16 +84,12 @@ impl Args {
     /// The universe that the flags ask for. --edge keeps the size that --rule gives.
     fn universe(&self) -> Option<Universe> {
         let bounds = self.rule.and_then(|(_, bounds)| bounds);
-        let edge = match self.edge {
-            None => return bounds,
-            Some(EdgeName::Open) => return Some(Universe::Open),
-            Some(EdgeName::Bounded) => Edge::Bounded,
-            Some(EdgeName::Wrap) => Edge::Wrap,
-        };
-        Some(match bounds {
-            Some(Universe::Sized { rows, cols, .. }) => Universe::Sized { edge, rows, cols },
-            _ => Universe::Framed(edge),
-        })
+        match self.edge {
+            None => bounds,
+            Some(EdgeName::Open) => Some(Universe::Open),
+            Some(EdgeName::Bounded) => Some(Universe::finite(Edge::Bounded, bounds)),
+            Some(EdgeName::Wrap) => Some(Universe::finite(Edge::Wrap, bounds)),
+        }
     }
 }
 

@@ -104,6 +104,11 @@ impl Pattern {
         }
     }
 
+    /// A pattern that behaves as a text grid of these cells would.
+    pub fn from_cells(cells: BitGrid, options: &ReadOptions) -> Pattern {
+        Pattern::new(Format::Text, Cells::Dense(cells), options)
+    }
+
     /// Reads a pattern. Without a `format` it is detected. In a text grid the live character is
     /// `mark`, or else whichever of `#O*1` the grid holds.
     ///
@@ -129,6 +134,11 @@ impl Pattern {
     /// The form that it was read from.
     pub fn format(&self) -> Format {
         self.format
+    }
+
+    /// The dead character and the live one, as a text grid is written.
+    pub fn characters(&self) -> [u8; 2] {
+        self.characters
     }
 
     /// What the reader skipped or assumed, for the user to see.

@@ -22,6 +22,16 @@ pub enum Universe {
     },
 }
 
+impl Universe {
+    /// A grid with this edge, of the size that `bounds` gives, or else of the pattern's own.
+    pub fn finite(edge: Edge, bounds: Option<Universe>) -> Universe {
+        match bounds {
+            Some(Universe::Sized { rows, cols, .. }) => Universe::Sized { edge, rows, cols },
+            _ => Universe::Framed(edge),
+        }
+    }
+}
+
 /// Reads a rule with optional bounds: `B3/S23`, `B3/S23:T40,30` for a torus 40 wide and 30 high,
 /// or `B3/S23:P40,30` for a bounded grid.
 ///

@@ -5,26 +5,16 @@ import re
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import cc3d
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from racing import ROUNDS, SIDE, Array, print_heading, race, soup, timer
 from scipy import ndimage
 
-Array = NDArray[Any]
-Timer = Callable[[], float]
-SIDE = 4096
-ROUNDS = 5
 MASUME, CONTESTANT, BOMBER = sys.argv[1:4]
-
-
-def soup(rows: int, cols: int, density: float) -> Array:
-    return (np.random.default_rng(0).random((rows, cols), np.float32) < density).astype(np.uint8)
 
 
 def as_text(grid: Array, characters: bytes) -> bytes:
@@ -32,26 +22,9 @@ def as_text(grid: Array, characters: bytes) -> bytes:
     return np.pad(cells, ((0, 0), (0, 1)), constant_values=ord("\n")).tobytes()
 
 
-def timer(work: Callable[[], object]) -> Timer:
-    def measure() -> float:
-        started = time.perf_counter()
-        work()
-        return time.perf_counter() - started
-
-    return measure
-
-
 def command(*words: str, source: str = os.devnull, sink: str = os.devnull) -> None:
     with open(source) as stdin, open(sink, "w") as stdout:
         subprocess.run(words, stdin=stdin, stdout=stdout, stderr=subprocess.DEVNULL, check=True)
-
-
-def race(job: str, target: float, ours: Timer, peers: dict[str, Timer]) -> None:
-    """Takes turns, so that all meet the same noise, and compares the best times."""
-    best = np.min([[run() for run in (ours, *peers.values())] for _ in range(ROUNDS)], axis=0) * 1000
-    theirs, peer = min(zip(best[1:], peers, strict=True))
-    verdict = "" if theirs >= target * best[0] else ", missed"
-    print(f"| {job} | {best[0]:.1f} | {peer} | {theirs:.1f} | {theirs / best[0]:.1f}× | {target}×{verdict} |")
 
 
 class Contestant:
@@ -74,7 +47,7 @@ class Contestant:
 def compare_count(masume: Contestant, side: int, target: float) -> None:
     grid = soup(SIDE, SIDE, 0.5)
     grid.tofile("grid")
-    counts = np.ones_like(grid, np.uint8 if side < 16 else np.uint16)
+    counts: Array = np.ones_like(grid, np.uint8 if side < 16 else np.uint16)
     depth = cv2.CV_8U if side < 16 else cv2.CV_16U
     box = timer(lambda: cv2.boxFilter(grid, depth, (side, side), counts, (-1, -1), False, cv2.BORDER_CONSTANT))
     box()
@@ -82,7 +55,7 @@ def compare_count(masume: Contestant, side: int, target: float) -> None:
     race(f"{side}×{side} count", target, lambda: masume.run("count", side // 2), {"OpenCV": lambda: [box(), box()][1]})
 
 
-def compare_groups(masume: Contestant, density: float, connect: int) -> None:
+def compare_groups(masume: Contestant, density: float, connect: Literal[4, 8]) -> None:
     grid = soup(SIDE, SIDE, density)
     grid.tofile("grid")
     labels, statistics = np.split(masume.result("groups", connect), [grid.size])
@@ -156,7 +129,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         masume = Contestant()
-        print("| job | masume, ms | fastest peer | peer, ms | ratio | target |\n" + "|---" * 6 + "|")
+        print_heading()
         for side, target in [(3, 3), (15, 2), (51, 2)]:
             compare_count(masume, side, target)
         for density in (0.1, 0.5, 0.6, 0.9):

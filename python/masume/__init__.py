@@ -1,0 +1,22 @@
+"""Fast operations on grids: count neighbours, run Life, let blocks fall and find connected groups.
+
+A grid is a 2-D array of booleans, integers or characters, a list of strings with one row each, or
+one string in any layout that the command reads. No function changes it.
+
+>>> import masume
+>>> masume.count(["#.##", "..#.", "#..."])
+array([[1, 3, 3, 3],
+       [2, 4, 3, 3],
+       [1, 2, 1, 1]], dtype=uint8)
+"""
+
+from . import _core, blocks
+from ._bomber import bomber
+from ._count import count
+from ._fall import fall
+from ._groups import Groups, groups
+from ._life import Cycle, life
+from ._read_grid import read_grid
+
+__all__ = ["Cycle", "Groups", "blocks", "bomber", "count", "fall", "groups", "life", "read_grid"]
+__version__ = _core.VERSION

@@ -1,0 +1,153 @@
+"""Whatever users pass as a grid, as an array of numbers, and results in the same terms."""
+
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._text import Text
+
+Array: TypeAlias = NDArray[Any]
+GridLike: TypeAlias = ArrayLike | Sequence[str]
+#: The characters of a text grid, or the numbers of any other.
+Values: TypeAlias = str | int | np.integer[Any] | np.bool_ | Iterable[str] | Iterable[int]
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Booleans or integers in any memory order. A text grid's are its character codes."""
+
+    array: Array
+    is_text: bool = False
+
+    @staticmethod
+    def of(grid: GridLike, alphabet: str = "any") -> "Cells":
+        """`alphabet` limits the characters of a text grid, as the command does."""
+        if isinstance(grid, str):
+            return Cells(Text.of(grid).read(alphabet)[0], is_text=True)
+        array = _as_array(grid)
+        if array.dtype.kind in "SU":
+            codes = _codes(array)
+            return Cells(Text.of(codes).read(alphabet)[0] if alphabet != "any" and codes.size else codes, is_text=True)
+        check_numbers(array)
+        return Cells(array)
+
+    def listed(self, name: str, values: Values) -> list[int]:
+        """An argument's values, as numbers that a cell can hold."""
+        if not self.is_text:
+            return numbers(name, values, self.array.dtype)
+        items: list[Any] = list(values) if isinstance(values, Iterable) else [values]
+        if not all(isinstance(item, str) for item in items):
+            raise TypeError(f"{name} must be characters for a grid of characters, not {values!r}")
+        if not all(len(item) == 1 and " " <= item <= "~" for item in items):
+            raise ValueError(f"{name} must be printable ASCII characters, not {values!r}")
+        return [ord(item) for item in items]
+
+    def single(self, name: str, value: Values) -> int:
+        listed = self.listed(name, value)
+        if len(listed) != 1:
+            raise ValueError(f"{name} must be a single value, not {value!r}")
+        return listed[0]
+
+    def marks(self, values: list[int] | None = None) -> NDArray[np.uint8]:
+        """Bytes that are not 0 where the cell is one of `values`, or by default where it is not 0."""
+        if values is None:
+            return (self.array if self.array.itemsize == 1 else self.array != 0).view(np.uint8)
+        marks = np.zeros_like(self.array, np.bool_)
+        for value in values:
+            marks |= self.array == self.array.dtype.type(value)
+        return marks.view(np.uint8)
+
+    def restored(self, array: Array) -> Array:
+        """An array of these cells' type, in the form that the user gave."""
+        return characters(array) if self.is_text else array
+
+    def two_state(self, bits: NDArray[np.uint8], off: int, on: int) -> Array:
+        """Zeros and ones as these values, in the form that the user gave."""
+        dtype = self.array.dtype
+        if (off, on) == (0, 1):
+            return bits.view(dtype) if dtype.itemsize == 1 else bits.astype(dtype)
+        return self.restored(np.where(bits, dtype.type(on), dtype.type(off)))
+
+
+def characters(codes: Array) -> NDArray[np.str_]:
+    return codes.astype(np.uint32).view("U1")
+
+
+def packed(array: Array) -> Array:
+    """The same bits as unsigned integers, in C order. It copies only what is laid out otherwise."""
+    return np.require(array, array.dtype.newbyteorder("="), ["C", "A"]).view(f"u{array.itemsize}")
+
+
+def along_memory(operation: Callable[[Array], Array], array: Array) -> Array:
+    """Runs an operation that treats rows and columns alike, so that Fortran order needs no copy."""
+    if abs(array.strides[0]) < abs(array.strides[1]) and min(array.shape) > 1:
+        return operation(packed(array.T)).T
+    return operation(packed(array))
+
+
+def check_numbers(array: Array) -> None:
+    if array.dtype.kind not in "biu":
+        raise TypeError(f"the cells must be booleans or integers, not {array.dtype}; compare them first, with == or >")
+    if array.ndim != 2:
+        raise ValueError(f"a grid has 2 dimensions, not the shape {array.shape}")
+
+
+def numbers(name: str, values: Values, dtype: np.dtype[Any]) -> list[int]:
+    items: list[Any] = list(values) if isinstance(values, Iterable) else [values]
+    try:
+        listed = [int(item) if isinstance(item, np.bool_) else operator.index(item) for item in items]
+    except TypeError:
+        raise TypeError(f"{name} must be integers for a grid of {dtype}, not {values!r}") from None
+    least, most = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+    for number in listed:
+        if not least <= number <= most:
+            raise ValueError(f"{name} has {number}, which a grid of {dtype} cannot hold")
+    return listed
+
+
+def _as_array(grid: GridLike) -> Array:
+    if isinstance(grid, np.ma.MaskedArray):
+        raise TypeError("a masked array has no value in its masked cells; pass grid.filled(0)")
+    if isinstance(grid, np.ndarray) and grid.ndim == 1 and grid.dtype.kind in "OSTU":
+        grid = grid.tolist()
+    if isinstance(grid, list | tuple) and all(isinstance(row, str | bytes) for row in grid):
+        return _rows(grid)
+    try:
+        array = np.asarray(grid)
+    except ValueError as error:
+        raise ValueError(f"the grid's rows differ in length or in depth: {error}") from None
+    if array.ndim == 0:
+        raise TypeError(f"a grid is an array, a list of rows or a string, not {type(grid).__name__}; see read_grid")
+    return array
+
+
+def _rows(lines: Sequence[Any]) -> Array:
+    rows = [line if isinstance(line, str) else line.decode("latin-1") for line in lines]
+    rows = [row.removesuffix("\n").removesuffix("\r") for row in rows]
+    cols = len(rows[0]) if rows else 0
+    for number, row in enumerate(rows):
+        if len(row) != cols:
+            raise ValueError(
+                f"row {number} has {len(row)} cells, but row 0 has {cols};"
+                " make them equal, or pass one string if the text has a size line"
+            )
+    return np.frombuffer("".join(rows).encode("utf-32-le", "surrogatepass"), "<U1").reshape(len(rows), cols)
+
+
+def _codes(array: Array) -> NDArray[np.uint8]:
+    if array.ndim != 2:
+        raise ValueError(f"a grid has 2 dimensions, not the shape {array.shape}")
+    single = array.astype(f"={array.dtype.kind}1", copy=False)
+    codes = single.view(f"u{single.itemsize}")
+    faulty = (codes < ord(" ")) | (codes > ord("~"))
+    if single is not array:
+        faulty |= single != array
+    if faulty.any():
+        row, col = np.argwhere(faulty)[0]
+        cell = array[row, col].item()
+        raise ValueError(f"row {row}, column {col} is {cell!a}, but a cell is one printable ASCII character")
+    return codes.astype(np.uint8, copy=False)

@@ -1,0 +1,45 @@
+"""`count`"""
+
+import numpy as np
+
+from . import _core
+from ._arguments import Edge, Shape, thread_count, whole
+from ._cells import Array, Cells, GridLike, Values, along_memory
+
+
+def count(
+    grid: GridLike,
+    *,
+    mark: Values | None = None,
+    radius: int = 1,
+    shape: Shape = "square",
+    no_self: bool = False,
+    keep_marks: bool = False,
+    zero: str | None = None,
+    edge: Edge = "bounded",
+    threads: int | None = None,
+) -> Array:
+    """The number of marked cells around every cell, in the smallest unsigned type that can hold any.
+
+    `mark` lists the values to count. By default they are `#` in a grid of `#` and `.`, and all but 0
+    among numbers. With `keep_marks` or `zero` the result is strings, as a Minesweeper field shows them.
+
+    >>> count([[1, 0, 0, 0], [0, 0, 0, 0]], shape="cross", edge="wrap")
+    array([[1, 1, 0, 1],
+           [2, 0, 0, 0]], dtype=uint8)
+    >>> ["".join(row) for row in count(["*...", "...."], mark="*", keep_marks=True, zero=" ")]
+    ['*1  ', '11  ']
+    """
+    radius = whole("radius", radius, most=2**31 - 1)
+    cells = Cells.of(grid, "marks" if mark is None else "any")
+    if mark is None and cells.is_text:
+        mark = "#"
+    marks = cells.marks(None if mark is None else cells.listed("mark", mark))
+    threads = thread_count(threads)
+    counts = along_memory(lambda marks: _core.count(marks, radius, shape, bool(no_self), edge, threads), marks)
+    if not keep_marks and zero is None:
+        return counts
+    if not isinstance(zero, str | None):
+        raise TypeError(f"zero must be a string, not {zero!r}")
+    shown = np.where(counts, counts.astype(str), "0" if zero is None else zero)
+    return np.where(marks, cells.restored(cells.array).astype(str), shown) if keep_marks else shown

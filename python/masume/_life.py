@@ -1,0 +1,88 @@
+"""`life`"""
+
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypedDict, overload
+
+import numpy as np
+
+from . import _core
+from ._arguments import Edge, thread_count, whole
+from ._cells import Array, Cells, GridLike, packed
+from ._text import Text, warn
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class Cycle(NamedTuple):
+    """The state after `onset` steps comes back every `period` steps. Both are the least that do."""
+
+    onset: int
+    period: int
+
+
+class _Options(TypedDict, total=False):
+    rule: str | None
+    edge: Edge | Literal["open"] | None
+    mark: str | int | None
+    max_cells: int
+    threads: int | None
+
+
+@overload
+def life(grid: GridLike, steps: int = 1, **options: "Unpack[_Options]") -> Array: ...
+@overload
+def life(grid: GridLike, steps: int = 1, *, population: Literal[True], **options: "Unpack[_Options]") -> int: ...
+@overload
+def life(grid: GridLike, *, cycle: Literal[True], **options: "Unpack[_Options]") -> Cycle: ...
+def life(
+    grid: GridLike,
+    steps: int = 1,
+    *,
+    rule: str | None = None,
+    edge: Edge | Literal["open"] | None = None,
+    mark: str | int | None = None,
+    population: bool = False,
+    cycle: bool = False,
+    max_cells: int = _core.DEFAULT_MAX_CELLS,
+    threads: int | None = None,
+) -> Array | int | Cycle:
+    """A Life-like automaton after `steps`, in the type of `grid`. Repeating steps are skipped.
+
+    The live value is `mark`. By default it is whichever of `#O*1` a text grid holds, and all but 0
+    among numbers. The rule is B3/S23 and the edge is bounded, unless `grid` is the text of a
+    pattern file, which has its own. The open plane grows up to `max_cells`, and comes back cropped.
+    `population` returns only the number of live cells, and `cycle` only the `Cycle`.
+
+    >>> life([[0, 0, 0], [1, 1, 1], [0, 0, 0]], 10**18 + 1)
+    array([[0, 1, 0],
+           [0, 1, 0],
+           [0, 1, 0]])
+    >>> life("bo$2bo$3o!", rule="B3/S23:T8,8", cycle=True)
+    Cycle(onset=0, period=32)
+    """
+    steps, max_cells, threads = whole("steps", steps), whole("max_cells", max_cells), thread_count(threads)
+    if cycle and (population or steps != 1):
+        raise ValueError("cycle runs until the pattern repeats, so it takes neither steps nor population")
+    if not isinstance(rule, str | None):
+        raise TypeError(f"rule must be a string such as 'B3/S23', not {rule!r}")
+    cells = Cells(np.empty((0, 0), np.uint8), is_text=True) if isinstance(grid, str) else Cells.of(grid)
+    live = None if mark is None else cells.single("mark", mark)
+    if isinstance(grid, str) or (cells.is_text and cells.array.size):
+        text, form = (grid, None) if isinstance(grid, str) else (cells.array, "text")
+        pattern = _core.Pattern.read(Text.of(text, max_cells), form, live, rule, edge)
+        off, on = pattern.characters
+    else:
+        pattern = _core.Pattern.of(packed(cells.marks(None if live is None else [live])), rule, edge, max_cells)
+        off, on = b".O" if cells.is_text else two_states(live)
+    warn(pattern.notes)
+    if cycle:
+        return Cycle(*pattern.cycle(threads))
+    later, is_inverted = pattern.after(steps, threads)
+    if is_inverted:
+        warn(["the whole open plane is alive, so this is the inverse: it marks the dead cells"])
+    return int(np.count_nonzero(later)) if population else cells.two_state(later, off, on)
+
+
+def two_states(live: int | None) -> tuple[int, int]:
+    """The dead number and the live one."""
+    return (0, 1) if live is None else (int(live == 0), live)

@@ -1,0 +1,175 @@
+"""Joins the groups of chunks into the groups of the whole grid, from the chunks' borders alone.
+
+Within a chunk, a group is a *part*. The part that holds a group's first cell in reading order
+*leads* it. A group's label is one more than the number of leaders that start before it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate, pairwise, product, starmap
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from .._cells import Array
+from .._groups import Groups
+
+_TOP, _BOTTOM, _LEFT, _RIGHT = range(4)
+
+
+@dataclass(frozen=True)
+class Border:
+    """All that the join needs of a chunk."""
+
+    #: The labels of the parts that touch a side, rising, and their rows of the table.
+    labels: Array
+    table: Array
+    #: For each side, each cell's index into `labels`, or -1, and its value.
+    parts: list[Array]
+    values: list[Array]
+    #: The number of parts that start in each row.
+    starts: Array
+    largest: int
+
+    @staticmethod
+    def of(cells: Array, found: Groups) -> "Border":
+        def sides(array: Array) -> list[Array]:
+            return [array[0].copy(), array[-1].copy(), array[:, 0].copy(), array[:, -1].copy()]
+
+        labels = np.setdiff1d(np.concatenate(sides(found.labels)), np.uint32(0))
+        parts = [np.searchsorted(labels, side, "right").astype(np.int32) - 1 for side in sides(found.labels)]
+        starts = np.bincount(found.table["top"], minlength=len(cells))
+        return Border(labels, found.table[labels - 1], parts, sides(cells), starts, found.largest)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """All that a chunk needs of the join."""
+
+    #: The chunk's first row and column in the whole grid.
+    corner: tuple[int, int]
+    #: For each row, the groups of the whole grid that start before this chunk's piece of it.
+    before: Array
+    #: For each part that touches a side: its index in the chunk, whether it leads, its group's
+    #: label, and its group's row of the table.
+    indices: Array
+    leads: Array
+    labels: Array
+    table: Array
+    #: The groups that start in this chunk, and the size of the largest that it touches.
+    count: int
+    largest: int
+
+    def relabelling(self, found: Groups) -> Array:
+        """The label in the whole grid of each of the chunk's parts."""
+        leads, rows = self._leaders(found), found.table["top"]
+        labels = np.cumsum(leads) + (self.before - _before(np.bincount(rows[leads], minlength=len(self.before))))[rows]
+        labels[self.indices] = self.labels
+        return labels
+
+    def own_table(self, found: Groups) -> Array:
+        """The rows of the whole table for the groups that start in this chunk."""
+        table = _moved(found.table, self.corner)
+        table[self.indices] = self.table
+        return table[self._leaders(found)]
+
+    def _leaders(self, found: Groups) -> Array:
+        leads = np.ones(found.count, np.bool_)
+        leads[self.indices] = self.leads
+        return leads
+
+
+def _moved(table: Array, corner: tuple[int, int]) -> Array:
+    table = table.copy()
+    for name, by in zip(["top", "left", "bottom", "right"], corner * 2, strict=True):
+        table[name] += by
+    return table
+
+
+def _before(counts: Array) -> Array:
+    """For each element, the sum of those before it in reading order."""
+    return np.cumsum(counts).reshape(counts.shape) - counts
+
+
+def join(
+    borders: list[Border], chunks: tuple[tuple[int, ...], ...], together: bool, corners: bool, wrap: bool
+) -> list[Verdict]:
+    """The chunks are in reading order. Their parts that touch a side are numbered in one sequence."""
+    tops, lefts = (list(accumulate(sizes, initial=0)) for sizes in chunks)
+    origins = list(product(tops[:-1], lefts[:-1]))
+    ends = np.cumsum([0, *(len(border.labels) for border in borders)])
+    tables = [_moved(border.table, origin) for border, origin in zip(borders, origins, strict=True)]
+    parts = np.concatenate(tables, dtype=tables[0].dtype)
+    group, leaders, table = _merge(parts, _contacts(borders, ends, len(chunks[1]), together, corners, wrap))
+    leads = leaders[group] == np.arange(len(parts))
+
+    # For each row of the grid and each column of chunks, the groups that start there.
+    starts = np.zeros((tops[-1], len(chunks[1])), np.int64)
+    places = [(slice(*rows), col) for rows in pairwise(tops) for col in range(len(chunks[1]))]
+    pieces = list(zip(borders, places, starmap(slice, pairwise(ends)), strict=True))
+    for border, place, span in pieces:
+        starts[place] = border.starts - np.bincount(border.table["top"][~leads[span]], minlength=len(border.starts))
+    before, labels = _before(starts), np.zeros(len(parts), np.int64)
+    for border, place, span in pieces:
+        among_leaders = border.labels - np.cumsum(~leads[span])
+        labels[span] = among_leaders + (before[place] - _before(starts[place]))[border.table["top"]]
+
+    return [
+        Verdict(
+            corner=origin,
+            before=before[place].copy(),
+            indices=border.labels - 1,
+            leads=leads[span],
+            labels=labels[leaders[group[span]]],
+            table=table[group[span]],
+            count=int(starts[place].sum()),
+            largest=int(table["size"][group[span]].max(initial=border.largest)),
+        )
+        for origin, (border, place, span) in zip(origins, pieces, strict=True)
+    ]
+
+
+def _merge(parts: Array, contacts: Iterator[tuple[Array, bool]]) -> tuple[Array, Array, Array]:
+    """Each part's group, then each group's leader and its row of the table."""
+    pairs = [np.empty((2, 0), np.int64)]
+    for touching, share_a_side in contacts:
+        if share_a_side:
+            np.subtract.at(parts["perimeter"], touching[0], 2)
+        pairs.append(touching[:, np.diff(touching, prepend=-1).any(axis=0)])
+    first, second = np.concatenate(pairs, axis=1)
+    graph = coo_array((np.ones(len(first), np.bool_), (first, second)), shape=(len(parts), len(parts)))
+    group = connected_components(graph, directed=False)[1]
+
+    # Parts that start in the same row are already in reading order, so a stable sort is enough.
+    order = np.lexsort((parts["top"], group))
+    bounds = np.flatnonzero(np.diff(group[order], prepend=-1))
+    table = parts[order[bounds]]
+    combine = {"size": np.add, "perimeter": np.add, "left": np.minimum, "bottom": np.maximum, "right": np.maximum}
+    for name, operation in combine.items():
+        table[name] = operation.reduceat(parts[name][order], bounds)
+    return group, order[bounds], table
+
+
+def _contacts(
+    borders: list[Border], ends: Array, across: int, together: bool, corners: bool, wrap: bool
+) -> Iterator[tuple[Array, bool]]:
+    """Pairs of parts with like cells on the two sides of a seam, and whether those share a side.
+
+    A seam runs the whole length of the grid, so the corners of chunks need no case of their own.
+    """
+
+    def line(chunks: Array, side: int) -> tuple[Array, Array]:
+        parts = [np.where(borders[at].parts[side] < 0, -1, borders[at].parts[side] + ends[at]) for at in chunks]
+        return np.concatenate(parts), np.concatenate([borders[at].values[side] for at in chunks])
+
+    layout = np.arange(len(borders)).reshape(-1, across)
+    for bands, near_side, far_side in [(layout, _BOTTOM, _TOP), (layout.T, _RIGHT, _LEFT)]:
+        for seam in range(0 if wrap else 1, len(bands)):
+            (near, near_values), (far, far_values) = line(bands[seam - 1], near_side), line(bands[seam], far_side)
+            for slant in (0, 1, -1) if corners else (0,):
+                other = np.roll(far, slant)
+                like = (near >= 0) & (other >= 0) & (together | (near_values == np.roll(far_values, slant)))
+                if slant and not wrap:
+                    like[0 if slant > 0 else -1] = False
+                yield np.stack([near[like], other[like]]), slant == 0

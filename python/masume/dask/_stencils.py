@@ -1,0 +1,78 @@
+"""`count` and `life`, which need only a halo around each chunk."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import dask.array as da
+
+import masume
+
+from .. import _core
+from .._arguments import Edge, Shape, whole
+from .._cells import Array, Values, numbers
+from ._chunks import chunked, sample
+
+_MOST_EXCHANGES = 1000
+
+
+def count(
+    grid: Any,
+    *,
+    mark: Values | None = None,
+    radius: int = 1,
+    shape: Shape = "square",
+    no_self: bool = False,
+    edge: Edge = "bounded",
+) -> da.Array:
+    """`masume.count`, lazily.
+
+    >>> count(da.ones((2, 4), dtype=bool, chunks=2)).compute()
+    array([[4, 6, 6, 4],
+           [4, 6, 6, 4]], dtype=uint8)
+    """
+    array = chunked(grid)
+    mark = None if mark is None else numbers("mark", mark, array.dtype)
+    operation = partial(masume.count, mark=mark, radius=radius, shape=shape, no_self=no_self, edge=edge, threads=1)
+    return _with_halo(operation, array, radius, edge, operation(sample(array)))
+
+
+def life(
+    grid: Any,
+    steps: int = 1,
+    *,
+    rule: str = "B3/S23",
+    edge: Edge = "bounded",
+    mark: int | None = None,
+    halo: int = 64,
+) -> da.Array:
+    """`masume.life`, lazily. Chunks exchange `halo` cells every `halo` steps, and no step is skipped.
+
+    >>> life(da.ones((3, 3), dtype=int, chunks=2)).compute()
+    array([[1, 0, 1],
+           [0, 0, 0],
+           [1, 0, 1]])
+    """
+    array, steps, halo = chunked(grid), whole("steps", steps), whole("halo", halo, least=1)
+    if edge not in ("bounded", "wrap") or _core.has_bounds(rule):
+        raise ValueError("a Dask array keeps its size, so edge is 'bounded' or 'wrap' and the rule has no bounds")
+    if steps > halo * _MOST_EXCHANGES:
+        raise ValueError(
+            f"{steps} steps need more than {_MOST_EXCHANGES} exchanges of {halo} cells;"
+            " raise halo, or store the result of fewer steps and go on from it"
+        )
+    for done in range(0, max(steps, 1), halo):
+        stride = min(halo, steps - done)
+        operation = partial(masume.life, steps=stride, rule=rule, edge=edge, mark=mark, threads=1)
+        array = _with_halo(operation, array, stride, edge, operation(sample(array)))
+    return array
+
+
+def _with_halo(operation: Callable[[Array], Array], array: da.Array, depth: int, edge: Edge, meta: Array) -> da.Array:
+    """Whatever `operation` assumes beyond a halo cannot reach the chunk, so it takes the real edge."""
+    # An axis that the halo would span is held whole, and the operation meets that edge itself.
+    merged = array.rechunk({axis: -1 for axis, size in enumerate(array.shape) if size <= depth})
+    depths = {axis: int(depth) if blocks > 1 else 0 for axis, blocks in enumerate(merged.numblocks)}
+    boundary = "periodic" if edge == "wrap" else "none"
+    result = da.map_overlap(operation, merged, depth=depths, boundary=boundary, meta=meta, dtype=meta.dtype)
+    return result.rechunk(array.chunks)

@@ -1,0 +1,62 @@
+//! The blocks puzzle.
+
+use crate::arrays::{self, Array, Input};
+use crate::failure::{Failure, Outcome};
+use masume::blocks::{self, Answer, Board, SolveOptions};
+use masume::draw::{Form, Scene};
+use pyo3::prelude::*;
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+fn board_of(cells: &Input<'_>) -> Outcome<Board> {
+    Ok(Board::new(arrays::copied(arrays::view(cells)?)?)?)
+}
+
+fn answer_to(board: &Input<'_>, answer: &[u8]) -> Outcome<Answer> {
+    Answer::read(&board_of(board)?, answer).map_err(|error| Failure::within("the answer", error))
+}
+
+#[pyfunction]
+pub fn generate(py: Python<'_>, seed: u64, size: usize) -> Outcome<Array<'_>> {
+    arrays::export(py, Board::generate(seed, size)?.grid().clone())
+}
+
+/// The largest `o` group, the largest `x` group, the blocks and the supports.
+#[pyfunction]
+pub fn score(board: Input<'_>, answer: &[u8]) -> Outcome<(u32, u32, u32, u32)> {
+    let score = answer_to(&board, answer)?.score();
+    Ok((score.o, score.x, score.blocks, score.supports))
+}
+
+/// The answer, and each new best score with its time. `iterations` takes the place of `seconds`.
+#[pyfunction]
+pub fn solve(
+    board: Input<'_>,
+    seconds: f64,
+    iterations: Option<u64>,
+    seed: u64,
+    threads: usize,
+) -> Outcome<(Array<'_>, Vec<(f64, u32)>)> {
+    let (py, board) = (board.py(), board_of(&board)?);
+    let time = Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+    let options = iterations.map_or(SolveOptions::time(time), SolveOptions::iterations);
+    let mut raised = None;
+    let solution = py.detach(|| {
+        blocks::solve_watched(&board, &options.seed(seed).threads(threads), |_| {
+            raised = raised.take().or_else(|| Python::attach(|py| py.check_signals()).err());
+            if raised.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })
+    });
+    raised.map_or(Ok(()), Err)?;
+    let history = solution.history.iter().map(|&(time, score)| (time.as_secs_f64(), score));
+    Ok((arrays::export(py, solution.answer.grid().clone())?, history.collect()))
+}
+
+/// A page that plays the fall, or a PNG of its end.
+#[pyfunction]
+pub fn draw(board: Input<'_>, answer: &[u8], as_page: bool) -> Outcome<Vec<u8>> {
+    let (form, mut file) = (if as_page { Form::Html } else { Form::Png }, Vec::new());
+    let scene = Scene::answer(form, "blocks", &answer_to(&board, answer)?);
+    scene.write(&mut file).map_err(PyErr::from)?;
+    Ok(file)
+}

@@ -1,0 +1,34 @@
+//! `masume._core`: the library on C-ordered arrays of unsigned integers.
+//!
+//! The Python modules beside it turn what users pass into such arrays, and check whole numbers.
+
+mod arrays;
+mod blocks;
+mod bomber;
+mod count;
+mod failure;
+mod fall;
+mod groups;
+mod life;
+mod names;
+mod reading;
+mod running;
+
+#[pyo3::pymodule]
+mod _core {
+    #[pymodule_export]
+    use super::{
+        blocks::{draw, generate, score, solve},
+        bomber::bomber,
+        count::count,
+        fall::{fall, fall_cycle},
+        groups::groups,
+        life::{Pattern, has_bounds},
+        reading::{is_pattern, read},
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const DEFAULT_MAX_CELLS: u64 = masume::text::DEFAULT_MAX_CELLS;
+}

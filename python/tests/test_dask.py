@@ -1,0 +1,139 @@
+"""Chunked results against in-memory ones, on a cluster of worker processes."""
+
+import itertools
+import os
+from pathlib import Path
+
+import dask
+import dask.array as da
+import masume
+import masume.dask
+import numpy as np
+import pytest
+from dask.distributed import Client, LocalCluster
+from numpy.testing import assert_array_equal
+
+UNEVEN = ((1, 17, 2, 20), (30, 1, 0, 19))
+TINY = (7, 9)
+EDGES = ["bounded", "wrap"]
+GRID = np.random.default_rng(0).random((40, 50)) < 0.5
+
+
+@pytest.fixture(scope="module")
+def client():
+    with LocalCluster(2, threads_per_worker=1, processes=True, dashboard_address=None) as cluster:
+        with Client(cluster, set_as_default=False) as client:
+            yield client
+
+
+def spiral(side):
+    grid = np.zeros((side, side), bool)
+    row = col = 0
+    lengths = [side - 1, *np.repeat(range(side - 1, 0, -2), 2)]
+    for length, (down, right) in zip(lengths, itertools.cycle([(0, 1), (1, 0), (0, -1), (-1, 0)]), strict=False):
+        for _ in range(length):
+            grid[row, col] = True
+            row, col = row + down, col + right
+    return grid
+
+
+def assert_same_groups(grid, array, scheduler, **options):
+    lazy, expected = masume.dask.groups(array, **options), masume.groups(grid, **options)
+    labels, table, count, largest = dask.compute(lazy.labels, lazy.table, lazy.count, lazy.largest, scheduler=scheduler)
+    assert_array_equal(labels, expected.labels, strict=True)
+    assert table.tolist() == expected.table.tolist()
+    assert (count, largest) == (expected.count, expected.largest)
+
+
+@pytest.mark.parametrize("edge", EDGES)
+@pytest.mark.parametrize(("chunks", "radius"), [(UNEVEN, 1), (UNEVEN, 5), (TINY, 12), (TINY, 45), (-1, 3)])
+def test_count(client, chunks, radius, edge):
+    counts = masume.dask.count(da.from_array(GRID, chunks), radius=radius, edge=edge)
+    assert_array_equal(counts.compute(scheduler=client), masume.count(GRID, radius=radius, edge=edge), strict=True)
+
+
+@pytest.mark.parametrize("edge", EDGES)
+@pytest.mark.parametrize(("chunks", "halo", "rule"), [(UNEVEN, 4, "B3/S23"), (TINY, 10, "B0136/S23")])
+def test_life(client, chunks, halo, rule, edge):
+    later = masume.dask.life(da.from_array(GRID, chunks), 13, rule=rule, edge=edge, halo=halo)
+    assert_array_equal(later.compute(scheduler=client), masume.life(GRID, 13, rule=rule, edge=edge), strict=True)
+
+
+@pytest.mark.parametrize("edge", EDGES)
+@pytest.mark.parametrize("connect", [4, 8])
+def test_groups_in_uneven_chunks(client, connect, edge):
+    assert_same_groups(GRID, da.from_array(GRID, UNEVEN), client, connect=connect, edge=edge)
+
+
+def test_a_spiral_through_every_chunk_is_one_group(client):
+    grid = spiral(41)
+    assert masume.groups(grid).count == masume.groups(~grid).count == 1
+    assert_same_groups(grid, da.from_array(grid, 7), client)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_random_chunks_and_options(seed):
+    random = np.random.default_rng(seed)
+    shape = random.choice([0, 1, 2, 3, 9, 14], 2, p=[0.05, 0.15, 0.1, 0.1, 0.3, 0.3])
+    grid = random.integers(-1, random.integers(1, 4), shape).astype(random.choice(["i1", "i8"]))
+    chunks = tuple(tuple(np.diff([0, *np.sort(random.integers(0, size + 1, 2)), size]).tolist()) for size in shape)
+    array, edge = da.from_array(grid, chunks), EDGES[seed % 2]
+    options = {"connect": [4, 8][seed // 2 % 2], "together": seed % 5 == 0, "of": [0, -1] if seed % 3 == 0 else None}
+    assert_same_groups(grid, array, "sync", edge=edge, **options)
+    options = {"radius": seed % 7, "shape": "diamond", "no_self": True, "mark": -1, "edge": edge}
+    assert_array_equal(masume.dask.count(array, **options).compute(scheduler="sync"), masume.count(grid, **options))
+    later = masume.dask.life(array, seed % 6, mark=-1, edge=edge, halo=2).compute(scheduler="sync")
+    assert_array_equal(later, masume.life(grid, seed % 6, mark=-1, edge=edge), strict=True)
+
+
+def test_results_are_lazy_and_keep_the_chunks():
+    def refuse(_):
+        raise AssertionError("computed")
+
+    array = da.from_array(GRID, TINY).map_blocks(refuse, meta=GRID[:0, :0])
+    results = masume.dask.count(array, radius=12), masume.dask.life(array, 99), masume.dask.groups(array).labels
+    assert [result.chunks for result in results] == [array.chunks] * 3
+
+
+def test_labels_widen_before_they_overflow():
+    assert masume.dask.groups(da.zeros((2**16, 2**16), dtype=bool, chunks=2**15)).labels.dtype == np.uint64
+
+
+def test_bad_options_fail_before_anything_is_computed():
+    array = da.from_array(GRID, TINY)
+    for call, kind, cause in [
+        (lambda: masume.dask.count(array / 2), TypeError, "float64"),
+        (lambda: masume.dask.count(array, shape="disc"), ValueError, "shape"),
+        (lambda: masume.dask.count(array[array[:, 0]]), ValueError, "compute_chunk_sizes"),
+        (lambda: masume.dask.life(array, edge="open"), ValueError, "keeps its size"),
+        (lambda: masume.dask.life(array, rule="B3/S23:T9,9"), ValueError, "keeps its size"),
+        (lambda: masume.dask.life(array, 10**18), ValueError, "raise halo"),
+        (lambda: masume.dask.groups(array, edge="open"), ValueError, "edge"),
+        (lambda: masume.dask.solve_many([["o"], ["?"]]), ValueError, "board 1"),
+    ]:
+        with pytest.raises(kind, match=cause):
+            call()
+
+
+def test_solve_many(client):
+    boards = [masume.blocks.generate(seed, size=10) for seed in range(3)]
+    with dask.config.set(scheduler=client):
+        solutions = masume.dask.solve_many(boards, iterations=5000, seed=2)
+    assert list(map(str, solutions)) == [str(masume.blocks.solve(board, iterations=5000, seed=2)) for board in boards]
+
+
+def test_a_worker_killed_in_mid_run_changes_nothing(client, tmp_path):
+    def die_once(chunk, block_id, stage):
+        marker = Path(tmp_path, stage)
+        if block_id == (2, 2) and not marker.exists():
+            marker.touch()
+            os._exit(1)
+        return chunk
+
+    def fatal(array, stage):
+        return array.map_blocks(die_once, stage=stage, meta=array._meta)
+
+    later = masume.dask.life(fatal(da.from_array(GRID, 10), "input"), 6, edge="wrap", halo=3)
+    labels = fatal(masume.dask.groups(later, edge="wrap").labels, "labels").compute(scheduler=client)
+    assert sorted(marker.name for marker in tmp_path.iterdir()) == ["input", "labels"]
+    assert_array_equal(labels, masume.groups(masume.life(GRID, 6, edge="wrap"), edge="wrap").labels)

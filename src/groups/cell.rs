@@ -1,0 +1,49 @@
+//! The types that a grid of groups may hold.
+
+use crate::cpu;
+use fearless_simd::{prelude::*, u8x64};
+use std::iter::zip;
+
+/// The value of a cell: `u8`, `u16`, `u32` or `u64`.
+pub trait Cell: Lanes + Into<u64> {}
+
+pub trait Lanes: Copy + Ord + Default + Send + Sync + From<bool> {
+    /// Bit `i` is set where `a[i] == b[i]`. Bits past the end of either mean nothing.
+    #[inline(always)]
+    fn equal<S: Simd>(simd: S, a: &[Self], b: &[Self]) -> u64 {
+        let mut same = [0; 64];
+        match (a.first_chunk::<64>(), b.first_chunk::<64>()) {
+            // A length that the compiler knows becomes a few vector comparisons.
+            (Some(a), Some(b)) => (0..64).for_each(|i| same[i] = u8::from(a[i] == b[i])),
+            _ => zip(&mut same, zip(a, b)).for_each(|(same, (a, b))| *same = u8::from(a == b)),
+        }
+        cpu::load(simd, &same).simd_eq(u8x64::splat(simd, 1)).to_bitmask()
+    }
+
+    /// Writes 1 for each set bit of `words`, and 0 for each clear one.
+    #[inline(always)]
+    fn unpack<S: Simd>(_simd: S, words: &[u64], cells: &mut [Self]) {
+        for (word, cells) in zip(words, cells.chunks_mut(64)) {
+            for (bit, cell) in cells.iter_mut().enumerate() {
+                *cell = Self::from(word >> bit & 1 == 1);
+            }
+        }
+    }
+}
+
+impl Lanes for u8 {
+    #[inline(always)]
+    fn equal<S: Simd>(simd: S, a: &[u8], b: &[u8]) -> u64 {
+        cpu::load(simd, a).simd_eq(cpu::load(simd, b)).to_bitmask()
+    }
+
+    #[inline(always)]
+    fn unpack<S: Simd>(simd: S, words: &[u64], cells: &mut [u8]) {
+        cpu::unpack(simd, words, [0, 1], cells);
+    }
+}
+
+impl Lanes for u16 {}
+impl Lanes for u32 {}
+impl Lanes for u64 {}
+impl<T: Lanes + Into<u64>> Cell for T {}
