@@ -10,14 +10,10 @@ use std::time::Instant;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
-/// Both sides write into memory that already exists, so neither is timed on its page faults.
-fn touched<T: Clone + From<bool>>(len: usize) -> Vec<T> {
-    vec![T::from(true); len]
-}
-
 fn count_as<T: Count>(grid: GridView<'_, u8>, radius: u32) -> Outcome<(f64, Vec<u64>)> {
-    let mut counts = touched::<T>(grid.cells().len());
     let near = Neighbourhood::new(Shape::Square, radius)?;
+    // Both sides write over an earlier result, so neither is timed on its page faults.
+    let mut counts = count::around::<T>(grid, near, Edge::Bounded)?.into_cells();
     // A count is over in milliseconds, so both sides get an untimed run to wake the core and caches.
     count::around_into(grid, near, Edge::Bounded, &mut counts)?;
     let started = Instant::now();
@@ -27,9 +23,10 @@ fn count_as<T: Count>(grid: GridView<'_, u8>, radius: u32) -> Outcome<(f64, Vec<
 
 /// The result is the labels, then each group's size and box.
 fn label(grid: GridView<'_, u8>, connectivity: Connectivity) -> Outcome<(f64, Vec<u64>)> {
-    let mut labels = touched::<u32>(grid.cells().len());
+    let options = Options::of(&[1]).connect(connectivity);
+    let mut labels = groups::find(grid, &options)?.labels().into_cells();
     let started = Instant::now();
-    let groups = groups::find(grid, &Options::of(&[1]).connect(connectivity))?;
+    let groups = groups::find(grid, &options)?;
     groups.labels_into(&mut labels)?;
     let seconds = started.elapsed().as_secs_f64();
     let statistics =
@@ -50,6 +47,9 @@ fn main() -> Outcome<()> {
         };
         let cells = fs::read(input)?;
         let grid = GridView::new(side.parse()?, side.parse()?, &cells)?;
+        // The peers' inputs lie in NumPy's huge pages. This copy puts ours in huge pages too.
+        let grid = count::around::<u8>(grid, Neighbourhood::new(Shape::Square, 0)?, Edge::Bounded)?;
+        let grid = grid.view();
         let (seconds, result) = match (job, argument.parse()?) {
             ("count", radius @ ..8) => count_as::<u8>(grid, radius)?,
             ("count", radius) => count_as::<u16>(grid, radius)?,

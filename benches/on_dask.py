@@ -57,7 +57,7 @@ def compare_groups(grid: da.Array, name: str) -> None:
     renaming[a] = b
     assert np.array_equal(renaming[a], b) and len(np.unique(renaming)) == len(renaming)
     peers = {"dask-image": timer(lambda: theirs().max().compute())}
-    race(f"`groups`, {grid.shape[0]}² {name}", 2, timer(lambda: ours().max().compute()), peers, rounds=3)
+    race(f"`groups`, {grid.shape[0]}² {name}", 2, timer(lambda: ours().max().compute()), peers, rounds=2)
 
 
 def peak_bytes() -> int:
@@ -89,7 +89,7 @@ def main() -> None:
         with cluster(4 * 10**9) as workers, Client(workers):
             print_heading()
             for pattern in (blobs, soup):
-                compare_groups(stored(pattern, 6, Path(folder, pattern.__name__)), pattern.__name__)
+                compare_groups(stored(pattern, 3, Path(folder, pattern.__name__)), pattern.__name__)
         beyond_memory(Path(folder))
 
 

@@ -66,6 +66,17 @@ pub(crate) fn store<S: Simd>(vector: u8x64<S>, bytes: &mut [u8]) {
     }
 }
 
+/// Each lane plus all the lanes before it, wrapping.
+#[inline(always)]
+pub(crate) fn prefix_sums<S: Simd>(mut lanes: u8x64<S>) -> u8x64<S> {
+    lanes += lanes.shift_elements_right::<1>(0);
+    lanes += lanes.shift_elements_right::<2>(0);
+    lanes += lanes.shift_elements_right::<4>(0);
+    lanes += lanes.shift_elements_right::<8>(0);
+    lanes += lanes.shift_elements_right::<16>(0);
+    lanes + lanes.shift_elements_right::<32>(0)
+}
+
 /// Hints that this memory will be read soon. The CPU's own guesses stop at each page.
 #[inline(always)]
 pub(crate) fn prefetch(_address: *const u8) {

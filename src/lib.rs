@@ -38,6 +38,7 @@ pub mod fall;
 mod grid;
 pub mod groups;
 pub mod life;
+mod memory;
 #[cfg(test)]
 mod testing;
 pub mod text;

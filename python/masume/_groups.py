@@ -63,7 +63,7 @@ def groups(
         members = list(range(256)) if 0 in members else None
     corners = joins_corners(connect)
     labels, words = _core.groups(array, cells.is_text, members, bool(together), corners, edge, thread_count(threads))
-    return Groups(labels, words.view(record(np.dtype("U1") if cells.is_text else cells.array.dtype))[:, 0])
+    return Groups(labels, words.view(record(np.dtype("U1") if cells.is_text else cells.array.dtype)))
 
 
 def record(value: np.dtype[Any]) -> np.dtype[np.void]:

@@ -5,9 +5,8 @@ use crate::failure::Outcome;
 use crate::{names, running};
 use masume::Edge;
 use masume::groups::{self as library, Cell, Connectivity, Group, Options};
-use numpy::Element;
+use numpy::{Element, PyArray1};
 use pyo3::prelude::*;
-use std::iter::zip;
 
 #[derive(FromPyObject)]
 pub enum Cells<'py> {
@@ -25,11 +24,11 @@ struct Request {
     threads: usize,
 }
 
-/// The labels, and a row of words for each group.
-type Found<'py> = (Array<'py, u32>, Array<'py, u64>);
+/// The labels, and the groups' records.
+type Found<'py> = (Array<'py, u32>, Bound<'py, PyArray1<u64>>);
 
 /// The little-endian record that `_groups.py` describes.
-fn record<T: Cell>(group: &Group<T>) -> [u64; 5] {
+fn record<T: Cell>(group: Group<T>) -> [u64; 5] {
     let pair = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
     let (first, last) = (pair(group.top, group.left), pair(group.bottom, group.right));
     [group.cell.into(), group.size, group.perimeter, first, last].map(u64::to_le)
@@ -73,10 +72,7 @@ fn find<'py, T: Cell + Element + TryFrom<u64>>(
     let labels = arrays::filled(py, (grid.rows(), grid.cols()), |labels| {
         running::run(py, size, threads, |_| groups.labels_into(labels))
     })?;
-    let table = arrays::filled(py, (groups.list().len(), 5), |words| {
-        let rows = zip(words.as_chunks_mut().0, groups.list());
-        py.detach(|| rows.for_each(|(words, group)| *words = record(group)));
-        Ok(())
-    })?;
-    Ok((labels, table))
+    // A record is as large as a group, so the list's memory is reused.
+    let records: Vec<[u64; 5]> = py.detach(|| groups.into_list().into_iter().map(record).collect());
+    Ok((labels, PyArray1::from_vec(py, records.into_flattened())))
 }

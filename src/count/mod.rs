@@ -13,17 +13,20 @@
 //! # Ok::<(), masume::Error>(())
 //! ```
 
+mod integer;
 mod kernel;
+mod line;
 mod neighbourhood;
 #[cfg(test)]
 mod tests;
 mod three;
 
-pub use kernel::Count;
+pub use integer::Count;
 pub use neighbourhood::{Neighbourhood, Shape};
 
 use crate::grid::check_shape;
-use crate::{Edge, Error, Grid, GridView, Result, cpu};
+use crate::memory::Bypass;
+use crate::{Edge, Error, Grid, GridView, Result, cpu, memory};
 use kernel::Kernel;
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
@@ -41,7 +44,7 @@ pub fn around<T: Count>(
     neighbourhood: Neighbourhood,
     edge: Edge,
 ) -> Result<Grid<T>> {
-    let mut counts = vec![T::default(); marks.cells().len()];
+    let mut counts = memory::zeroed(marks.cells().len());
     around_into(marks, neighbourhood, edge, &mut counts)?;
     Grid::new(marks.rows(), marks.cols(), counts)
 }
@@ -72,15 +75,15 @@ pub fn around_watched<T: Count>(
 ) -> Result<()> {
     let (rows, cols) = (marks.rows(), marks.cols());
     check_shape(rows, cols, counts.len())?;
-    let kernel = Kernel::new(cols, neighbourhood, edge)?;
+    let kernel = Kernel::new(neighbourhood, edge)?;
     let (band, stopped) = (cpu::band_rows(rows, cols), AtomicBool::new(false));
     cpu::for_each(counts.chunks_mut((band * cols).max(1)), |index, counts| {
-        let mut kernel = kernel.clone();
+        let (mut kernel, bypass) = (kernel.clone(), Bypass::for_result(rows * cols));
         for (row, counts) in (index * band..).zip(counts.chunks_mut(cols)) {
             if watch().is_break() {
                 return stopped.store(true, Ordering::Relaxed);
             }
-            kernel.count(row, rows, |row| marks.row(row), counts);
+            kernel.count(row, rows, |row| marks.row(row), counts, bypass.as_ref());
         }
     });
     if stopped.into_inner() { Err(Error::Stopped) } else { Ok(()) }
@@ -117,7 +120,7 @@ impl<T: Count> Stream<T> {
     /// If `T` cannot hold [`Neighbourhood::cells`].
     pub fn new(cols: usize, neighbourhood: Neighbourhood) -> Result<Stream<T>> {
         Ok(Stream {
-            kernel: Kernel::new(cols, neighbourhood, Edge::Bounded)?,
+            kernel: Kernel::new(neighbourhood, Edge::Bounded)?,
             radius: neighbourhood.radius() as usize,
             recent: VecDeque::new(),
             pushed: 0,
@@ -153,7 +156,9 @@ impl<T: Count> Stream<T> {
     fn count_next(&mut self) -> &[T] {
         let oldest = self.pushed - self.recent.len();
         let row = |row: usize| &self.recent[row - oldest][..];
-        self.kernel.count(self.counted, self.pushed, row, &mut self.counts);
+        if !self.counts.is_empty() {
+            self.kernel.count(self.counted, self.pushed, row, &mut self.counts, None);
+        }
         self.counted += 1;
         &self.counts
     }

@@ -5,7 +5,7 @@ mod bits;
 pub use bits::BitGrid;
 pub(crate) use bits::or_shifted;
 
-use crate::{Error, Result};
+use crate::{Error, Result, memory};
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
@@ -83,7 +83,7 @@ impl<T> Grid<T> {
     where
         T: Clone + Default,
     {
-        Grid { rows, cols, cells: vec![T::default(); rows * cols] }
+        Grid { rows, cols, cells: memory::zeroed(rows * cols) }
     }
 
     /// The number of rows.

@@ -11,12 +11,11 @@ pub trait Lanes: Copy + Ord + Default + Send + Sync + From<bool> {
     /// Bit `i` is set where `a[i] == b[i]`. Bits past the end of either mean nothing.
     #[inline(always)]
     fn equal<S: Simd>(simd: S, a: &[Self], b: &[Self]) -> u64 {
-        let mut same = [0; 64];
-        match (a.first_chunk::<64>(), b.first_chunk::<64>()) {
+        let same = match (a.first_chunk::<64>(), b.first_chunk::<64>()) {
             // A length that the compiler knows becomes a few vector comparisons.
-            (Some(a), Some(b)) => (0..64).for_each(|i| same[i] = u8::from(a[i] == b[i])),
-            _ => zip(&mut same, zip(a, b)).for_each(|(same, (a, b))| *same = u8::from(a == b)),
-        }
+            (Some(a), Some(b)) => compare(a, b),
+            _ => compare(a, b),
+        };
         cpu::load(simd, &same).simd_eq(u8x64::splat(simd, 1)).to_bitmask()
     }
 
@@ -29,6 +28,15 @@ pub trait Lanes: Copy + Ord + Default + Send + Sync + From<bool> {
             }
         }
     }
+}
+
+#[inline(always)]
+fn compare<T: Eq>(a: &[T], b: &[T]) -> [u8; 64] {
+    let mut same = [0; 64];
+    for i in 0..a.len().min(b.len()).min(64) {
+        same[i] = u8::from(a[i] == b[i]);
+    }
+    same
 }
 
 impl Lanes for u8 {

@@ -14,6 +14,8 @@
 //! ```
 
 mod cell;
+mod measure;
+mod paint;
 mod runs;
 mod sets;
 #[cfg(test)]
@@ -21,9 +23,10 @@ mod tests;
 
 pub use cell::Cell;
 
-use crate::cpu::{self, vectorised};
 use crate::grid::check_shape;
 use crate::{Edge, Error, Grid, GridView, Result};
+use measure::measure;
+use paint::paint;
 use runs::Runs;
 
 /// Which cells touch.
@@ -127,8 +130,9 @@ pub fn find<T: Cell>(grid: GridView<'_, T>, options: &Options<T>) -> Result<Grou
         return Err(too_many());
     }
     let (runs, sets, seam_sides) = Runs::find(grid, options)?;
-    let (labels, count) = sets.into_labels();
-    let mut list = vectorised!(cpu::level(), _ => measure(grid, &runs, &labels, count));
+    let (mut labels, count) = sets.into_labels();
+    labels.extend([0; paint::PADDING]);
+    let mut list = measure(grid, &runs, &labels, count);
     for run in seam_sides {
         list[labels[run as usize] as usize - 1].perimeter -= 2;
     }
@@ -139,42 +143,15 @@ fn too_many() -> Error {
     Error::TooLarge("groups needs fewer than 2^32 rows, columns and runs of like cells".into())
 }
 
-#[inline(always)]
-fn measure<T: Cell>(
-    grid: GridView<'_, T>,
-    runs: &Runs,
-    labels: &[u32],
-    count: usize,
-) -> Vec<Group<T>> {
-    let (cell, top, left) = (T::default(), u32::MAX, u32::MAX);
-    let mut list =
-        vec![Group { cell, size: 0, perimeter: 0, top, left, bottom: 0, right: 0 }; count];
-    let mut spans = Vec::new();
-    let mut labels = labels.iter();
-    for row in 0..grid.rows() {
-        let cells = grid.row(row);
-        for (pair, &label) in runs.spans(row, &mut spans).windows(2).zip(&mut labels) {
-            let (span, group) = (pair[0], &mut list[label as usize - 1]);
-            let len = u64::from(span.last - span.first) + 1;
-            let shared = u64::from(pair[1].shared_before - span.shared_before);
-            group.cell = std::hint::select_unpredictable(
-                group.size == 0,
-                cells[span.first as usize],
-                group.cell,
-            );
-            group.size += len;
-            group.perimeter += 2 * (len + 1 - shared);
-            (group.top, group.bottom) = (group.top.min(row as u32), row as u32);
-            (group.left, group.right) = (group.left.min(span.first), group.right.max(span.last));
-        }
-    }
-    list
-}
-
 impl<T: Cell> Groups<T> {
     /// The groups in the reading order of their first cells. Group `i` has the label `i + 1`.
     pub fn list(&self) -> &[Group<T>] {
         &self.list
+    }
+
+    /// Gives up the list.
+    pub fn into_list(self) -> Vec<Group<T>> {
+        self.list
     }
 
     /// The largest group, or the first of several as large.
@@ -185,7 +162,7 @@ impl<T: Cell> Groups<T> {
     /// The label of each cell's group, and 0 where it has none.
     pub fn labels(&self) -> Grid<u32> {
         let mut labels = Grid::zeroed(self.runs.rows, self.runs.cols);
-        self.paint(labels.cells_mut());
+        paint(&self.runs, &self.labels, labels.cells_mut());
         labels
     }
 
@@ -195,17 +172,7 @@ impl<T: Cell> Groups<T> {
     /// If `labels` does not have one element for each cell.
     pub fn labels_into(&self, labels: &mut [u32]) -> Result<()> {
         check_shape(self.runs.rows, self.runs.cols, labels.len())?;
-        self.paint(labels);
+        paint(&self.runs, &self.labels, labels);
         Ok(())
-    }
-
-    fn paint(&self, labels: &mut [u32]) {
-        let (level, cols) = (cpu::level(), self.runs.cols);
-        let band = cpu::band_rows(self.runs.rows, cols);
-        cpu::for_each(labels.chunks_mut((band * cols).max(1)), |index, labels| {
-            vectorised!(level, _ => for (row, labels) in (index * band..).zip(labels.chunks_mut(cols)) {
-                self.runs.paint(row, &self.labels, labels);
-            });
-        });
     }
 }

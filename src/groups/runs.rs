@@ -6,19 +6,19 @@
 use super::sets::Sets;
 use super::{Cell, Connectivity, Options, too_many};
 use crate::cpu::{self, vectorised};
-use crate::{Edge, GridView, Result};
+use crate::{Edge, GridView, Result, memory};
 use fearless_simd::Simd;
 use std::iter::zip;
 
 /// 64 cells of a row.
 #[derive(Clone, Copy, Debug, Default)]
-struct Word {
-    starts: u64,
-    members: u64,
+pub struct Word {
+    pub starts: u64,
+    pub members: u64,
     /// The members that are like the cell above.
-    like_above: u64,
+    pub like_above: u64,
     /// The runs that start before this word.
-    runs_before: u32,
+    pub runs_before: u32,
 }
 
 impl Word {
@@ -30,19 +30,10 @@ impl Word {
 
     /// The last cell of each run, given the next word of the row.
     #[inline(always)]
-    fn ends(&self, next: Option<&Word>) -> u64 {
+    pub fn ends(&self, next: Option<&Word>) -> u64 {
         let continuing = |word: &Word| word.members & !word.starts;
         self.members & !(continuing(self) >> 1 | next.map_or(0, continuing) << 63)
     }
-}
-
-/// The columns of one run.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Span {
-    pub first: u32,
-    pub last: u32,
-    /// The cells before it in its row that are like the cell above.
-    pub shared_before: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -69,7 +60,8 @@ impl Runs {
     ) -> Result<(Runs, Sets, Vec<u32>)> {
         let (rows, cols) = (grid.rows(), grid.cols());
         let stride = cols.div_ceil(64);
-        let mut runs = Runs { rows, cols, words: vec![Word::default(); rows * stride] };
+        let mut runs = Runs { rows, cols, words: memory::with_capacity(rows * stride) };
+        runs.words.resize(rows * stride, Word::default());
         if runs.words.is_empty() {
             return Ok((runs, Sets::default(), Vec::new()));
         }
@@ -96,7 +88,7 @@ impl Runs {
     }
 
     #[inline(always)]
-    fn row(&self, row: usize) -> &[Word] {
+    pub fn row(&self, row: usize) -> &[Word] {
         let stride = self.cols.div_ceil(64);
         &self.words[row * stride..][..stride]
     }
@@ -141,56 +133,6 @@ impl Runs {
         }
         seam_sides
     }
-
-    /// The runs of a row, and then one more entry for its `shared_before`.
-    #[inline(always)]
-    pub fn spans<'a>(&self, row: usize, spans: &'a mut Vec<Span>) -> &'a [Span] {
-        spans.resize(self.cols + 1, Span::default());
-        let (words, spans) = (self.row(row), &mut spans[..]);
-        let (mut started, mut ended, mut shared) = (0, 0, 0);
-        for (index, word) in words.iter().enumerate() {
-            let base = 64 * index as u32;
-            for bit in set_bits(word.starts) {
-                spans[started].first = base + bit;
-                spans[started].shared_before =
-                    shared + (word.like_above & ((1 << bit) - 1)).count_ones();
-                started += 1;
-            }
-            for bit in set_bits(word.ends(words.get(index + 1))) {
-                spans[ended].last = base + bit;
-                ended += 1;
-            }
-            shared += word.like_above.count_ones();
-        }
-        spans[started].shared_before = shared;
-        &spans[..=started]
-    }
-
-    /// Writes each cell's run's label, or 0.
-    #[inline(always)]
-    pub fn paint(&self, row: usize, labels: &[u32], cells: &mut [u32]) {
-        for (word, cells) in zip(self.row(row), cells.chunks_mut(64)) {
-            if word.members == 0 {
-                cells.fill(0);
-                continue;
-            }
-            // The labels of the run that may reach into this word, and of those that start in it.
-            let (before, mut nearby) = (word.runs_before as usize, [0; 128]);
-            nearby[0] = labels[before.saturating_sub(1)];
-            match labels[before..].first_chunk::<64>() {
-                Some(next) => nearby[1..65].copy_from_slice(next),
-                None => nearby[1..][..labels.len() - before].copy_from_slice(&labels[before..]),
-            }
-            let mut run = 0;
-            for (bit, cell) in cells.iter_mut().enumerate() {
-                run += (word.starts >> bit & 1) as usize;
-                *cell = nearby[run % 128];
-            }
-            for (bit, cell) in cells.iter_mut().enumerate() {
-                *cell &= ((word.members >> bit & 1) as u32).wrapping_neg();
-            }
-        }
-    }
 }
 
 /// Bit `i` is set where `a` and `b` agree at `64 × index + i`.
@@ -216,7 +158,8 @@ fn link_band<S: Simd, T: Cell>(
     let (mut flat, mut flat_above) = (vec![T::default(); cols], vec![T::default(); cols]);
     let mut words_above: Option<&[Word]> = None;
     let mut bands_rows = words.chunks_mut(stride);
-    for row in first.saturating_sub(1)..first + bands_rows.len() {
+    let rows = bands_rows.len();
+    for row in first.saturating_sub(1)..first + rows {
         for (word, chunk) in zip(&mut members, grid.row(row).chunks(64)) {
             let mut listed = 0;
             for &value in &options.listed {
@@ -246,7 +189,7 @@ fn link_band<S: Simd, T: Cell>(
             runs = runs.checked_add(starts.count_ones())?;
             carried = like_next >> 63;
         }
-        sets.0.extend(sets.0.len() as u32..runs);
+        sets.grow(runs, (row + 1 - first) as f64 / rows as f64);
         if let Some(words_above) = words_above {
             let eight = options.connectivity == Connectivity::Eight;
             link_rows(simd, [above, cells], [words_above, words], eight, &mut sets);

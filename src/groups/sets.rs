@@ -1,10 +1,24 @@
 //! Disjoint sets of runs.
 
+use crate::memory;
+
 /// A forest in which every parent comes before its child, so a set's root is its first run.
 #[derive(Clone, Debug, Default)]
 pub struct Sets(pub Vec<u32>);
 
 impl Sets {
+    /// Adds runs up to `runs`, each alone. They are those of this share of the rows.
+    #[inline(always)]
+    pub fn grow(&mut self, runs: u32, share: f64) {
+        if runs as usize > self.0.capacity() {
+            // Guessing the final size keeps the forest in huge pages. A refusal does no harm.
+            let guess = (f64::from(runs) * (1.1 / share).min(64.0)) as usize;
+            _ = self.0.try_reserve(guess - self.0.len());
+            memory::prefer_huge_pages(&self.0);
+        }
+        self.0.extend(self.0.len() as u32..runs);
+    }
+
     /// Puts a run that is still alone into the set of an earlier one.
     #[inline(always)]
     pub fn adopt(&mut self, alone: u32, earlier: u32) {

@@ -130,7 +130,8 @@ fn labels_do_not_overflow_16_bits() {
 fn empty_grids_have_no_groups() {
     for (rows, cols) in [(0, 0), (0, 3), (3, 0)] {
         let groups =
-            find(Grid::<u8>::zeroed(rows, cols).view(), &Options::of(&[0]).edge(Edge::Wrap)).unwrap();
+            find(Grid::<u8>::zeroed(rows, cols).view(), &Options::of(&[0]).edge(Edge::Wrap))
+                .unwrap();
         assert_eq!((groups.largest(), groups.labels().rows()), (None, rows));
     }
 }

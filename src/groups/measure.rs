@@ -1,0 +1,101 @@
+//! Sizes, perimeters and boxes, added up run by run.
+
+use super::runs::{Runs, Word};
+use super::{Cell, Group};
+use crate::cpu::{self, vectorised};
+use crate::{GridView, memory};
+use fearless_simd::{mask8x64, prelude::*, u8x64};
+use std::hint::select_unpredictable;
+use std::iter::zip;
+
+/// `labels` has the label of each run, from 1 to `count`.
+pub fn measure<T: Cell>(
+    grid: GridView<'_, T>,
+    runs: &Runs,
+    mut labels: &[u32],
+    count: usize,
+) -> Vec<Group<T>> {
+    let (cell, top, left) = (T::default(), u32::MAX, u32::MAX);
+    let unseen = Group { cell, size: 0, perimeter: 0, top, left, bottom: 0, right: 0 };
+    let (mut list, mut spans) = (memory::with_capacity(count), Spans::new(grid.cols()));
+    for row in 0..grid.rows() {
+        let own;
+        (own, labels) = labels.split_at(spans.read(runs.row(row)));
+        let (cells, highest) = (grid.row(row), highest_of(own));
+        // The list grows just ahead of its use, so new groups are still in the cache.
+        list.resize(list.len().max(highest as usize), unseen);
+        let list = &mut list[..];
+        let shared = zip(&spans.shared_before, &spans.shared_before[1..]);
+        for ((&label, (&first, &last)), (before, after)) in
+            zip(zip(own, zip(&spans.first, &spans.last)), shared)
+        {
+            let (group, len) = (&mut list[label as usize - 1], u64::from(last - first) + 1);
+            group.cell = select_unpredictable(group.size == 0, cells[first as usize], group.cell);
+            group.size += len;
+            group.perimeter += 2 * (len + 1 - u64::from(after - before));
+            (group.top, group.bottom) = (group.top.min(row as u32), row as u32);
+            (group.left, group.right) = (group.left.min(first), group.right.max(last));
+        }
+    }
+    list
+}
+
+fn highest_of(labels: &[u32]) -> u32 {
+    vectorised!(cpu::level(), _ => labels.iter().fold(0, |highest, &label| label.max(highest)))
+}
+
+/// The runs of one row.
+struct Spans {
+    first: Vec<u32>,
+    last: Vec<u32>,
+    /// The cells before each run that are like the cell above, and then those of the whole row.
+    shared_before: Vec<u32>,
+}
+
+impl Spans {
+    fn new(cols: usize) -> Spans {
+        let room = || vec![0; cols + 64];
+        Spans { first: room(), last: room(), shared_before: room() }
+    }
+
+    /// Returns the number of runs.
+    fn read(&mut self, words: &[Word]) -> usize {
+        vectorised!(cpu::level(), simd => self.read_with(simd, words))
+    }
+
+    #[inline(always)]
+    fn read_with<S: Simd>(&mut self, simd: S, words: &[Word]) -> usize {
+        let (columns, zero) = (u8x64::from_fn(simd, |col| col as u8), u8x64::splat(simd, 0));
+        let (mut started, mut ended, mut shared) = (0, 0, 0);
+        for (index, word) in words.iter().enumerate() {
+            let (base, ends) = (64 * index as u32, word.ends(words.get(index + 1)));
+            let like = mask8x64::from_bitmask(simd, word.like_above << 1).select(zero + 1, zero);
+            pick(columns, word.starts, base, &mut self.first[started..]);
+            pick(cpu::prefix_sums(like), word.starts, shared, &mut self.shared_before[started..]);
+            pick(columns, ends, base, &mut self.last[ended..]);
+            started += word.starts.count_ones() as usize;
+            ended += ends.count_ones() as usize;
+            shared += word.like_above.count_ones();
+        }
+        self.shared_before[started] = shared;
+        started
+    }
+}
+
+/// Writes `base` plus each of the `chosen` lanes, and then some that mean nothing.
+#[inline(always)]
+fn pick<S: Simd>(lanes: u8x64<S>, chosen: u64, base: u32, picked: &mut [u32]) {
+    let lanes = lanes.compress(mask8x64::from_bitmask(lanes.simd, chosen)).to_array();
+    widen(&lanes[..32], base, &mut picked[..32]);
+    // A word has more runs than that only where groups of different values touch.
+    if chosen.count_ones() > 32 {
+        widen(&lanes[32..], base, &mut picked[32..64]);
+    }
+}
+
+#[inline(always)]
+fn widen(lanes: &[u8], base: u32, wide: &mut [u32]) {
+    for (wide, &lane) in zip(wide, lanes) {
+        *wide = base.wrapping_add(lane.into());
+    }
+}

@@ -1,0 +1,77 @@
+//! Large buffers, where the first touch of a page or a cache line can cost more than the work.
+
+use std::cell::Cell;
+use std::marker::PhantomData;
+
+/// An empty vector with room for `len` elements.
+pub(crate) fn with_capacity<T>(len: usize) -> Vec<T> {
+    let vector = Vec::with_capacity(len);
+    prefer_huge_pages(&vector);
+    vector
+}
+
+/// `len` default elements. The system supplies zeros without a pass over them.
+pub(crate) fn zeroed<T: Clone + Default>(len: usize) -> Vec<T> {
+    let vector = vec![T::default(); len];
+    prefer_huge_pages(&vector);
+    vector
+}
+
+/// Asks for huge pages wherever a whole one fits in the vector's capacity.
+pub(crate) fn prefer_huge_pages<T>(_vector: &Vec<T>) {
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let start = _vector.as_ptr().cast::<u8>();
+        let skipped = start.addr().wrapping_neg() % HUGE_PAGE;
+        let len =
+            (_vector.capacity() * size_of::<T>()).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+        if len > 0 {
+            // SAFETY: the range lies in the vector's allocation, and this advice changes no contents.
+            unsafe {
+                libc::madvise(start.add(skipped).cast_mut().cast(), len, libc::MADV_HUGEPAGE)
+            };
+        }
+    }
+}
+
+/// Writes around the cache, which saves reading each line of a large result before it is replaced.
+/// What it writes stays borrowed until it is dropped, and only then is it safe to look at.
+pub(crate) struct Bypass<'a>(PhantomData<Cell<&'a mut [u8]>>);
+
+impl<'a> Bypass<'a> {
+    /// A smaller result is better left in the cache. Tests bypass it for some tiny ones too.
+    pub fn for_result(bytes: usize) -> Option<Bypass<'a>> {
+        let is_large = if cfg!(test) { bytes % 3 != 1 } else { bytes >= 8 << 20 };
+        is_large.then(|| Bypass(PhantomData))
+    }
+
+    /// It is fastest if `line` is a whole cache line.
+    #[inline(always)]
+    pub fn store(&self, bytes: [u8; 64], line: &'a mut [u8; 64]) {
+        #[cfg(target_arch = "x86_64")]
+        if line.as_ptr().addr().is_multiple_of(16) {
+            use std::arch::x86_64::{__m128i, _mm_stream_si128};
+            // SAFETY: the types are 64 plain bytes, `line` is aligned, and it stays borrowed until
+            // the fence in `drop`.
+            unsafe {
+                let parts = std::mem::transmute::<[u8; 64], [__m128i; 4]>(bytes);
+                for (index, &part) in parts.iter().enumerate() {
+                    _mm_stream_si128(line.as_mut_ptr().cast::<__m128i>().add(index), part);
+                }
+            }
+            return;
+        }
+        *line = bytes;
+    }
+}
+
+impl Drop for Bypass<'_> {
+    fn drop(&mut self) {
+        // SAFETY: every x86-64 processor has this instruction.
+        #[cfg(target_arch = "x86_64")]
+        unsafe {
+            std::arch::x86_64::_mm_sfence()
+        };
+    }
+}
