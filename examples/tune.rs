@@ -12,57 +12,62 @@ use clap::Parser;
 use masume::blocks::Board;
 use search::maths::Random;
 use search::{Backend, Budget, Job, Limit};
+use std::iter::zip;
 
-/// Tunes one part of the blocks optimiser, and prints its constants.
+/// Tunes parts of the blocks optimiser together, and prints their constants.
 #[derive(Parser)]
 struct Args {
-    part: Part,
+    #[arg(required = true)]
+    parts: Vec<Part>,
     /// Boards to solve twice each
     #[arg(long, default_value_t = 500)]
     rounds: u64,
     /// The budget for each
     #[arg(long, default_value_t = 1_000_000)]
     iterations: u64,
-    /// The share of it that goes to the beam
-    #[arg(long, default_value_t = 0.5)]
-    beam_share: f32,
+
     /// The first step for a point of difference, in probes. It falls to zero
     #[arg(long, default_value_t = 0.01)]
     rate: f32,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Part {
+    Plan,
     Selection,
     Annealing,
 }
 
-/// The part's constants, each with the logarithm of the factor by which a probe changes it.
-fn constants<'a>(job: &'a mut Job<'_>, part: Part) -> Vec<(&'a mut f32, f32)> {
-    let (beam, anneal) = (&mut job.selection, &mut job.annealing);
+/// The parts' constants, each with the logarithm of the factor by which a probe changes it.
+fn constants<'a>(job: &'a mut Job<'_>, parts: &[Part]) -> Vec<(&'a mut f32, f32)> {
+    use Part::{Annealing, Plan, Selection};
+    let (plan, beam, anneal) = (&mut job.plan, &mut job.selection, &mut job.annealing);
     let one = std::slice::from_mut;
-    let groups: Vec<(&mut [f32], f32)> = match part {
-        Part::Selection => vec![
-            (&mut beam.crowding, 0.5),
-            (one(&mut beam.near_rows), 0.3),
-            (one(&mut beam.recent_rows), 0.3),
-        ],
-        Part::Annealing => vec![
-            (&mut anneal.temperature, 0.15),
-            (one(&mut anneal.curve), 0.3),
-            (&mut anneal.alpha, 0.03),
-            (&mut anneal.saturation, 0.5),
-            (&mut anneal.pressure, 0.4),
-            (one(&mut anneal.link), 0.5),
-            (one(&mut anneal.reach), 0.2),
-            (&mut anneal.beta, 0.02),
-            (&mut anneal.window, 0.2),
-            (one(&mut anneal.sweeps), 0.4),
-        ],
-    };
-    groups
-        .into_iter()
-        .flat_map(|(values, probe)| values.iter_mut().map(move |value| (value, probe)))
+    let groups: Vec<(Part, &mut [f32], f32)> = vec![
+        (Plan, &mut plan.beams[..1], 0.4),
+        (Plan, one(&mut plan.fresh), 0.35),
+        (Plan, one(&mut plan.polish), 0.4),
+        (Plan, &mut plan.nudge, 0.5),
+        (Plan, one(&mut plan.spread), 0.8),
+        (Plan, one(&mut plan.stretch), 0.3),
+        (Plan, one(&mut plan.partners), 0.6),
+        (Selection, &mut beam.crowding, 0.5),
+        (Selection, one(&mut beam.near_rows), 0.3),
+        (Selection, one(&mut beam.recent_rows), 0.3),
+        (Annealing, &mut anneal.temperature, 0.15),
+        (Annealing, one(&mut anneal.curve), 0.3),
+        (Annealing, &mut anneal.alpha, 0.03),
+        (Annealing, &mut anneal.saturation, 0.5),
+        (Annealing, &mut anneal.pressure, 0.4),
+        (Annealing, one(&mut anneal.link), 0.5),
+        (Annealing, one(&mut anneal.reach), 0.2),
+        (Annealing, &mut anneal.beta, 0.02),
+        (Annealing, &mut anneal.window, 0.2),
+        (Annealing, one(&mut anneal.sweeps), 0.4),
+    ];
+    let chosen = groups.into_iter().filter(|(part, ..)| parts.contains(part));
+    chosen
+        .flat_map(|(_, values, probe)| values.iter_mut().map(move |value| (value, probe)))
         .collect()
 }
 
@@ -70,9 +75,9 @@ fn main() -> masume::Result<()> {
     let args = Args::parse();
     let mut random = Random(0);
     let untuned = || Job::new(Backend::fastest(), &[], 0);
-    let mut offsets = vec![0.0; constants(&mut untuned(), args.part).len()];
+    let mut offsets = vec![0.0; constants(&mut untuned(), &args.parts).len()];
     let shift = |job: &mut Job<'_>, offsets: &[f32]| {
-        for ((value, probe), offset) in constants(job, args.part).into_iter().zip(offsets) {
+        for ((value, probe), offset) in constants(job, &args.parts).into_iter().zip(offsets) {
             *value *= (probe * offset).exp();
         }
     };
@@ -80,28 +85,18 @@ fn main() -> masume::Result<()> {
         let board = search::columns(Board::generate(round % 500, 50)?.grid().cells(), 50);
         let signs: Vec<f32> = offsets.iter().map(|_| [-1.0, 1.0][random.below(2)]).collect();
         let score = |way: f32| {
-            let mut job =
-                Job { beam_share: args.beam_share, ..Job::new(Backend::fastest(), &board, round) };
-            shift(
-                &mut job,
-                &offsets
-                    .iter()
-                    .zip(&signs)
-                    .map(|(offset, sign)| offset + way * sign)
-                    .collect::<Vec<_>>(),
-            );
-            job.run(Budget::new(Limit::Work(args.iterations), &false.into()), &mut |_| {}).score
-                as f32
+            let mut job = Job::new(Backend::fastest(), &board, round);
+            let probed: Vec<f32> =
+                zip(&offsets, &signs).map(|(offset, sign)| offset + way * sign).collect();
+            shift(&mut job, &probed);
+            job.run(Budget::new(Limit::Work(args.iterations), &false.into()), &|_| {}).score as f32
         };
-        let step =
-            (score(1.0) - score(-1.0)) * args.rate * (1.0 - round as f32 / args.rounds as f32);
+        let (up, down) = rayon::join(|| score(1.0), || score(-1.0));
+        let step = (up - down) * args.rate * (1.0 - round as f32 / args.rounds as f32);
         offsets.iter_mut().zip(&signs).for_each(|(offset, sign)| *offset += step * sign);
     }
     let mut job = untuned();
     shift(&mut job, &offsets);
-    match args.part {
-        Part::Selection => println!("{:.2?}", job.selection),
-        Part::Annealing => println!("{:.2?}", job.annealing),
-    }
+    println!("{:.2?}\n{:.2?}\n{:.2?}", job.plan, job.selection, job.annealing);
     Ok(())
 }

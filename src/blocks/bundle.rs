@@ -21,14 +21,18 @@ pub fn bundle(time: Duration) -> String {
         "job",
         "maths",
         "network",
+        "nudge",
         "outlook",
+        "pass",
         "pieces",
         "selection",
         "side",
         "simd",
         "stack",
         "trail",
+        "weave",
         "weights",
+        "worker",
         "x86"
     );
     let mut search = String::from(include_str!("search/mod.rs"));

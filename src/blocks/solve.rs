@@ -4,6 +4,7 @@ use super::search::{self, Backend, Budget, Job, Limit};
 use super::{Answer, Board, Score};
 use crate::Grid;
 use std::ops::ControlFlow;
+use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -80,19 +81,17 @@ pub fn solve_watched(
     let (stop, (sender, improvements)) = (AtomicBool::new(false), mpsc::channel());
     let mut history: Vec<(Duration, u32)> = Vec::new();
 
-    let work = |worker: usize, sender: mpsc::Sender<(Duration, u32)>| {
-        let job = Job { worker, ..Job::new(Backend::fastest(), &columns, options.seed) };
-        // The receiver outlives every worker.
-        job.run(Budget::new(limit, &stop), &mut |score| _ = sender.send((started.elapsed(), score)))
+    let job =
+        Job { threads: options.threads, ..Job::new(Backend::fastest(), &columns, options.seed) };
+    let search = |sender: mpsc::Sender<(Duration, u32)>| {
+        // The receiver outlives the search.
+        job.run(Budget::new(limit, &stop), &|score| _ = sender.send((started.elapsed(), score)))
     };
     let best = std::thread::scope(|scope| {
-        let spawn = |worker| {
-            let (work, sender) = (&work, sender.clone());
-            std::thread::Builder::new().spawn_scoped(scope, move || work(worker, sender)).ok()
-        };
-        // If the system refuses threads, fewer do the work, or at worst this one.
-        let workers: Vec<_> = (0..options.threads).map_while(spawn).collect();
-        let own = workers.is_empty().then(|| work(0, sender.clone()));
+        let (search, own_sender) = (&search, sender.clone());
+        let thread = std::thread::Builder::new().spawn_scoped(scope, move || search(own_sender));
+        // If the system refuses a thread, this one searches first and watches afterwards.
+        let thread = thread.map_err(|_| search(sender.clone()));
         drop(sender);
         loop {
             match improvements.recv_timeout(Duration::from_millis(50)) {
@@ -104,10 +103,10 @@ pub fn solve_watched(
                 stop.store(true, Ordering::Relaxed);
             }
         }
-        let results = workers
-            .into_iter()
-            .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        results.chain(own).max_by_key(|found| found.score).expect("there is at least one worker")
+        thread.map_or_else(
+            |found| found,
+            |thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
+        )
     });
 
     let mut cells = grid.cells().to_vec();

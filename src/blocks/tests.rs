@@ -153,7 +153,7 @@ fn every_backend_gives_the_same_answer() {
         let columns = search::columns(board.grid().cells(), board.grid().cols());
         let run = |backend| {
             Job::new(backend, &columns, 1)
-                .run(Budget::new(Limit::Work(60_000), &false.into()), &mut |_| {})
+                .run(Budget::new(Limit::Work(60_000), &false.into()), &|_| {})
                 .landed
         };
         let answers: Vec<_> = Backend::available().into_iter().map(run).collect();
@@ -223,4 +223,57 @@ fn the_annealers_energy_matches_a_count_of_all_groups() {
             expected as f32
         );
     });
+}
+
+#[test]
+fn two_halves_score_as_the_board_that_they_make() {
+    use search::side::{Side, score};
+    check((any::<u64>(), 0..=8usize, 5..60u32), |(seed, cut, dots)| {
+        let board = search::columns(random_grid(64, 8, b".o", dots, seed).cells(), 8);
+        let grown = |side: Side, column: &[u64; 2]| {
+            let mut next = Side::default();
+            side.extend(column[0], &mut next, |_| {});
+            next
+        };
+        let left = board[..cut].iter().fold(Side::default(), grown);
+        let right = board[cut..].iter().rev().fold(Side::default(), grown);
+        assert_eq!(left.largest_with(&right), score(&board));
+    });
+}
+
+#[test]
+fn a_weave_of_two_boards_is_as_good_as_any_single_crossing() {
+    use search::side::score;
+    use search::weave::Weave;
+    check((any::<u64>(), 1..9usize), |(seed, cols)| {
+        let board = |seed| search::columns(random_grid(12, cols, b".ox", 10, seed).cells(), cols);
+        let ([a, b], mut weave) = ([board(seed), board(!seed)], Weave::new(cols));
+        assert_eq!([weave.add(&a), weave.add(&b)], [score(&a), score(&b)]);
+        let woven = weave.tighten(2, &mut |_| true).unwrap();
+        assert!((0..cols).all(|x| woven[x] == a[x] || woven[x] == b[x]));
+        let crossed =
+            |cut| [[&a, &b], [&b, &a]].map(|[a, b]| score(&[&a[..cut], &b[cut..]].concat()));
+        assert!(Some(score(&woven)) >= (0..=cols).flat_map(crossed).max());
+    });
+}
+
+#[test]
+fn a_column_looks_the_same_to_the_network_in_any_order() {
+    use search::{
+        border::Border, features::Features, network::Network, network::Scratch, simd::Row,
+    };
+    let board = search::columns(Board::generate(503, 20).unwrap().grid().cells(), 20);
+    let (mut border, mut features) = (Border::EMPTY, Features::EMPTY);
+    search::pieces::pieces(0, board[0]).iter().for_each(|piece| border.place::<Row>(piece, 0));
+    features.describe::<Row>(&border, 0);
+    let values = |order: &[usize]| {
+        let (mut network, mut values) = (Network::new(20), [0; 20]);
+        for &column in order {
+            network.look_ahead(&board, column);
+            values[column] = network.value::<Row>(&border, &features, &mut Scratch::new());
+        }
+        values
+    };
+    let jumping: Vec<usize> = (0..40).map(|step| step * 7 % 20).collect();
+    assert_eq!(values(&jumping), values(&Vec::from_iter(0..20)));
 }

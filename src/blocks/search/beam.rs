@@ -3,15 +3,17 @@
 use super::border::{Border, SLOTS};
 use super::features::Features;
 use super::network::{Network, POINT, Scratch};
+use super::nudge::Nudge;
 use super::pieces::{Column, Piece};
 use super::selection::{Looks, Selector, Tuning};
-use super::simd::{Backend, Kernel, Vector, set_bits};
+use super::simd::{Backend, Kernel, Row, Vector, set_bits};
 use super::trail::Move;
 
 pub struct Beam<'a> {
     backend: Backend,
     board: &'a [Column],
-    network: Network,
+    network: &'a mut Network,
+    nudge: Nudge,
     /// The column that the network is prepared for.
     column: Option<usize>,
     pub borders: Vec<Border>,
@@ -28,11 +30,19 @@ pub struct Beam<'a> {
 }
 
 impl<'a> Beam<'a> {
-    pub fn new(backend: Backend, board: &'a [Column], tuning: Tuning, salt: u32) -> Beam<'a> {
+    pub fn new(
+        backend: Backend,
+        board: &'a [Column],
+        network: &'a mut Network,
+        tuning: Tuning,
+        nudge: Nudge,
+        salt: u32,
+    ) -> Beam<'a> {
         Beam {
             backend,
             board,
-            network: Network::new(),
+            network,
+            nudge,
             column: None,
             borders: vec![Border::EMPTY],
             moves: Vec::new(),
@@ -42,6 +52,13 @@ impl<'a> Beam<'a> {
             selector: Selector::new(tuning, salt),
             exhaustive: true,
             spare: Vec::new(),
+        }
+    }
+
+    /// Lands the first pieces by these drops. Call it before any step.
+    pub fn start_after(&mut self, pieces: &[Piece], drops: &[u8]) {
+        for (piece, &drop) in pieces.iter().zip(drops) {
+            self.borders[0].place::<Row>(piece, drop);
         }
     }
 
@@ -73,7 +90,9 @@ impl<'a> Beam<'a> {
                     border.score() * POINT
                 } else {
                     features.describe::<V>(&border, placed);
-                    self.network.value::<V>(&border, &features, &mut scratch)
+                    let taste =
+                        if column < self.nudge.end { self.nudge.value::<V>(&border) } else { 0 };
+                    self.network.value::<V>(&border, &features, &mut scratch) + taste
                 };
                 self.moves.push(Move::new(index, drop as u8));
                 self.values.push(value);

@@ -1,4 +1,4 @@
-//! The optimiser: a beam search with a learned value, then annealing.
+//! The optimiser: beams with a learned value, woven into one board, and annealing.
 //!
 //! It uses only `std` and names nothing outside this folder, so that it bundles into the single
 //! file that a judge takes.
@@ -12,14 +12,18 @@ pub mod features;
 pub mod job;
 pub mod maths;
 pub mod network;
+pub mod nudge;
 pub mod outlook;
+pub mod pass;
 pub mod pieces;
 pub mod selection;
 pub mod side;
 pub mod simd;
 pub mod stack;
 pub mod trail;
+pub mod weave;
 pub mod weights;
+pub mod worker;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 

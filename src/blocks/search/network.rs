@@ -83,6 +83,8 @@ fn first_guess(border: &Border, features: &Features) -> i32 {
 
 pub struct Network {
     outlook: Outlook,
+    /// For the first columns: their own rows of the table, once they are worked out.
+    seen: Vec<Vec<Row>>,
     table: Box<[Row; TABLE_ROWS]>,
     mix: Matrix,
     head_in: Matrix,
@@ -93,7 +95,10 @@ pub struct Network {
 }
 
 impl Network {
-    pub fn new() -> Network {
+    /// It serves one board, of `cols` columns.
+    pub fn new(cols: usize) -> Network {
+        /// Each takes 39 KB.
+        const COLUMNS_TO_REMEMBER: usize = 128;
         let weights = weights::trained();
         let mut table = Box::new([Row::default(); TABLE_ROWS]);
         for row in part::SHAPE..part::COUNT {
@@ -106,6 +111,7 @@ impl Network {
         }
         Network {
             outlook: Outlook::default(),
+            seen: vec![Vec::new(); cols.min(COLUMNS_TO_REMEMBER)],
             table,
             mix: Matrix::new(&weights[at::MIX..]),
             head_in: Matrix::new(&weights[at::HEAD_IN..]),
@@ -123,6 +129,10 @@ impl Network {
     #[inline(always)]
     pub fn look_ahead(&mut self, board: &[Column], column: usize) {
         let (weights, table) = (weights::trained(), &mut self.table);
+        self.head_bias = quantise(&weights[at::BIAS + columns_left(board, column)], ONE);
+        if let Some(rows) = self.seen.get(column).filter(|rows| !rows.is_empty()) {
+            return table[..part::SHAPE].copy_from_slice(rows);
+        }
         self.outlook.table(
             weights,
             board,
@@ -130,7 +140,9 @@ impl Network {
             #[inline(always)]
             |row, values| table[row] = quantise(values, ONE),
         );
-        self.head_bias = quantise(&weights[at::BIAS + columns_left(board, column)], ONE);
+        if let Some(rows) = self.seen.get_mut(column) {
+            *rows = table[..part::SHAPE].to_vec();
+        }
     }
 
     #[inline(always)]

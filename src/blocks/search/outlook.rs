@@ -174,7 +174,7 @@ pub struct Outlook {
 }
 
 impl Outlook {
-    /// Calls `set` with each row of the table that is special to `column`, which may only rise.
+    /// Calls `set` with each row of the table that is special to `column`.
     #[inline(always)]
     pub fn table(
         &mut self,
@@ -184,6 +184,9 @@ impl Outlook {
         mut set: impl FnMut(usize, &Floats),
     ) {
         let height = 64 - board.iter().fold(0, |all, [o, x]| all | o | x).leading_zeros() as usize;
+        if !(column..=column + 3).contains(&self.done) {
+            *self = Outlook { done: column, ..Outlook::default() };
+        }
         while self.done < column + 3 {
             let rows = if self.done <= board.len() { (height + 1).min(64) } else { 0 };
             let first = first_layer(weights, board, self.done, rows);

@@ -70,6 +70,11 @@ pub fn pieces(column: usize, cells: Column) -> Vec<Piece> {
     pieces
 }
 
+/// The pieces of every column, from the left.
+pub fn all_pieces(board: &[Column]) -> Vec<Piece> {
+    board.iter().enumerate().flat_map(|(column, &cells)| pieces(column, cells)).collect()
+}
+
 /// How far each of a column's pieces dropped to land as `landed`.
 pub fn drops_to(pieces: &[Piece], landed: Column) -> Vec<u8> {
     let rows: Vec<usize> = set_bits(landed[0] | landed[1]).collect();

@@ -99,7 +99,7 @@ impl Selector {
         let best = values.iter().copied().max().unwrap_or(0);
         self.keys.clear();
         self.keys.extend(values.iter().zip(looks).map(|(value, looks)| {
-            let noise = (looks.shape.wrapping_mul(self.salt) >> 30) as i32;
+            let noise = (looks.shape.wrapping_mul(self.salt) >> 28) as i32;
             ((best - value) / GRAIN + noise).min(LAST.into()) as u16
         }));
         let mut counts = [0u32; BUCKETS];

@@ -14,6 +14,36 @@ pub struct Side {
 }
 
 impl Side {
+    pub fn open_rows(&self) -> &[u64] {
+        &self.rows[..self.open]
+    }
+
+    /// The largest group once this side meets one that faces it.
+    #[inline(always)]
+    pub fn largest_with(&self, facing: &Side) -> u32 {
+        // The facing groups, each with all that has joined it so far.
+        let (mut rows, mut sizes) = ([0; 32], [0; 32]);
+        let (rows, sizes) = (&mut rows[..facing.open], &mut sizes[..facing.open]);
+        rows.copy_from_slice(facing.open_rows());
+        sizes.copy_from_slice(&facing.sizes[..facing.open]);
+        let mut largest = self.largest.max(facing.largest);
+        for (&own_rows, &own_size) in self.open_rows().iter().zip(&self.sizes) {
+            let (mut union, mut size, mut keeper) = (0, own_size, None);
+            for other in 0..rows.len() {
+                if rows[other] & own_rows != 0 {
+                    union |= std::mem::take(&mut rows[other]);
+                    size += sizes[other];
+                    keeper = Some(other);
+                }
+            }
+            if let Some(keeper) = keeper {
+                (rows[keeper], sizes[keeper]) = (union, size);
+            }
+            largest = largest.max(size);
+        }
+        largest
+    }
+
     /// Makes `next` the view from one column further on. Groups that end go to `close`.
     #[inline(always)]
     pub fn extend(&self, cells: u64, next: &mut Side, mut close: impl FnMut(u32)) {

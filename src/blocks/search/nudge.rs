@@ -1,0 +1,43 @@
+//! A random taste that a beam has for a few columns, so that no two beams take the same shape.
+
+use super::border::{Border, SLOTS};
+use super::maths::Random;
+use super::network::POINT;
+use super::simd::Vector;
+
+/// The value of each row by which the largest `o` group passes the largest `x` group.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Nudge {
+    downward: i32,
+    upward: i32,
+    /// It ends before this column.
+    pub end: usize,
+}
+
+impl Nudge {
+    /// Up to `points` a row, either way.
+    pub fn random(random: &mut Random, points: f32, end: usize) -> Nudge {
+        let most = (points * POINT as f32) as i32;
+        let mut taste = || random.below(2 * most as usize + 1) as i32 - most;
+        Nudge { downward: taste(), upward: taste(), end }
+    }
+
+    #[inline(always)]
+    pub fn value<V: Vector>(&self, border: &Border) -> i32 {
+        const MOST_ROWS: i32 = 6;
+        let mut rows = [0; 2];
+        for (slot, &size) in border.sizes.iter().enumerate() {
+            if size == border.largest[slot / SLOTS] {
+                rows[slot / SLOTS] |=
+                    V::find(&border.slots, slot as u8) & border.cells[slot / SLOTS];
+            }
+        }
+        let [o, x] = rows;
+        if o == 0 || x == 0 {
+            return 0;
+        }
+        let lead = |o: u32, x: u32| (x as i32 - o as i32).clamp(-MOST_ROWS, MOST_ROWS);
+        self.downward * lead(o.trailing_zeros(), x.trailing_zeros())
+            + self.upward * lead(o.leading_zeros(), x.leading_zeros())
+    }
+}
