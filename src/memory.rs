@@ -1,6 +1,5 @@
 //! Large buffers, where the first touch of a page or a cache line can cost more than the work.
 
-use std::cell::Cell;
 use std::marker::PhantomData;
 
 /// An empty vector with room for `len` elements.
@@ -37,7 +36,8 @@ pub(crate) fn prefer_huge_pages<T>(_vector: &Vec<T>) {
 
 /// Writes around the cache, which saves reading each line of a large result before it is replaced.
 /// What it writes stays borrowed until it is dropped, and only then is it safe to look at.
-pub(crate) struct Bypass<'a>(PhantomData<Cell<&'a mut [u8]>>);
+/// It stays on its thread, which is the only one that the fence orders.
+pub(crate) struct Bypass<'a>(PhantomData<*mut &'a mut [u8]>);
 
 impl<'a> Bypass<'a> {
     /// A smaller result is better left in the cache. Tests bypass it for some tiny ones too.

@@ -41,7 +41,7 @@ class Cells:
             return numbers(name, values, self.array.dtype)
         items: list[Any] = list(values) if isinstance(values, Iterable) else [values]
         if not all(isinstance(item, str) for item in items):
-            raise TypeError(f"{name} must be characters for a grid of characters, not {values!r}")
+            raise TypeError(f"{name} must be characters here, not {values!r}")
         if not all(len(item) == 1 and " " <= item <= "~" for item in items):
             raise ValueError(f"{name} must be printable ASCII characters, not {values!r}")
         return [ord(item) for item in items]
@@ -71,6 +71,10 @@ class Cells:
         if (off, on) == (0, 1):
             return bits.view(dtype) if dtype.itemsize == 1 else bits.astype(dtype)
         return self.restored(np.where(bits, dtype.type(on), dtype.type(off)))
+
+
+#: Checks characters where there is no array yet.
+NO_TEXT = Cells(np.empty((0, 0), np.uint8), is_text=True)
 
 
 def characters(codes: Array) -> NDArray[np.str_]:
@@ -112,7 +116,7 @@ def numbers(name: str, values: Values, dtype: np.dtype[Any]) -> list[int]:
 def _as_array(grid: GridLike) -> Array:
     if isinstance(grid, np.ma.MaskedArray):
         raise TypeError("a masked array has no value in its masked cells; pass grid.filled(0)")
-    if isinstance(grid, np.ndarray) and grid.ndim == 1 and grid.dtype.kind in "OSTU":
+    if isinstance(grid, np.ndarray) and grid.dtype.kind in ("OSTU" if grid.ndim == 1 else "OT"):
         grid = grid.tolist()
     if isinstance(grid, list | tuple) and all(isinstance(row, str | bytes) for row in grid):
         return _rows(grid)
@@ -122,7 +126,8 @@ def _as_array(grid: GridLike) -> Array:
         raise ValueError(f"the grid's rows differ in length or in depth: {error}") from None
     if array.ndim == 0:
         raise TypeError(f"a grid is an array, a list of rows or a string, not {type(grid).__name__}; see read_grid")
-    return array
+    # NumPy takes empty lists for floats.
+    return array.astype(np.bool_) if array.size == 0 and isinstance(grid, list | tuple) else array
 
 
 def _rows(lines: Sequence[Any]) -> Array:

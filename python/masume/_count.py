@@ -4,7 +4,7 @@ import numpy as np
 
 from . import _core
 from ._arguments import Edge, Shape, thread_count, whole
-from ._cells import Array, Cells, GridLike, Values, along_memory
+from ._cells import NO_TEXT, Array, Cells, GridLike, Values, along_memory
 
 
 def count(
@@ -31,6 +31,7 @@ def count(
     ['*1  ', '11  ']
     """
     radius = whole("radius", radius, most=2**31 - 1)
+    shown_zero = "0" if zero is None else chr(NO_TEXT.single("zero", zero))
     cells = Cells.of(grid, "marks" if mark is None else "any")
     if mark is None and cells.is_text:
         mark = "#"
@@ -39,7 +40,6 @@ def count(
     counts = along_memory(lambda marks: _core.count(marks, radius, shape, bool(no_self), edge, threads), marks)
     if not keep_marks and zero is None:
         return counts
-    if not isinstance(zero, str | None):
-        raise TypeError(f"zero must be a string, not {zero!r}")
-    shown = np.where(counts, counts.astype(str), "0" if zero is None else zero)
-    return np.where(marks, cells.restored(cells.array).astype(str), shown) if keep_marks else shown
+    shown = np.where(counts, counts.astype(str), shown_zero)
+    symbols = "#" if cells.array.dtype.kind == "b" else cells.restored(cells.array).astype(str)
+    return np.where(marks, symbols, shown) if keep_marks else shown

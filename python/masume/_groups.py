@@ -56,11 +56,11 @@ def groups(
     """
     cells = Cells.of(grid)
     array = packed(cells.array)
+    if cells.array.dtype.kind == "b" and array.max(initial=0) > 1:
+        # True need not be stored as 1: Pillow's is 255.
+        array = packed(array != 0)
     # Signed values are compared by their bits.
     members = None if of is None else [value % 256**array.itemsize for value in cells.listed("of", of)]
-    if members and 1 in members and cells.array.dtype.kind == "b":
-        # True need not be stored as 1: Pillow's is 255.
-        members = list(range(256)) if 0 in members else None
     corners = joins_corners(connect)
     labels, words = _core.groups(array, cells.is_text, members, bool(together), corners, edge, thread_count(threads))
     return Groups(labels, words.view(record(np.dtype("U1") if cells.is_text else cells.array.dtype)))

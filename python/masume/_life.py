@@ -6,7 +6,7 @@ import numpy as np
 
 from . import _core
 from ._arguments import Edge, thread_count, whole
-from ._cells import Array, Cells, GridLike, packed
+from ._cells import NO_TEXT, Array, Cells, GridLike, packed
 from ._text import Text, warn
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ def life(
         raise ValueError("cycle runs until the pattern repeats, so it takes neither steps nor population")
     if not isinstance(rule, str | None):
         raise TypeError(f"rule must be a string such as 'B3/S23', not {rule!r}")
-    cells = Cells(np.empty((0, 0), np.uint8), is_text=True) if isinstance(grid, str) else Cells.of(grid)
+    cells = NO_TEXT if isinstance(grid, str) else Cells.of(grid)
     live = None if mark is None else cells.single("mark", mark)
     if isinstance(grid, str) or (cells.is_text and cells.array.size):
         text, form = (grid, None) if isinstance(grid, str) else (cells.array, "text")

@@ -4,6 +4,7 @@ import itertools
 import os
 from collections.abc import Iterator
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import PurePath
 from typing import IO, Any
 
@@ -28,7 +29,8 @@ def read_grid(
     r"""Read a path or an open file with the command's reader, as a 2-D array of characters.
 
     `header` says whether there is a size line, and `verbatim` takes spaces as cells. An RLE or
-    `.cells` pattern gives `O` and `.`. What the reader skips, it reports as a warning.
+    `.cells` pattern gives `O` and `.`, in the size that its file states; `life` lets it grow with
+    `edge="open"`. What the reader skips, it reports as a warning.
 
     >>> import io
     >>> read_grid(io.StringIO("2 3\n#,.,.\n.,#,#\n")) == "#"
@@ -39,6 +41,9 @@ def read_grid(
         raise ValueError("read_grid takes a path, and this has a line break; wrap a text in io.StringIO")
     if not isinstance(file, str | os.PathLike) and not hasattr(file, "read"):
         raise TypeError(f"read_grid takes a path or an open file, not {type(file).__name__}")
+    if header not in (None, True, False):
+        raise TypeError(f"header must be True, False or None, not {header!r}")
+    header, verbatim = None if header is None else bool(header), bool(verbatim)
     with open(file, "rb") if isinstance(file, str | os.PathLike) else nullcontext(file) as opened:
         name, chunks = str(getattr(opened, "name", "the grid")), _chunks(opened)
         start = next(chunks, b"")
@@ -54,9 +59,13 @@ def _chunks(file: IO[Any]) -> Iterator[bytes]:
 
 
 def _read_pattern(text: Text, form: str | None) -> NDArray[np.uint8]:
-    pattern = _core.Pattern.read(text, form, None, None, None)
-    warn(pattern.notes)
-    if pattern.rule != "B3/S23" or pattern.edge != "open":
-        settings = f"rule={pattern.rule!r}, edge={pattern.edge!r}"
+    chunks = list(text.chunks)
+    # The open plane would crop the pattern, so its cells come from a second, bounded reading.
+    own, framed = (
+        _core.Pattern.read(replace(text, chunks=iter(chunks)), form, None, None, edge) for edge in (None, "bounded")
+    )
+    warn(own.notes)
+    if own.rule != "B3/S23" or own.edge != "open":
+        settings = f"rule={own.rule!r}, edge={own.edge!r}"
         warn([f"{text.name}: an array cannot hold the pattern's rule and bounds; pass {settings} to life"])
-    return np.array(pattern.characters, np.uint8)[pattern.after(0, 1)[0]]
+    return np.array(own.characters, np.uint8)[framed.after(0, 1)[0]]

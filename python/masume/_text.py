@@ -1,6 +1,7 @@
 """Texts on their way to the reader, and its notes on their way back."""
 
 import inspect
+import os
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -25,6 +26,8 @@ class Text:
     def of(grid: str | NDArray[np.uint8], max_cells: int = _core.DEFAULT_MAX_CELLS) -> "Text":
         """A string, whose layout is detected, or character codes, which are cells as they stand."""
         if isinstance(grid, str):
+            if len(grid) < 4096 and os.path.isfile(grid):
+                raise ValueError(f"{grid!r} names a file, but a string is the grid itself; pass read_grid({grid!r})")
             return Text(iter([encoded(grid)]), max_cells=max_cells)
         return Text(iter([lines(grid)]), header=False, verbatim=True, max_cells=max_cells)
 

@@ -110,6 +110,8 @@ def test_bad_options_fail_before_anything_is_computed():
         (lambda: masume.dask.life(array, 10**18), ValueError, "raise halo"),
         (lambda: masume.dask.groups(array, edge="open"), ValueError, "edge"),
         (lambda: masume.dask.solve_many([["o"], ["?"]]), ValueError, "board 1"),
+        (lambda: masume.dask.solve_many(["oo", ".x"]), TypeError, "rows of one"),
+        (lambda: masume.dask.solve_many(masume.blocks.generate()), TypeError, "rows of one"),
     ]:
         with pytest.raises(kind, match=cause):
             call()

@@ -42,7 +42,7 @@ def test_any_type_and_layout_gives_the_same_result_and_stays_unchanged(operation
 
 
 @pytest.mark.parametrize("operation", OPERATIONS.values(), ids=OPERATIONS)
-@pytest.mark.parametrize("grid", [[], ["", ""], np.empty((0, 3), "U1"), np.empty((3, 0), int)], ids=repr)
+@pytest.mark.parametrize("grid", [[], [[]], ["", ""], np.empty((0, 3), "U1"), np.empty((3, 0), int)], ids=repr)
 def test_an_empty_grid_gives_an_empty_result(operation, grid):
     assert operation(grid).size == 0
 
@@ -51,7 +51,14 @@ def test_a_text_may_come_in_many_forms():
     rows = ["#.##", "..#.", "#..."]
     cells = np.array([list(row) for row in rows])
     forms = [rows, tuple(rows), [row + "\r\n" for row in rows], [row.encode() for row in rows], np.array(rows)]
-    forms += [*layouts(cells), cells.astype("S1"), cells.astype(">U3"), "\n".join(rows), "3 4 " + " ".join(rows)]
+    forms += [
+        *layouts(cells),
+        cells.astype("S1"),
+        cells.astype(">U3"),
+        cells.astype(object),
+        "\n".join(rows),
+        "3 4 " + " ".join(rows),
+    ]
     for form in forms:
         assert masume.count(form).tolist() == [[1, 3, 3, 3], [2, 4, 3, 3], [1, 2, 1, 1]]
 
@@ -63,8 +70,8 @@ def test_rows_in_a_list_are_never_read_as_a_layout():
 
 
 def test_true_need_not_be_stored_as_one():
-    grid = np.array([[255, 255, 0]], np.uint8).view(bool)
-    assert masume.groups(grid, of=True).largest == 2
+    grid = np.array([[255, 2, 0]], np.uint8).view(bool)
+    assert masume.groups(grid).largest == masume.groups(grid, of=True).largest == 2
     assert masume.count(grid, mark=True).tolist() == [[2, 2, 1]]
 
 
@@ -106,6 +113,9 @@ REFUSALS = [
     (lambda: masume.fall(GRID, "sideways"), ValueError, "'left'"),
     (lambda: masume.fall(GRID, fixed=0), ValueError, "none that is fixed"),
     (lambda: masume.read_grid("#.\n.#"), ValueError, "StringIO"),
+    (lambda: masume.read_grid(__file__, header="no"), TypeError, "True, False or None"),
+    (lambda: masume.groups(__file__), ValueError, "names a file"),
+    (lambda: masume.count(GRID, zero="ab"), ValueError, "single value"),
     (lambda: masume.read_grid(3), TypeError, "a path or an open file"),
     (lambda: blocks.generate(size=65), ValueError, "size"),
     (lambda: blocks.solve(["o" * 1025]), ValueError, "1024 columns"),
@@ -137,7 +147,7 @@ def test_read_grid_uses_the_commands_reader(tmp_path):
 
 
 def test_read_grid_reads_patterns_and_warns_of_their_rules():
-    assert masume.read_grid(io.StringIO("x = 2, y = 1\n2o!")).tolist() == [["O", "O"]]
+    assert masume.read_grid(io.StringIO("x = 3, y = 2\n$bo!")).tolist() == [list("..."), list(".O.")]
     with pytest.warns(UserWarning, match="rule='B2/S', edge='wrap'"):
         assert masume.read_grid(io.StringIO("x = 2, y = 1, rule = B2/S:T4,3\n2o!")).shape == (3, 4)
 

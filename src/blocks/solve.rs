@@ -26,8 +26,7 @@ enum Effort {
 impl SolveOptions {
     /// Returns within this wall time, and uses all cores.
     pub fn time(time: Duration) -> SolveOptions {
-        let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        SolveOptions { effort: Effort::Time(time), seed: 0, threads }
+        SolveOptions { effort: Effort::Time(time), seed: 0, threads: cores() }
     }
 
     /// Tries about this many moves on each thread, and uses one thread. The answer then depends
@@ -41,10 +40,16 @@ impl SolveOptions {
         SolveOptions { seed, ..self }
     }
 
-    /// The number of threads. Zero counts as one.
+    /// The number of threads. Zero counts as one. Under a time limit there is at most one for each
+    /// core, since more could only make the search late.
     pub fn threads(self, threads: usize) -> SolveOptions {
-        SolveOptions { threads: threads.max(1), ..self }
+        let most = if let Effort::Time(_) = self.effort { cores() } else { usize::MAX };
+        SolveOptions { threads: threads.clamp(1, most), ..self }
     }
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// What the optimiser found.

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 
 import dask
+import numpy as np
 
 from .. import blocks
 from .._cells import GridLike
@@ -22,8 +23,9 @@ def solve_many(
     >>> [solution.score for solution in solve_many([["oo", ".x"], ["o.o"]], time=0.1)]
     [3, 1]
     """
-    if isinstance(boards, str):
-        raise TypeError("solve_many takes several boards; put this one in a list")
+    boards = list(boards)
+    if any(map(_is_one_row, boards)):
+        raise TypeError("solve_many takes several boards, and these are the rows of one; put it in a list")
     solve = dask.delayed(partial(blocks.solve, time=time, iterations=iterations, seed=seed, threads=threads))
     tasks = []
     for number, board in enumerate(boards):
@@ -34,3 +36,9 @@ def solve_many(
             raise type(error)(f"board {number}: {error}") from None
         tasks.append(solve(checked))
     return list(dask.compute(*tasks))
+
+
+def _is_one_row(board: GridLike) -> bool:
+    if isinstance(board, np.ndarray):
+        return board.ndim == 1 and board.dtype == "U1"
+    return isinstance(board, str) and not any(map(str.isspace, board))

@@ -41,7 +41,7 @@ def life(
     grid: Any,
     steps: int = 1,
     *,
-    rule: str = "B3/S23",
+    rule: str | None = None,
     edge: Edge = "bounded",
     mark: int | None = None,
     halo: int = 64,
@@ -54,7 +54,7 @@ def life(
            [1, 0, 1]])
     """
     array, steps, halo = chunked(grid), whole("steps", steps), whole("halo", halo, least=1)
-    if edge not in ("bounded", "wrap") or _core.has_bounds(rule):
+    if edge not in ("bounded", "wrap") or (rule and _core.has_bounds(rule)):
         raise ValueError("a Dask array keeps its size, so edge is 'bounded' or 'wrap' and the rule has no bounds")
     if steps > halo * _MOST_EXCHANGES:
         raise ValueError(

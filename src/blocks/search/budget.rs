@@ -56,7 +56,7 @@ impl<'a> Budget<'a> {
 
     /// A rough guess at the work that the whole budget buys, good enough to pick a plan.
     pub fn expected_work(&self) -> f64 {
-        const WORK_PER_SECOND: f64 = 4e6;
+        const WORK_PER_SECOND: f64 = 2e6;
         match self.limit {
             Limit::Deadline(deadline) => {
                 deadline.saturating_duration_since(self.started).as_secs_f64() * WORK_PER_SECOND

@@ -30,15 +30,18 @@ pub struct Plan {
 
 /// Found by examples/tune.rs.
 pub const TUNED: Plan = Plan {
-    beams: [100.0, 0.8],
+    beams: [37.0, 0.8],
     generations: 10.0,
-    fresh: 0.4,
-    polish: 0.12,
-    nudge: [1.5, 8.0],
-    spread: 4.0,
-    stretch: 35.0,
-    partners: 32.0,
+    fresh: 0.48,
+    polish: 0.09,
+    nudge: [0.93, 6.5],
+    spread: 7.63,
+    stretch: 68.3,
+    partners: 37.6,
 };
+
+/// The boards that workers pass to each other between generations.
+const MOST_NEWS: usize = 16;
 
 pub struct Job<'a> {
     pub backend: Backend,
@@ -82,7 +85,9 @@ impl<'a> Job<'a> {
         let mut workers: Vec<Worker<'_>> = (0..self.threads).map(worker).collect();
         for generation in self.generations(&budget) {
             // Workers meet only here, so threads cannot change the answer to a budget of work.
-            let news: Vec<Found> = workers.iter().map(|worker| worker.best.clone()).collect();
+            let mut news: Vec<Found> = workers.iter().map(|worker| worker.best.clone()).collect();
+            news.sort_by_key(|found| std::cmp::Reverse(found.score));
+            news.truncate(MOST_NEWS);
             in_parallel(&mut workers, |worker| worker.play(generation, &news));
             if !workers.iter().all(Worker::has_work) {
                 break;

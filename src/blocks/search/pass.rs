@@ -13,9 +13,9 @@ use super::weave::{Half, Weave};
 use std::cmp::Reverse;
 
 /// This many borders take about 130 MB.
-const WIDEST: usize = 150_000;
+pub const WIDEST: usize = 150_000;
 /// A beam this narrow takes milliseconds.
-const QUICK: usize = 16;
+pub const QUICK: usize = 16;
 /// The boards that a pass keeps of those where it meets the weave.
 const MEETINGS: usize = 3;
 
@@ -35,6 +35,7 @@ pub struct Pass {
     pub end: usize,
     pub nudge: Nudge,
     pub salt: u32,
+    pub widest: usize,
     /// It ends when this share of the budget is gone.
     pub until: f64,
 }
@@ -78,7 +79,7 @@ impl Course {
         budget: &mut Budget<'_>,
     ) -> Outcome {
         let Course { edge, swapped, ref board, ref pieces, ref mut network } = *self;
-        let prefix = recoloured(pass.prefix, swapped);
+        let prefix = recoloured(pass.prefix.clone(), swapped);
         let columns = pieces.chunk_by(|a, b| a.column == b.column);
         let fixed: Vec<u8> =
             columns.zip(&prefix).flat_map(|(pieces, &cells)| drops_to(pieces, cells)).collect();
@@ -91,7 +92,7 @@ impl Course {
             |trail: &Trail, border| land(pieces, &[&fixed[..], &trail.drops(border)].concat());
         let mut meetings: Vec<(u32, Vec<Column>)> = Vec::new();
         for piece in free {
-            if pace.used >= 1.0 && !budget.interrupted() {
+            if pace.used >= 1.0 {
                 beam.exhaustive = false;
                 break;
             }
@@ -114,7 +115,7 @@ impl Course {
                     meetings.truncate(MEETINGS);
                 }
             }
-            pace.after(piece, parents, beam.borders.len(), budget, pass.until);
+            pace.after(piece, parents, beam.borders.len(), budget, &pass);
         }
 
         let mut boards: Vec<_> = meetings.into_iter().map(|(_, board)| board).collect();
@@ -206,15 +207,14 @@ impl Pace {
         parents: usize,
         children: usize,
         budget: &Budget<'_>,
-        until: f64,
+        pass: &Pass,
     ) {
         let before = std::mem::replace(&mut self.used, budget.used());
         self.recent_cost = 0.97 * self.recent_cost + (self.used - before);
         self.recent_effort = 0.97 * self.recent_effort + effort(piece) * parents as f64;
         self.effort_left -= effort(piece);
-        let affordable =
-            (until - self.used) / self.effort_left.max(1.0) * self.recent_effort / self.recent_cost;
-        let least = if budget.interrupted() { QUICK } else { 1 };
-        self.width = (affordable as usize).clamp(least, (8 * children).clamp(QUICK, WIDEST));
+        let affordable = (pass.until - self.used) / self.effort_left.max(1.0) * self.recent_effort
+            / self.recent_cost;
+        self.width = (affordable as usize).clamp(1, (8 * children).clamp(QUICK, pass.widest));
     }
 }

@@ -23,7 +23,7 @@ pub struct Tuning {
 
 /// Found by examples/tune.rs.
 pub const TUNED: Tuning =
-    Tuning { crowding: [3.49, 1.65, 1.27, 1.69], near_rows: 8.21, recent_rows: 5.16 };
+    Tuning { crowding: [4.35, 1.69, 0.93, 1.43], near_rows: 7.34, recent_rows: 7.64 };
 
 /// Hashes of a border: its whole shape, and its views.
 #[derive(Clone, Copy, Debug, Default)]

@@ -5,7 +5,7 @@ use super::budget::Budget;
 use super::job::{Found, Generation, Job, Report};
 use super::maths::Random;
 use super::nudge::Nudge;
-use super::pass::{Course, Pass};
+use super::pass::{Course, Pass, QUICK, WIDEST};
 use super::pieces::{Column, all_pieces, land};
 use super::side::score;
 use super::weave::Weave;
@@ -58,10 +58,14 @@ impl<'a> Worker<'a> {
         self.budget.used() < 1.0 && self.best.score < self.bound
     }
 
-    /// `news` has the best board of every worker.
+    /// `news` has the best boards of the best workers.
     pub fn play(&mut self, generation: Generation, news: &[Found]) {
         if !generation.fresh {
-            news.iter().for_each(|found| self.take(&found.landed));
+            for found in news {
+                if self.has_work() {
+                    self.take(&found.landed);
+                }
+            }
         }
         let left = (generation.until - self.budget.used()).max(0.0);
         let kept = left * f64::from(self.job.plan.polish) + 1.5 * self.weaving;
@@ -116,12 +120,11 @@ impl<'a> Worker<'a> {
         let (used, share) = (budget.used(), generation.beam * (end - start) as f64 / cols as f64);
         let is_last = used + 1.5 * share >= until;
         let until = if is_last { until } else { used + share };
-        let outcome = course.run(
-            job,
-            Pass { prefix, end, nudge, salt: random.bits() as u32, until },
-            weave,
-            budget,
-        );
+        // Where beams are long, a quick one comes first, so that there is soon an answer to give.
+        let is_long = share * budget.expected_work() > 1e6;
+        let widest = if self.beams == 0 && is_long && !is_last { QUICK } else { WIDEST };
+        let pass = Pass { prefix, end, nudge, salt: random.bits() as u32, widest, until };
+        let outcome = course.run(job, pass, weave, budget);
         self.beams += 1;
         outcome.boards.iter().for_each(|landed| self.take(landed));
         if outcome.exhaustive {
