@@ -103,6 +103,8 @@ impl<'a> Job<'a> {
         // A narrow board has few ways to cross, and a wide beam may prove its optimum.
         let most = self.board.len().pow(2) as f32;
         let beams = super::maths::power((work_a_piece / unit).min(1e7), growth).clamp(1.0, most);
+        // With so little work, sharing it would leave each beam only a few borders.
+        let beams = if beams < 4.0 { 1.0 } else { beams };
         let count = (beams / 4.0).clamp(1.0, generations).round();
         (0..count as u32).map(move |index| Generation {
             until: f64::from(index + 1) / f64::from(count),
