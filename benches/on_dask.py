@@ -1,8 +1,6 @@
 """Times masume.dask beside dask-image, then on a Zarr array far larger than the workers' memory."""
 
 import math
-import resource
-import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -31,7 +29,7 @@ def soup(block_id: tuple[int, int]) -> Array:
 
 
 def blobs(block_id: tuple[int, int]) -> Array:
-    """Smoothed noise, with groups of some hundred cells, as in a thresholded photograph."""
+    """Smoothed noise, which looks like a thresholded photograph."""
     return masume.count(soup(block_id), radius=7, threads=1) > 115
 
 
@@ -61,7 +59,8 @@ def compare_groups(grid: da.Array, name: str) -> None:
 
 
 def peak_bytes() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    """From Linux's own record, since getrusage would count the parent's peak too."""
+    return 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
 
 
 def beyond_memory(folder: Path) -> None:

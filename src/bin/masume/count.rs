@@ -89,7 +89,8 @@ fn count_as<T: Count>(args: &Args, near: Neighbourhood) -> Outcome {
         || held > args.input.flags.max_cells.max(4 * reader.cols() as u64)
     {
         let grid = source.check(reader.into_grid())?;
-        let marked = grid.map(|cell| u8::from(marks.contains(cell)));
+        let mut marked = grid.clone();
+        find_marks(grid.cells(), marks, marked.cells_mut());
         let counts = count::around::<T>(marked.view(), near, args.edge.get())?;
         picture::draw(picture, |form| Ok(Scene::counts(form, &source.name, &counts)))?;
         (0..grid.rows()).try_for_each(|row| printer.print(grid.row(row), counts.row(row)))?;
@@ -99,10 +100,7 @@ fn count_as<T: Count>(args: &Args, near: Neighbourhood) -> Outcome {
     let mut stream = Stream::<T>::new(reader.cols(), near)?;
     let (mut marked, mut waiting) = (vec![0; reader.cols()], VecDeque::new());
     while let Some(row) = source.check(reader.next_row())? {
-        marked.fill(0);
-        for &mark in marks {
-            zip(&mut marked, row).for_each(|(marked, &cell)| *marked |= u8::from(cell == mark));
-        }
+        find_marks(row, marks, &mut marked);
         waiting.extend(args.keep_marks.then(|| row.to_vec()));
         if let Some(counts) = stream.push(&marked)? {
             printer.print(&waiting.pop_front().unwrap_or_default(), counts)?;
@@ -112,6 +110,14 @@ fn count_as<T: Count>(args: &Args, near: Neighbourhood) -> Outcome {
         printer.print(&waiting.pop_front().unwrap_or_default(), counts)?;
     }
     printer.output.finish()
+}
+
+/// A pass for each mark vectorises, where a search of the marks for each cell would not.
+fn find_marks(cells: &[u8], marks: &[u8], marked: &mut [u8]) {
+    marked.fill(0);
+    for &mark in marks {
+        zip(&mut *marked, cells).for_each(|(marked, &cell)| *marked |= u8::from(cell == mark));
+    }
 }
 
 struct Printer<'a> {
