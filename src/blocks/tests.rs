@@ -277,3 +277,24 @@ fn a_column_looks_the_same_to_the_network_in_any_order() {
     let jumping: Vec<usize> = (0..40).map(|step| step * 7 % 20).collect();
     assert_eq!(values(&jumping), values(&Vec::from_iter(0..20)));
 }
+
+#[test]
+fn an_interrupted_beam_takes_no_further_step() {
+    use search::pass::{Course, Pass};
+    use search::pieces::{all_pieces, land};
+    let board = search::columns(Board::generate(504, 50).unwrap().grid().cells(), 50);
+    let (job, weave) = (Job::new(Backend::fastest(), &board, 0), search::weave::Weave::new(50));
+    let pass = Pass {
+        prefix: vec![],
+        end: 50,
+        nudge: Default::default(),
+        salt: 0,
+        widest: 16,
+        until: 1.0,
+    };
+    let interrupted = true.into();
+    let mut budget = Budget::new(Limit::Work(u64::MAX), &interrupted);
+    let outcome = Course::new(&board, 0, false).run(&job, pass, &weave, &mut budget);
+    assert_eq!(outcome.boards, [land(&all_pieces(&board), &[])]);
+    assert!(!outcome.exhaustive);
+}

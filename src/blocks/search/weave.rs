@@ -67,6 +67,10 @@ impl Weave {
         Weave { columns: vec![Vec::new(); cols] }
     }
 
+    pub fn knots(&self) -> usize {
+        self.columns.iter().map(Vec::len).sum()
+    }
+
     /// The column that is `distance` from an edge.
     pub fn column_from(&self, edge: usize, distance: usize) -> usize {
         if edge == LEFT { distance } else { self.columns.len() - 1 - distance }

@@ -73,6 +73,10 @@ impl<'a> Worker<'a> {
         let mut is_last = false;
         while self.has_work() && !is_last {
             is_last = self.explore(generation, until);
+            // A long generation would otherwise fill the memory.
+            if self.weave.knots() > 3 * self.knots_a_column() * self.job.board.len() {
+                self.tighten();
+            }
         }
         if self.has_work() && self.beams > 1 {
             self.tighten();
@@ -133,10 +137,12 @@ impl<'a> Worker<'a> {
         is_last
     }
 
+    fn knots_a_column(&self) -> usize {
+        (KNOTS / self.job.board.len()).clamp(*KNOTS_A_COLUMN.start(), *KNOTS_A_COLUMN.end())
+    }
+
     fn tighten(&mut self) {
-        let (start, budget) = (self.budget.used(), &mut self.budget);
-        let most =
-            (KNOTS / self.job.board.len()).clamp(*KNOTS_A_COLUMN.start(), *KNOTS_A_COLUMN.end());
+        let (most, start, budget) = (self.knots_a_column(), self.budget.used(), &mut self.budget);
         let woven = self.weave.tighten(most, &mut |pairs| {
             budget.spend(pairs / PAIRS_A_UNIT);
             budget.used() < 1.0
