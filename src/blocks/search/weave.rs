@@ -3,6 +3,7 @@
 //! Columns are independent apart from the score, so every such board is legal. Beams that differ
 //! as a whole still agree in places, and there a board can cross from one to another.
 
+use super::maths::Random;
 use super::pieces::Column;
 use super::side::Side;
 use std::cmp::Reverse;
@@ -116,6 +117,24 @@ impl Weave {
             knot.cells
         };
         (0..=self.column_from(edge, x)).rev().map(follow).collect()
+    }
+
+    /// The first `len` columns from an edge, of a board within `spread` points of the best.
+    pub fn promising_prefix(
+        &self,
+        edge: usize,
+        len: usize,
+        spread: f32,
+        random: &mut Random,
+    ) -> Vec<Column> {
+        const STEPS_A_POINT: usize = 16;
+        let Some(last) = len.checked_sub(1) else { return Vec::new() };
+        let (x, luck) = (self.column_from(edge, last), (STEPS_A_POINT as f32 * spread) as usize);
+        let appeal = |&index: &usize| {
+            self.columns[x][index].score as usize * STEPS_A_POINT + random.below(luck + 1)
+        };
+        let knot = (0..self.columns[x].len()).max_by_key(appeal).unwrap_or(0);
+        self.path(edge, x, knot).into_iter().rev().collect()
     }
 
     /// Improves the way through every knot, keeps the `most` best of each column, and returns the

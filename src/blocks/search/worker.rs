@@ -109,15 +109,7 @@ impl<'a> Worker<'a> {
             self.courses[way].get_or_insert_with(|| Course::new(job.board, way % 2, way >= 2));
         let start = if generation.fresh { 0 } else { random.below(cols - cols / 5) };
         let end = if generation.fresh { cols } else { cols.min(start + plan.stretch as usize) };
-        let prefix = start.checked_sub(1).map_or(Vec::new(), |last| {
-            let x = weave.column_from(course.edge, last);
-            let luck = |index: &usize| {
-                weave.columns[x][*index].score as usize * 16
-                    + random.below((16.0 * plan.spread) as usize + 1)
-            };
-            let knot = (0..weave.columns[x].len()).max_by_key(luck).unwrap_or(0);
-            weave.path(course.edge, x, knot).into_iter().rev().collect()
-        });
+        let prefix = weave.promising_prefix(course.edge, start, plan.spread, random);
         // The first beam on each course follows the network alone.
         let points = if self.beams < courses { 0.0 } else { plan.nudge[0] };
         let nudge = Nudge::random(random, points, start + plan.nudge[1] as usize);
