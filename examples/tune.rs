@@ -25,7 +25,6 @@ struct Args {
     /// The budget for each
     #[arg(long, default_value_t = 1_000_000)]
     iterations: u64,
-
     /// The first step for a point of difference, in probes. It falls to zero
     #[arg(long, default_value_t = 0.01)]
     rate: f32,

@@ -38,7 +38,7 @@ impl<'a> Budget<'a> {
 
     /// The share that is gone: 1 or more when the search must end.
     pub fn used(&self) -> f64 {
-        if self.interrupted() {
+        if self.stop.load(Ordering::Relaxed) {
             return 1.0;
         }
         match self.limit {
@@ -48,10 +48,6 @@ impl<'a> Budget<'a> {
             }
             Limit::Work(allowed) => (self.work as f64 + 1e-9) / (allowed as f64 + 1e-9),
         }
-    }
-
-    pub fn interrupted(&self) -> bool {
-        self.stop.load(Ordering::Relaxed)
     }
 
     /// A rough guess at the work that the whole budget buys, good enough to pick a plan.

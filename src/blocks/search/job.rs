@@ -1,7 +1,8 @@
 //! A whole search: its plan, and its workers in step.
 
 use super::budget::Budget;
-use super::pieces::{Column, all_pieces};
+use super::pieces::{Column, all_pieces, land};
+use super::side::score;
 use super::simd::Backend;
 use super::worker::Worker;
 use super::{anneal, selection};
@@ -81,9 +82,15 @@ impl<'a> Job<'a> {
 
     /// Searches until each thread's budget is gone or nothing better exists.
     pub fn run(&self, budget: Budget<'_>, report: Report<'_>) -> Found {
-        let worker = |index| Worker::new(self, index, budget.clone(), report);
+        let pieces = all_pieces(self.board);
+        let (landed, blocks) =
+            (land(&pieces, &[]), pieces.iter().map(|piece| u32::from(piece.len)).sum());
+        let unchanged = Found { score: score(&landed), landed };
+        report(unchanged.score);
+        let worker =
+            |index| Worker::new(self, index, budget.clone(), report, unchanged.clone(), blocks);
         let mut workers: Vec<Worker<'_>> = (0..self.threads).map(worker).collect();
-        for generation in self.generations(&budget) {
+        for generation in self.generations(&budget, pieces.len()) {
             // Workers meet only here, so threads cannot change the answer to a budget of work.
             let mut news: Vec<Found> = workers.iter().map(|worker| worker.best.clone()).collect();
             news.sort_by_key(|found| std::cmp::Reverse(found.score));
@@ -97,9 +104,9 @@ impl<'a> Job<'a> {
         found.max_by_key(|found| found.score).expect("a job has at least one thread")
     }
 
-    fn generations(&self, budget: &Budget<'_>) -> impl Iterator<Item = Generation> {
+    fn generations(&self, budget: &Budget<'_>, pieces: usize) -> impl Iterator<Item = Generation> {
         let Plan { beams: [unit, growth], generations, fresh, .. } = self.plan;
-        let work_a_piece = budget.expected_work() as f32 / all_pieces(self.board).len() as f32;
+        let work_a_piece = budget.expected_work() as f32 / pieces as f32;
         // A narrow board has few ways to cross, and a wide beam may prove its optimum.
         let most = self.board.len().pow(2) as f32;
         let beams = super::maths::power((work_a_piece / unit).min(1e7), growth).clamp(1.0, most);

@@ -160,8 +160,11 @@ fn meet(
     let mut knots: Vec<_> = weave.columns[x].iter().enumerate().collect();
     knots.sort_by_key(|(_, knot)| Reverse(knot.score));
     knots.truncate(partners);
+    if knots.is_empty() {
+        return None;
+    }
     let mut best: Option<(u32, usize, usize)> = None;
-    for (border, half) in halves.enumerate().take_while(|_| !knots.is_empty()) {
+    for (border, half) in halves.enumerate() {
         for &(index, knot) in &knots {
             let floor = best.map_or(floor, |(score, ..)| score);
             best = half

@@ -6,7 +6,7 @@ use super::job::{Found, Generation, Job, Report};
 use super::maths::Random;
 use super::nudge::Nudge;
 use super::pass::{Course, Pass, QUICK, WIDEST};
-use super::pieces::{Column, all_pieces, land};
+use super::pieces::Column;
 use super::side::score;
 use super::weave::Weave;
 
@@ -34,17 +34,21 @@ pub struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(job: &'a Job<'a>, index: usize, budget: Budget<'a>, report: Report<'a>) -> Self {
-        let pieces = all_pieces(job.board);
-        let landed = land(&pieces, &[]);
-        let best = Found { score: score(&landed), landed };
-        report(best.score);
+    /// It starts from `best`, and no score is higher than `bound`.
+    pub fn new(
+        job: &'a Job<'a>,
+        index: usize,
+        budget: Budget<'a>,
+        report: Report<'a>,
+        best: Found,
+        bound: u32,
+    ) -> Self {
         Worker {
             job,
             budget,
             report,
             best,
-            bound: pieces.iter().map(|piece| u32::from(piece.len)).sum(),
+            bound,
             random: Random(Random(job.seed).bits() ^ Random(!(index as u64)).bits()),
             courses: Default::default(),
             first_course: job.seed as usize % 4 + index,
