@@ -96,6 +96,10 @@ def along_memory(operation: Callable[[Array], Array], array: Array) -> Array:
 def check_numbers(array: Array) -> None:
     if array.dtype.kind not in "biu":
         raise TypeError(f"the cells must be booleans or integers, not {array.dtype}; compare them first, with == or >")
+    _check_dimensions(array)
+
+
+def _check_dimensions(array: Array) -> None:
     if array.ndim != 2:
         raise ValueError(f"a grid has 2 dimensions, not the shape {array.shape}")
 
@@ -144,8 +148,7 @@ def _rows(lines: Sequence[Any]) -> Array:
 
 
 def _codes(array: Array) -> NDArray[np.uint8]:
-    if array.ndim != 2:
-        raise ValueError(f"a grid has 2 dimensions, not the shape {array.shape}")
+    _check_dimensions(array)
     single = array.astype(f"={array.dtype.kind}1", copy=False)
     codes = single.view(f"u{single.itemsize}")
     faulty = (codes < ord(" ")) | (codes > ord("~"))

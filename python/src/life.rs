@@ -32,10 +32,10 @@ fn start(
     let chosen =
         |edge: Option<Edge>| edge.map_or(Universe::Open, |edge| Universe::finite(edge, bounds));
     let life = pattern.start(rule, edge.map(chosen).or(bounds))?;
-    let (cells, characters) = (life.cells(), pattern.characters().into());
+    let size = |cells: BitGrid| (cells.rows() * cells.cols()) as u64;
     // The open plane may grow without bound.
-    let cells = life.edge().map_or(u64::MAX, |_| (cells.rows() * cells.cols()) as u64);
-    Ok(Pattern { life, cells, characters, notes: Vec::new() })
+    let cells = life.edge().map_or(u64::MAX, |_| size(life.cells()));
+    Ok(Pattern { life, cells, characters: pattern.characters().into(), notes: Vec::new() })
 }
 
 /// The inner `None` is the open plane.

@@ -67,20 +67,14 @@ impl<T: Count> Kernel<T> {
 
         match neighbourhood.shape() {
             Shape::Square if radius == 1 => {
-                let rows = [around.row(-1), own, around.row(1)];
+                let (rows, has_self) =
+                    ([around.row(-1), own, around.row(1)], neighbourhood.has_self());
                 if size_of::<T>() == 1 {
                     let counts = T::as_bytes(counts).unwrap_or_default();
-                    return three::count(
-                        level,
-                        rows,
-                        neighbourhood.has_self(),
-                        edge,
-                        counts,
-                        bypass,
-                    );
+                    return three::count(level, rows, has_self, edge, counts, bypass);
                 }
-                three::count(level, rows, true, edge, narrow, None);
-                combine(level, counts, narrow, |_, count| T::from(count));
+                three::count(level, rows, has_self, edge, narrow, None);
+                return combine(level, counts, narrow, |_, count| T::from(count));
             }
             Shape::Square => {
                 around.slide(radius, sliding, |rows, sums| line.add_windows(rows, radius, sums));

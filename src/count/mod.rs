@@ -26,7 +26,7 @@ pub use neighbourhood::{Neighbourhood, Shape};
 
 use crate::grid::check_shape;
 use crate::memory::Bypass;
-use crate::{Edge, Error, Grid, GridView, Result, cpu, memory};
+use crate::{Edge, Error, Grid, GridView, Result, cpu};
 use kernel::Kernel;
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
@@ -44,9 +44,9 @@ pub fn around<T: Count>(
     neighbourhood: Neighbourhood,
     edge: Edge,
 ) -> Result<Grid<T>> {
-    let mut counts = memory::zeroed(marks.cells().len());
-    around_into(marks, neighbourhood, edge, &mut counts)?;
-    Grid::new(marks.rows(), marks.cols(), counts)
+    let mut counts = Grid::zeroed(marks.rows(), marks.cols());
+    around_into(marks, neighbourhood, edge, counts.cells_mut())?;
+    Ok(counts)
 }
 
 /// [`around`], into the caller's memory.

@@ -37,8 +37,9 @@ class Border:
         def sides(array: Array) -> list[Array]:
             return [array[0].copy(), array[-1].copy(), array[:, 0].copy(), array[:, -1].copy()]
 
-        labels = np.setdiff1d(np.concatenate(sides(found.labels)), np.uint32(0))
-        parts = [np.searchsorted(labels, side, "right").astype(np.int32) - 1 for side in sides(found.labels)]
+        rim = sides(found.labels)
+        labels = np.setdiff1d(np.concatenate(rim), np.uint32(0))
+        parts = [np.searchsorted(labels, side, "right").astype(np.int32) - 1 for side in rim]
         starts = np.bincount(found.table["top"], minlength=len(cells))
         return Border(labels, found.table[labels - 1], parts, sides(cells), starts, found.largest)
 

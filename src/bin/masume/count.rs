@@ -5,10 +5,10 @@ use crate::input::InputArgs;
 use crate::options::{self, Cells, EdgeArg, ThreadsArg};
 use crate::output::{Output, OutputArg, push_number};
 use crate::picture::{self, PictureArg};
-use masume::Edge;
 use masume::count::{self, Count, Neighbourhood, Shape, Stream};
 use masume::draw::Scene;
 use masume::text::Alphabet;
+use masume::{Edge, GridView};
 use std::collections::VecDeque;
 use std::io::{self, Write};
 use std::iter::zip;
@@ -89,9 +89,10 @@ fn count_as<T: Count>(args: &Args, near: Neighbourhood) -> Outcome {
         || held > args.input.flags.max_cells.max(4 * reader.cols() as u64)
     {
         let grid = source.check(reader.into_grid())?;
-        let mut marked = grid.clone();
-        find_marks(grid.cells(), marks, marked.cells_mut());
-        let counts = count::around::<T>(marked.view(), near, args.edge.get())?;
+        let mut marked = vec![0; grid.cells().len()];
+        find_marks(grid.cells(), marks, &mut marked);
+        let marked = GridView::new(grid.rows(), grid.cols(), &marked)?;
+        let counts = count::around::<T>(marked, near, args.edge.get())?;
         picture::draw(picture, |form| Ok(Scene::counts(form, &source.name, &counts)))?;
         (0..grid.rows()).try_for_each(|row| printer.print(grid.row(row), counts.row(row)))?;
         return printer.output.finish();
