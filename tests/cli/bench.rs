@@ -54,3 +54,11 @@ fn format_version_1_still_loads_and_later_ones_are_refused() {
     assert_refused(bench(&folder, "--against new", "cat"), "format version is 2");
     assert_refused(bench(&folder, "--against junk", "cat"), "--save");
 }
+
+#[test]
+fn results_saved_by_the_first_release_open_whole() {
+    let folder = folder_with(&[("v1.json", include_str!("fixtures/bench-v1.json"))]);
+    let run = run_in(folder.path(), "blocks bench --seeds 500..504 --against v1.json -- false", "");
+    // The four saved scores have a mean of 865.75.
+    assert!(run.stdout.contains("-865.8") && run.stdout.contains("worse on 4 of 4"), "{run:?}");
+}
