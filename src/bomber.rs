@@ -12,7 +12,7 @@
 
 use crate::cpu::{self, vectorised};
 use crate::grid::or_shifted;
-use crate::{BitGrid, Edge};
+use crate::{BitGrid, Edge, memory};
 
 /// The bombs on the board after `seconds`. A blast clears its own cell and `reach` cells in each
 /// of the four directions. The original game has a reach of 1.
@@ -31,6 +31,7 @@ pub fn after(bombs: &BitGrid, seconds: u64, reach: u64, edge: Edge) -> BitGrid {
     };
     match (seconds, seconds % 4) {
         (0 | 1, _) => bombs.clone(),
+        _ if bombs.rows() == 0 || bombs.cols() == 0 => bombs.clone(),
         (_, 3) => survivors(bombs),
         (_, 1) => survivors(&survivors(bombs)),
         _ => survivors(&BitGrid::new(bombs.rows(), bombs.cols())),
@@ -66,7 +67,7 @@ fn blast(bombs: &BitGrid, reach: u64, edge: Edge) -> BitGrid {
             }
         }
 
-        let (mut across, mut source) = (vec![0; bombs.stride()], vec![0; bombs.stride()]);
+        let (mut across, mut source) = (memory::zeroed(bombs.stride()), memory::zeroed(bombs.stride()));
         let last_word = !0 >> ((64 - cols % 64) % 64);
         for row in 0..rows {
             across.copy_from_slice(bombs.row(row));

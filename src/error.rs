@@ -24,6 +24,9 @@ pub enum Error {
     /// Reading failed.
     #[error(transparent)]
     Io(#[from] std::io::Error),
+    /// The system refused this many bytes. See [`catch_out_of_memory`](crate::catch_out_of_memory).
+    #[error("out of memory: the system refused {} MiB more", .0.div_ceil(1 << 20))]
+    OutOfMemory(usize),
 }
 
 /// A fault in a text: where it is, what it is and how to mend it.

@@ -13,7 +13,7 @@
 //! ```
 
 use crate::cycle::{self, Cycle};
-use crate::{Error, Grid, Result, cpu};
+use crate::{Error, Grid, Result, cpu, memory};
 use std::hint::select_unpredictable as select;
 use std::ops::ControlFlow;
 
@@ -100,14 +100,15 @@ impl Gravity {
         // Narrow strips are turned on their side, so that the fall itself stays in the cache.
         const STRIP: usize = 64;
         let width = cpu::band_rows(cols, rows);
-        let mut bands: Vec<Vec<&mut [u8]>> = (0..cols).step_by(width).map(|_| Vec::new()).collect();
+        let mut bands: Vec<Vec<&mut [u8]>> =
+            (0..cols).step_by(width).map(|_| memory::with_capacity(rows)).collect();
         for row in grid.cells_mut().chunks_mut(cols) {
             bands.iter_mut().zip(row.chunks_mut(width)).for_each(|(band, part)| band.push(part));
         }
         cpu::for_each(bands.into_iter(), |_, mut band| {
             // The padding keeps the columns out of each other's cache sets.
             let pitch = rows.next_multiple_of(128) + 64;
-            let mut columns = vec![0; STRIP.min(width) * pitch];
+            let mut columns = memory::zeroed(STRIP.min(width) * pitch);
             for first in (0..band[0].len()).step_by(STRIP) {
                 let strip = first..band[0].len().min(first + STRIP);
                 for (row, cells) in band.iter().enumerate() {

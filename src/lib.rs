@@ -45,3 +45,4 @@ pub mod text;
 
 pub use error::{Error, Result, TextError};
 pub use grid::{BitGrid, Edge, Grid, GridView};
+pub use memory::catch_out_of_memory;

@@ -1,17 +1,108 @@
-//! Large buffers, where the first touch of a page or a cache line can cost more than the work.
+//! Large buffers. The system may refuse them, and the first touch of a page or a cache line can
+//! cost more than the work. Whatever grows with the input is allocated here.
 
+use crate::{Error, Result};
+use bytemuck::Zeroable;
+use std::alloc::{Layout, handle_alloc_error};
 use std::marker::PhantomData;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// The calls of [`catch_out_of_memory`] in progress. It is global, as work moves between threads.
+static CATCHING: AtomicUsize = AtomicUsize::new(0);
+
+/// The bytes that the system refused.
+struct Refused(usize);
+
+/// Runs `work`, and returns an error where a large allocation by this crate would abort the process.
+///
+/// Many functions here allocate a grid and return no `Result`. When one is refused its memory, it
+/// unwinds to this call, so this needs `panic = "unwind"`, the default. What `work` was changing
+/// is then safe to use, but unfinished.
+///
+/// ```
+/// use masume::{BitGrid, Error, catch_out_of_memory};
+///
+/// let vast = catch_out_of_memory(|| BitGrid::new(usize::MAX, usize::MAX));
+/// assert!(matches!(vast, Err(Error::OutOfMemory(_))));
+/// ```
+///
+/// # Errors
+/// [`Error::OutOfMemory`].
+pub fn catch_out_of_memory<T>(work: impl FnOnce() -> T) -> Result<T> {
+    CATCHING.fetch_add(1, Ordering::Relaxed);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+    CATCHING.fetch_sub(1, Ordering::Relaxed);
+    outcome.map_err(|payload| match payload.downcast::<Refused>() {
+        Ok(refused) => Error::OutOfMemory(refused.0),
+        Err(other) => panic::resume_unwind(other),
+    })
+}
+
+#[cold]
+fn refused<T>(len: usize) -> ! {
+    if CATCHING.load(Ordering::Relaxed) > 0 {
+        panic::resume_unwind(Box::new(Refused(len.saturating_mul(size_of::<T>()))));
+    }
+    handle_alloc_error(Layout::array::<T>(len).expect("capacity overflow"))
+}
+
+/// Makes room for `more` elements, with some to spare if the vector has to grow.
+#[inline]
+pub(crate) fn reserve<T>(vector: &mut Vec<T>, more: usize) {
+    if vector.try_reserve(more).is_err() && vector.try_reserve_exact(more).is_err() {
+        refused::<T>(vector.len().saturating_add(more));
+    }
+}
+
+#[inline]
+pub(crate) fn push<T>(vector: &mut Vec<T>, element: T) {
+    reserve(vector, 1);
+    vector.push(element);
+}
+
+#[inline]
+pub(crate) fn extend<T>(vector: &mut Vec<T>, elements: impl ExactSizeIterator<Item = T>) {
+    reserve(vector, elements.len());
+    vector.extend(elements);
+}
+
+#[inline]
+pub(crate) fn append<T: Clone>(vector: &mut Vec<T>, elements: &[T]) {
+    reserve(vector, elements.len());
+    vector.extend_from_slice(elements);
+}
+
+#[inline]
+pub(crate) fn resize<T: Clone>(vector: &mut Vec<T>, len: usize, value: T) {
+    reserve(vector, len.saturating_sub(vector.len()));
+    vector.resize(len, value);
+}
 
 /// An empty vector with room for `len` elements.
 pub(crate) fn with_capacity<T>(len: usize) -> Vec<T> {
-    let vector = Vec::with_capacity(len);
+    let mut vector = Vec::new();
+    reserve(&mut vector, len);
     prefer_huge_pages(&vector);
     vector
 }
 
-/// `len` default elements. The system supplies zeros without a pass over them.
-pub(crate) fn zeroed<T: Clone + Default>(len: usize) -> Vec<T> {
-    let vector = vec![T::default(); len];
+#[inline]
+pub(crate) fn collect<T>(elements: impl ExactSizeIterator<Item = T>) -> Vec<T> {
+    let mut vector = with_capacity(elements.len());
+    vector.extend(elements);
+    vector
+}
+
+pub(crate) fn copy<T: Clone>(elements: &[T]) -> Vec<T> {
+    let mut vector = with_capacity(elements.len());
+    vector.extend_from_slice(elements);
+    vector
+}
+
+/// `len` zeros. The system supplies them without a pass, and a page costs nothing until it is used.
+pub(crate) fn zeroed<T: Zeroable>(len: usize) -> Vec<T> {
+    let vector = bytemuck::try_zeroed_vec(len).unwrap_or_else(|()| refused::<T>(len));
     prefer_huge_pages(&vector);
     vector
 }

@@ -3,7 +3,7 @@
 /// An unsigned integer that holds a count: `u8`, `u16`, `u32` or `u64`.
 pub trait Count: Wrapping + Into<u64> {}
 
-pub trait Wrapping: Copy + Default + Send + Sync + From<bool> + From<u8> + 'static {
+pub trait Wrapping: bytemuck::Pod + Default + Send + Sync + From<bool> + From<u8> {
     const MOST: u64;
     fn from_signed(byte: u8) -> Self;
     fn plus(self, other: Self) -> Self;

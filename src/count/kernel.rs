@@ -6,7 +6,7 @@
 use super::line::Line;
 use super::{Count, Neighbourhood, Shape, three};
 use crate::cpu::{self, vectorised};
-use crate::memory::Bypass;
+use crate::memory::{self, Bypass};
 use crate::{Edge, Error, Result};
 use fearless_simd::Level;
 use std::iter::zip;
@@ -60,7 +60,7 @@ impl<T: Count> Kernel<T> {
         let Kernel { level, neighbourhood, edge, ref mut line, ref mut sliding, ref mut bytes } =
             *self;
         let radius = i64::from(neighbourhood.radius());
-        bytes.resize(2 * counts.len(), 0);
+        memory::resize(bytes, 2 * counts.len(), 0);
         let (zeros, narrow) = bytes.split_at_mut(counts.len());
         let around = Around { at: at as i64, rows, edge, row: &row, zeros };
         let own = row(at);
@@ -135,7 +135,7 @@ impl Around<'_, '_> {
         if !sums.is_empty() {
             return change([self.row(radius), self.row(-radius - 1)], sums);
         }
-        sums.resize(self.zeros.len(), T::default());
+        memory::resize(sums, self.zeros.len(), T::default());
         let (Range { start, end }, rows) = (self.within(radius), self.rows as i64);
         let laps = (end - start) / rows;
         // All the laps of a torus are one lap, multiplied.

@@ -41,7 +41,7 @@ impl Line {
             Edge::Bounded => (0, cols.min(radius as usize)),
             Edge::Wrap => (2 * (radius as u64 / cols as u64), radius as usize % cols),
         };
-        self.padded.resize(cols + 2 * radius + 1, 0);
+        crate::memory::resize(&mut self.padded, cols + 2 * radius + 1, 0);
         let (before, rest) = self.padded.split_at_mut(radius);
         let (terms, after) = rest.split_at_mut(cols);
         for (term, (&plus, &minus)) in zip(&mut *terms, zip(plus, minus)) {

@@ -25,10 +25,9 @@ pub use integer::Count;
 pub use neighbourhood::{Neighbourhood, Shape};
 
 use crate::grid::check_shape;
-use crate::memory::Bypass;
+use crate::memory::{self, Bypass};
 use crate::{Edge, Error, Grid, GridView, Result, cpu};
 use kernel::Kernel;
-use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -105,8 +104,10 @@ pub fn around_watched<T: Count>(
 pub struct Stream<T> {
     kernel: Kernel<T>,
     radius: usize,
-    /// The latest rows pushed.
-    recent: VecDeque<Vec<u8>>,
+    /// How many rows are kept.
+    ring: usize,
+    /// The latest rows pushed. Row `r` is the one at `r % ring`.
+    recent: Vec<u8>,
     pushed: usize,
     counted: usize,
     finished: bool,
@@ -122,11 +123,12 @@ impl<T: Count> Stream<T> {
         Ok(Stream {
             kernel: Kernel::new(neighbourhood, Edge::Bounded)?,
             radius: neighbourhood.radius() as usize,
-            recent: VecDeque::new(),
+            ring: (neighbourhood.radius() as usize + 1).saturating_mul(2),
+            recent: Vec::new(),
             pushed: 0,
             counted: 0,
             finished: false,
-            counts: vec![T::default(); cols],
+            counts: memory::zeroed(cols),
         })
     }
 
@@ -139,10 +141,11 @@ impl<T: Count> Stream<T> {
         if self.finished {
             return Err(Error::Invalid("a row was pushed after the last".into()));
         }
-        let full = self.recent.len() / 2 > self.radius;
-        let mut row = if full { self.recent.pop_front().unwrap_or_default() } else { Vec::new() };
-        marks.clone_into(&mut row);
-        self.recent.push_back(row);
+        let start = self.pushed % self.ring * marks.len();
+        match self.recent.get_mut(start..start + marks.len()) {
+            Some(oldest) => oldest.copy_from_slice(marks),
+            None => memory::append(&mut self.recent, marks),
+        }
         self.pushed += 1;
         Ok((self.pushed > self.radius).then(|| self.count_next()))
     }
@@ -154,8 +157,8 @@ impl<T: Count> Stream<T> {
     }
 
     fn count_next(&mut self) -> &[T] {
-        let oldest = self.pushed - self.recent.len();
-        let row = |row: usize| &self.recent[row - oldest][..];
+        let cols = self.counts.len();
+        let row = |row: usize| &self.recent[row % self.ring * cols..][..cols];
         if !self.counts.is_empty() {
             self.kernel.count(self.counted, self.pushed, row, &mut self.counts, None);
         }

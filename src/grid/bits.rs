@@ -2,6 +2,7 @@
 
 use super::{Grid, GridView};
 use crate::cpu::{self, vectorised};
+use crate::memory;
 use std::ops::Range;
 use std::{fmt, io};
 
@@ -16,7 +17,7 @@ use std::{fmt, io};
 /// assert_eq!(bits.to_grid(b'0', b'1').to_string(), "100\n011\n");
 /// # Ok::<(), masume::Error>(())
 /// ```
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Default, PartialEq, Eq, Hash)]
 pub struct BitGrid {
     rows: usize,
     cols: usize,
@@ -27,7 +28,7 @@ pub struct BitGrid {
 impl BitGrid {
     /// A grid with every cell off.
     pub fn new(rows: usize, cols: usize) -> BitGrid {
-        BitGrid { rows, cols, words: vec![0; rows.saturating_mul(cols.div_ceil(64))] }
+        BitGrid { rows, cols, words: memory::zeroed(rows.saturating_mul(cols.div_ceil(64))) }
     }
 
     /// The cells of `grid` that are `byte`.
@@ -42,7 +43,7 @@ impl BitGrid {
 
     fn pack(grid: GridView<'_, u8>, byte: u8, equal: bool) -> BitGrid {
         let mut bits = BitGrid::new(grid.rows(), grid.cols());
-        vectorised!(cpu::level(), simd => for row in 0..grid.rows() {
+        vectorised!(cpu::level(), simd => for row in 0..bits.rows_with_cells() {
             cpu::pack(simd, grid.row(row), byte, equal, bits.row_mut(row));
         });
         bits
@@ -51,7 +52,8 @@ impl BitGrid {
     /// Adds a row, with the cells that are `byte` on.
     pub(crate) fn push_row(&mut self, cells: &[u8], byte: u8) {
         self.rows += 1;
-        self.words.resize(self.rows * self.stride(), 0);
+        let len = self.rows * self.stride();
+        memory::resize(&mut self.words, len, 0);
         let words = self.row_mut(self.rows - 1);
         vectorised!(cpu::level(), simd => cpu::pack(simd, cells, byte, true, words));
     }
@@ -114,8 +116,8 @@ impl BitGrid {
 
     /// A byte for each cell.
     pub fn to_grid(&self, off: u8, on: u8) -> Grid<u8> {
-        let mut cells = vec![0; self.rows * self.cols];
-        vectorised!(cpu::level(), simd => for row in 0..self.rows {
+        let mut cells = memory::zeroed(self.rows * self.cols);
+        vectorised!(cpu::level(), simd => for row in 0..self.rows_with_cells() {
             cpu::unpack(simd, self.row(row), [off, on], &mut cells[row * self.cols..][..self.cols]);
         });
         Grid { rows: self.rows, cols: self.cols, cells }
@@ -128,7 +130,8 @@ impl BitGrid {
     pub fn write_text(&self, off: u8, on: u8, mut output: impl io::Write) -> io::Result<()> {
         // Batches fill a pipe, and still fit in the cache.
         let batch = ((1 << 17) / (self.cols + 1)).clamp(1, self.rows.max(1));
-        let mut text = vec![b'\n'; batch * (self.cols + 1)];
+        let mut text = Vec::new();
+        memory::resize(&mut text, batch * (self.cols + 1), b'\n');
         for first in (0..self.rows).step_by(batch) {
             let text = &mut text[..batch.min(self.rows - first) * (self.cols + 1)];
             vectorised!(cpu::level(), simd => {
@@ -143,8 +146,10 @@ impl BitGrid {
 
     /// The smallest box around the cells that are on, and the row and column of its corner.
     pub(crate) fn cropped(&self) -> (BitGrid, (usize, usize)) {
-        let (mut columns, mut rows) = (vec![0; self.stride()], None);
-        for row in (0..self.rows).filter(|&row| self.row(row).iter().any(|&word| word != 0)) {
+        let (mut columns, mut rows) = (memory::zeroed(self.stride()), None);
+        for row in
+            (0..self.rows_with_cells()).filter(|&row| self.row(row).iter().any(|&word| word != 0))
+        {
             or_shifted(&mut columns, self.row(row), 0);
             rows = Some((rows.map_or(row, |(top, _)| top), row));
         }
@@ -172,6 +177,11 @@ impl BitGrid {
         }
     }
 
+    /// A grid without columns may claim any number of rows, and a loop over those would not end.
+    pub(crate) fn rows_with_cells(&self) -> usize {
+        if self.cols == 0 { 0 } else { self.rows }
+    }
+
     /// The words in a row.
     #[inline(always)]
     pub(crate) fn stride(&self) -> usize {
@@ -187,6 +197,12 @@ impl BitGrid {
     pub(crate) fn row_mut(&mut self, row: usize) -> &mut [u64] {
         let stride = self.stride();
         &mut self.words[row * stride..][..stride]
+    }
+}
+
+impl Clone for BitGrid {
+    fn clone(&self) -> BitGrid {
+        BitGrid { words: memory::copy(&self.words), ..*self }
     }
 }
 

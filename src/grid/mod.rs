@@ -76,12 +76,14 @@ impl<T> Grid<T> {
     /// A grid whose cells are `cell(row, col)`, called in reading order.
     pub fn from_fn(rows: usize, cols: usize, mut cell: impl FnMut(usize, usize) -> T) -> Grid<T> {
         let places = (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col)));
-        Grid { rows, cols, cells: places.map(|(row, col)| cell(row, col)).collect() }
+        let mut cells = memory::with_capacity(rows.saturating_mul(cols));
+        cells.extend(places.map(|(row, col)| cell(row, col)));
+        Grid { rows, cols, cells }
     }
 
     pub(crate) fn zeroed(rows: usize, cols: usize) -> Grid<T>
     where
-        T: Clone + Default,
+        T: bytemuck::Zeroable,
     {
         Grid { rows, cols, cells: memory::zeroed(rows * cols) }
     }
@@ -126,7 +128,11 @@ impl<T> Grid<T> {
 
     /// A grid of the same shape, with `change` applied to each cell.
     pub fn map<U>(&self, change: impl FnMut(&T) -> U) -> Grid<U> {
-        Grid { rows: self.rows, cols: self.cols, cells: self.cells.iter().map(change).collect() }
+        Grid {
+            rows: self.rows,
+            cols: self.cols,
+            cells: memory::collect(self.cells.iter().map(change)),
+        }
     }
 
     fn offset(&self, (row, col): (usize, usize)) -> usize {
@@ -173,12 +179,13 @@ impl<'a, T> GridView<'a, T> {
 
 impl<T: Clone> Clone for Grid<T> {
     fn clone(&self) -> Grid<T> {
-        Grid { rows: self.rows, cols: self.cols, cells: self.cells.clone() }
+        Grid { rows: self.rows, cols: self.cols, cells: memory::copy(&self.cells) }
     }
 
     fn clone_from(&mut self, source: &Grid<T>) {
         (self.rows, self.cols) = (source.rows, source.cols);
-        self.cells.clone_from(&source.cells);
+        self.cells.clear();
+        memory::append(&mut self.cells, &source.cells);
     }
 }
 

@@ -7,7 +7,7 @@ use std::iter::zip;
 /// The value of a cell: `u8`, `u16`, `u32` or `u64`.
 pub trait Cell: Lanes + Into<u64> {}
 
-pub trait Lanes: Copy + Ord + Default + Send + Sync + From<bool> {
+pub trait Lanes: bytemuck::Pod + Ord + Default + Send + Sync + From<bool> {
     /// Bit `i` is set where `a[i] == b[i]`. Bits past the end of either mean nothing.
     #[inline(always)]
     fn equal<S: Simd>(simd: S, a: &[Self], b: &[Self]) -> u64 {

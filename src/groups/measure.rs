@@ -15,6 +15,9 @@ pub fn measure<T: Cell>(
     mut labels: &[u32],
     count: usize,
 ) -> Vec<Group<T>> {
+    if count == 0 {
+        return Vec::new();
+    }
     let (cell, top, left) = (T::default(), u32::MAX, u32::MAX);
     let unseen = Group { cell, size: 0, perimeter: 0, top, left, bottom: 0, right: 0 };
     let (mut list, mut spans) = (memory::with_capacity(count), Spans::new(grid.cols()));
@@ -54,7 +57,7 @@ struct Spans {
 
 impl Spans {
     fn new(cols: usize) -> Spans {
-        let room = || vec![0; cols + 64];
+        let room = || memory::zeroed(cols + 64);
         Spans { first: room(), last: room(), shared_before: room() }
     }
 

@@ -24,7 +24,7 @@ mod tests;
 pub use cell::Cell;
 
 use crate::grid::check_shape;
-use crate::{Edge, Error, Grid, GridView, Result};
+use crate::{Edge, Error, Grid, GridView, Result, memory};
 use measure::measure;
 use paint::paint;
 use runs::Runs;
@@ -126,12 +126,12 @@ pub struct Groups<T = u8> {
 /// # Complexity
 /// About O(cells / 64 + runs), in memory for 4 bits a cell, 4 bytes a run and 40 bytes a group.
 pub fn find<T: Cell>(grid: GridView<'_, T>, options: &Options<T>) -> Result<Groups<T>> {
-    if u32::try_from(grid.rows().max(grid.cols())).is_err() {
+    if !grid.cells().is_empty() && u32::try_from(grid.rows().max(grid.cols())).is_err() {
         return Err(too_many());
     }
     let (runs, sets, seam_sides) = Runs::find(grid, options)?;
     let (mut labels, count) = sets.into_labels();
-    labels.extend([0; paint::PADDING]);
+    memory::append(&mut labels, &[0; paint::PADDING]);
     let mut list = measure(grid, &runs, &labels, count);
     for run in seam_sides {
         list[labels[run as usize] as usize - 1].perimeter -= 2;

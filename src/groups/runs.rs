@@ -118,7 +118,7 @@ impl Runs {
             let (run, other) = (self.run_at((row, col))?, self.run_at((other_row, other_col))?);
             (options.together || grid.row(row)[col] == grid.row(other_row)[other_col]).then(|| {
                 sets.join(run, other);
-                seam_sides.extend(is_seam_side.then_some(run));
+                memory::extend(&mut seam_sides, is_seam_side.then_some(run).into_iter());
             })
         };
         for &slant in slants {
@@ -154,8 +154,8 @@ fn link_band<S: Simd, T: Cell>(
 ) -> Option<Sets> {
     let (cols, stride) = (grid.cols(), grid.cols().div_ceil(64));
     let mut sets = Sets::default();
-    let mut members = vec![0; stride];
-    let (mut flat, mut flat_above) = (vec![T::default(); cols], vec![T::default(); cols]);
+    let mut members = memory::zeroed(stride);
+    let (mut flat, mut flat_above) = (memory::zeroed(cols), memory::zeroed(cols));
     let mut words_above: Option<&[Word]> = None;
     let mut bands_rows = words.chunks_mut(stride);
     let rows = bands_rows.len();

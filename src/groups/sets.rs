@@ -7,7 +7,7 @@ use crate::memory;
 pub struct Sets(pub Vec<u32>);
 
 impl Sets {
-    /// Adds runs up to `runs`, each alone. They are those of this share of the rows.
+    /// Adds runs up to `runs`, each alone. `share` is the fraction of the rows read so far.
     #[inline(always)]
     pub fn grow(&mut self, runs: u32, share: f64) {
         if runs as usize > self.0.capacity() {
@@ -16,7 +16,8 @@ impl Sets {
             _ = self.0.try_reserve(guess - self.0.len());
             memory::prefer_huge_pages(&self.0);
         }
-        self.0.extend(self.0.len() as u32..runs);
+        let new = self.0.len() as u32..runs;
+        memory::extend(&mut self.0, new);
     }
 
     /// Puts a run that is still alone into the set of an earlier one.
@@ -40,7 +41,7 @@ impl Sets {
     /// Adds another forest's runs after these.
     pub fn append(&mut self, other: Sets) {
         let offset = self.0.len() as u32;
-        self.0.extend(other.0.iter().map(|parent| parent + offset));
+        memory::extend(&mut self.0, other.0.iter().map(|parent| parent + offset));
     }
 
     /// Numbers the sets from 1 in order. Returns each run's number, and how many there are.

@@ -3,19 +3,25 @@
 use super::Rule;
 use crate::cpu::{self, vectorised};
 use crate::grid::or_shifted;
-use crate::{BitGrid, Edge};
+use crate::{BitGrid, Edge, memory};
 
 /// Rows of bits with a ghost cell on each side, between two ghost rows and two spare ones.
 ///
 /// A row's right ghost is the bit after its last cell. Its left ghost is the last bit of the row
 /// before. Ghosts are dead, or on a torus they copy the opposite edge.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub struct Field {
     rows: usize,
     cols: usize,
     stride: usize,
     edge: Edge,
     words: Vec<u64>,
+}
+
+impl Clone for Field {
+    fn clone(&self) -> Field {
+        Field { words: memory::copy(&self.words), ..*self }
+    }
 }
 
 /// The rows before the first real one.
@@ -25,10 +31,11 @@ impl Field {
     /// `cells` with `margin` dead cells on every side.
     pub fn new(cells: &BitGrid, margin: usize, edge: Edge) -> Field {
         let (rows, cols) = (cells.rows() + 2 * margin, cells.cols() + 2 * margin);
-        let stride = (cols + 2).div_ceil(64);
+        // A grid without cells takes no memory, however many rows or columns it claims.
+        let stride = if rows == 0 || cols == 0 { 0 } else { (cols + 2).div_ceil(64) };
         let mut field =
-            Field { rows, cols, stride, edge, words: vec![0; (rows + 2 * LEAD) * stride] };
-        for row in 0..cells.rows() {
+            Field { rows, cols, stride, edge, words: memory::zeroed((rows + 2 * LEAD) * stride) };
+        for row in 0..cells.rows_with_cells() {
             let words = &mut field.words[(LEAD + margin + row) * stride..][..stride];
             or_shifted(words, cells.row(row), margin as i64);
         }
@@ -38,7 +45,7 @@ impl Field {
 
     pub fn to_bits(&self) -> BitGrid {
         let mut cells = BitGrid::new(self.rows, self.cols);
-        for row in 0..self.rows {
+        for row in 0..cells.rows_with_cells() {
             or_shifted(cells.row_mut(row), &self.words[(LEAD + row) * self.stride..], 0);
         }
         cells.clear_padding();
@@ -48,7 +55,10 @@ impl Field {
     /// Moves on one generation. `spare` is memory to reuse from call to call.
     pub fn step(&mut self, rule: Rule, spare: &mut Vec<u64>) {
         let (level, stride, old) = (cpu::level(), self.stride, &self.words);
-        spare.resize(old.len(), 0);
+        if old.is_empty() {
+            return;
+        }
+        memory::resize(spare, old.len(), 0);
         // A generation is over in microseconds, so it takes a larger grid to pay for a thread.
         let band = cpu::band_rows(self.rows, self.cols.div_ceil(8)) * stride;
         cpu::for_each(
@@ -72,8 +82,8 @@ impl Field {
 
     fn mend_ghosts(&mut self) {
         let Field { rows, cols, stride, .. } = *self;
-        if cols == 0 || rows == 0 {
-            return self.words.fill(0);
+        if stride == 0 {
+            return;
         }
         let wrap = u64::from(self.edge == Edge::Wrap);
         let words = &mut self.words[..];

@@ -1,7 +1,7 @@
 //! Bytes to lines, whatever the encoding and the line ends.
 
 use super::MAX_COLS;
-use crate::{Result, TextError};
+use crate::{Result, TextError, memory};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use std::io::{ErrorKind, Read};
 use std::ops::Range;
@@ -92,7 +92,9 @@ impl<R: Read> Lines<R> {
         let end = self.unread.end;
         // Small inputs never pay for a large buffer.
         let wanted = end + (2 * self.buffer.len()).clamp(1 << 12, READ_SIZE);
-        self.buffer.resize(wanted.max(self.buffer.len()), 0);
+        if wanted > self.buffer.len() {
+            memory::resize(&mut self.buffer, wanted, 0);
+        }
         loop {
             match self.source.read(&mut self.buffer[end..wanted]) {
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
@@ -114,7 +116,7 @@ pub(super) struct Line {
 
 /// Copies a line, with no-break spaces made plain.
 pub(super) fn with_plain_spaces(mut text: &[u8]) -> Vec<u8> {
-    let mut plain = Vec::with_capacity(text.len());
+    let mut plain = memory::with_capacity(text.len());
     while let Some(at) = memchr::memmem::find(text, "\u{A0}".as_bytes()) {
         plain.extend_from_slice(&text[..at]);
         plain.push(b' ');

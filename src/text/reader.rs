@@ -173,7 +173,7 @@ impl<R: Read> Reader<R> {
     pub fn into_grid(mut self) -> Result<Grid<u8>> {
         let (mut rows, mut cells) = (0, Vec::new());
         while self.advance_within_limit(rows)? {
-            cells.extend_from_slice(self.row());
+            crate::memory::append(&mut cells, self.row());
             rows += 1;
         }
         Grid::new(rows, self.cols, cells)

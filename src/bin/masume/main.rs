@@ -62,8 +62,10 @@ fn run(command: Command, started: Instant) -> Outcome {
 
 fn main() -> ExitCode {
     let started = Instant::now();
-    match run(Cli::parse().command, started) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => failure.report(),
+    let command = Cli::parse().command;
+    match masume::catch_out_of_memory(|| run(command, started)) {
+        Ok(Ok(())) => ExitCode::SUCCESS,
+        Ok(Err(failure)) => failure.report(),
+        Err(error) => failure::Failure::from(error).report(),
     }
 }

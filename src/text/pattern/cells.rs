@@ -4,7 +4,7 @@ use super::{Cells, Format, Pattern, Run, fits};
 use crate::life::Life;
 use crate::text::lines::{Lines, with_plain_spaces};
 use crate::text::{ReadOptions, describe_character};
-use crate::{Result, TextError};
+use crate::{Result, TextError, memory};
 use std::io::{self, Read, Write};
 
 pub(super) fn read(mut lines: Lines<impl Read>, options: &ReadOptions) -> Result<Pattern> {
@@ -25,7 +25,7 @@ pub(super) fn read(mut lines: Lines<impl Read>, options: &ReadOptions) -> Result
                 (b'O' | b'*', Some(run)) if (run.row, run.col + run.len) == (row, at as u64) => {
                     run.len += 1
                 }
-                (b'O' | b'*', _) => runs.push(Run { row, col: at as u64, len: 1 }),
+                (b'O' | b'*', _) => memory::push(&mut runs, Run { row, col: at as u64, len: 1 }),
                 _ => {
                     return fault(
                         at,

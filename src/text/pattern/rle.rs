@@ -5,7 +5,7 @@ use super::{Cells, Format, Pattern, Run, fits, runs_of};
 use crate::life::Life;
 use crate::text::lines::{Lines, with_plain_spaces};
 use crate::text::{ReadOptions, describe_character};
-use crate::{Edge, Error, Result, TextError};
+use crate::{Edge, Error, Result, TextError, memory};
 use std::io::{self, BufWriter, Read, Write};
 
 const TOO_LARGE: &str = "the pattern is larger than the limit on cells";
@@ -141,7 +141,7 @@ impl Body {
                 _ if len == 0 => return fault("a run has the count 0", "remove the run"),
                 b'b' | b'.' => self.col = self.col.saturating_add(len),
                 b'o' | b'A' => {
-                    self.runs.push(Run { row: self.row, col: self.col, len });
+                    memory::push(&mut self.runs, Run { row: self.row, col: self.col, len });
                     self.col = self.col.saturating_add(len);
                     (self.rows, self.cols) = (self.row + 1, self.cols.max(self.col));
                 }
