@@ -1,5 +1,6 @@
 //! What can go wrong.
 
+use crate::Hint;
 use std::fmt;
 
 /// The result of anything in this crate that can fail.
@@ -27,6 +28,34 @@ pub enum Error {
     /// The system refused this many bytes. See [`catch_out_of_memory`](crate::catch_out_of_memory).
     #[error("out of memory: the system refused {} MiB more", .0.div_ceil(1 << 20))]
     OutOfMemory(usize),
+    /// A fault that has no line and column, but advice.
+    #[error("{cause}; {}", .hint.released_wording())]
+    Advised {
+        /// What is wrong.
+        cause: String,
+        /// What to do about it.
+        hint: Hint,
+    },
+}
+
+impl Error {
+    pub(crate) fn advised(cause: impl Into<String>, hint: impl Into<Hint>) -> Error {
+        Error::Advised { cause: cause.into(), hint: hint.into() }
+    }
+
+    /// A fault in a grid that was not read from lines. Its place is counted from 0, as an index is.
+    pub(crate) fn at_cell(row: usize, col: usize, cause: &str, hint: impl Into<Hint>) -> Error {
+        Error::advised(format!("row {row}, column {col}: {cause}"), hint)
+    }
+
+    /// For an error from running an automaton, where only the limit on cells makes one
+    /// [`Error::TooLarge`]: adds the advice to raise that limit.
+    pub fn with_limit_advice(self) -> Error {
+        match self {
+            Error::TooLarge(cause) => Error::advised(cause, crate::hint::raise_the_limit()),
+            other => other,
+        }
+    }
 }
 
 /// A fault in a text: where it is, what it is and how to mend it.
@@ -39,8 +68,10 @@ pub struct TextError {
     pub column: usize,
     /// What is wrong.
     pub cause: String,
-    /// What to do about it.
+    /// What to do about it, with settings spelled as the command's flags.
     pub fix: String,
+    /// The same, for a front end that spells them otherwise.
+    pub hint: Hint,
     /// The part of the line around the fault. Control characters are replaced, so it is safe to print.
     pub excerpt: String,
     /// The character in `excerpt` that is at fault, counted from 0. It may be just past the end.
@@ -54,7 +85,7 @@ impl TextError {
         text: &[u8],
         offset: usize,
         cause: impl Into<String>,
-        fix: impl Into<String>,
+        fix: impl Into<Hint>,
     ) -> Error {
         Error::Text(Box::new(TextError::new(line, text, offset, cause.into(), fix)))
     }
@@ -64,12 +95,13 @@ impl TextError {
         text: &[u8],
         offset: usize,
         cause: String,
-        fix: impl Into<String>,
+        fix: impl Into<Hint>,
     ) -> TextError {
         const CONTEXT: usize = 36;
         let (before, after) = text.split_at(offset.min(text.len()));
-        let before: Vec<char> = printable(&before[before.len().saturating_sub(8 * CONTEXT)..]);
-        let after = printable(&after[..after.len().min(8 * CONTEXT)]);
+        let characters = |bytes| Vec::from_iter(printable(&String::from_utf8_lossy(bytes)).chars());
+        let before = characters(&before[before.len().saturating_sub(8 * CONTEXT)..]);
+        let after = characters(&after[..after.len().min(8 * CONTEXT)]);
         let mut excerpt = String::from(if before.len() > CONTEXT { "..." } else { "" });
         excerpt.extend(&before[before.len().saturating_sub(CONTEXT)..]);
         let caret = excerpt.chars().count();
@@ -77,19 +109,45 @@ impl TextError {
         excerpt.push_str(if after.len() > CONTEXT { "..." } else { "" });
         let is_continuation = |byte: &&u8| **byte & 0xC0 == 0x80;
         let column = 1 + offset - text.iter().take(offset).filter(is_continuation).count();
-        TextError { line, column, cause, fix: fix.into(), excerpt, caret }
+        let hint = fix.into();
+        TextError { line, column, cause, fix: hint.released_wording(), hint, excerpt, caret }
+    }
+
+    /// Another fault at the same place.
+    pub(crate) fn reworded(&self, cause: impl Into<String>, fix: impl Into<Hint>) -> Error {
+        let (cause, hint) = (cause.into(), fix.into());
+        Error::Text(Box::new(TextError {
+            cause,
+            fix: hint.released_wording(),
+            hint,
+            ..self.clone()
+        }))
+    }
+
+    pub(crate) fn with_advice(&self, more: Hint) -> Error {
+        self.reworded(&self.cause, self.hint.clone().then(more))
     }
 }
 
 /// Users' text, with nothing left in it that a terminal would obey.
-pub(crate) fn printable(bytes: &[u8]) -> Vec<char> {
+pub fn printable(text: &str) -> String {
     let is_bidi = |c| matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
     let tame = |c: char| match c {
         '\t' => ' ',
         c if c.is_control() || is_bidi(c) => char::REPLACEMENT_CHARACTER,
         c => c,
     };
-    String::from_utf8_lossy(bytes).chars().map(tame).collect()
+    text.chars().map(tame).collect()
+}
+
+/// The start of users' text, to quote in a message.
+pub(crate) fn shortened(text: &[u8]) -> String {
+    const MOST: usize = 60;
+    let text = text.trim_ascii();
+    printable(&String::from_utf8_lossy(&text[..text.len().min(4 * MOST)]))
+        .chars()
+        .take(MOST)
+        .collect()
 }
 
 /// A number with its noun, such as `1 row` or `3 rows`.

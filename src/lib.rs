@@ -1,8 +1,9 @@
-//! Fast operations on grids written as text, and an optimiser for the falling-blocks puzzle.
+//! Fast operations on grids, and an optimiser for the falling-blocks puzzle.
 //!
 //! | module | what it does |
 //! |---|---|
-//! | [`text`] | Reads grids as people write them. |
+//! | [`read`], [`write`](mod@write) | Grids in every form: text, tables, lists, arrays, images and patterns. |
+//! | [`text`] | Reads grid text row by row, and Life patterns. |
 //! | [`count`] | Counts the marked cells around every cell. |
 //! | [`life`] | Steps Life-like automata. |
 //! | [`bomber`] | Plays HackerRank's Bomberman game. |
@@ -37,12 +38,16 @@ mod error;
 pub mod fall;
 mod grid;
 pub mod groups;
+mod hint;
 pub mod life;
 mod memory;
+pub mod read;
 #[cfg(test)]
 mod testing;
 pub mod text;
+pub mod write;
 
-pub use error::{Error, Result, TextError};
-pub use grid::{BitGrid, Edge, Grid, GridView};
+pub use error::{Error, Result, TextError, printable};
+pub use grid::{AnyGrid, BitGrid, Cells, Edge, Grid, GridView, Kind, TwoStates, Value};
+pub use hint::{Hint, Setting};
 pub use memory::catch_out_of_memory;

@@ -55,6 +55,11 @@ pub(crate) fn reserve<T>(vector: &mut Vec<T>, more: usize) {
     }
 }
 
+#[cfg(feature = "draw")]
+pub(crate) fn reserve_text(text: &mut String, more: usize) {
+    text.try_reserve(more).unwrap_or_else(|_| refused::<u8>(text.len()));
+}
+
 #[inline]
 pub(crate) fn push<T>(vector: &mut Vec<T>, element: T) {
     reserve(vector, 1);

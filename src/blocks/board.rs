@@ -1,5 +1,6 @@
 //! The puzzle's input.
 
+use crate::read::Input;
 use crate::text::{Alphabet, ReadOptions, Reader};
 use crate::{Error, Grid, Result};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -50,6 +51,10 @@ impl Board {
     /// # Errors
     /// If the text is faulty, or the board too large.
     pub fn read(mut reader: Reader<impl Read>) -> Result<Board> {
+        Board::read_rows(&mut reader)
+    }
+
+    fn read_rows(reader: &mut Reader<impl Read>) -> Result<Board> {
         let (mut rows, mut cells) = (0, Vec::new());
         while reader.advance()? {
             rows += 1;
@@ -60,6 +65,20 @@ impl Board {
             cells.extend_from_slice(reader.row());
         }
         Board::new(Grid::new(rows, reader.cols(), cells)?)
+    }
+
+    /// Reads a board in any form. The options should have [`Alphabet::Blocks`].
+    ///
+    /// # Errors
+    /// As [`Board::read`].
+    pub fn load(mut input: Input<'_>) -> Result<Board> {
+        if let Some(reader) = input.rows() {
+            return Board::read_rows(reader);
+        }
+        let grid = input.into_grid()?;
+        let text =
+            grid.characters().ok_or_else(|| Error::Invalid("a board holds characters".into()))?;
+        Board::new(text.to_grid())
     }
 
     /// A square board as the contest made them, where the size was 50. Each cell is `.` with

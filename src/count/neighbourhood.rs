@@ -71,4 +71,9 @@ impl Neighbourhood {
         };
         others + u64::from(self.has_self)
     }
+
+    /// The bytes of the narrowest [`Count`](super::Count) that holds [`Neighbourhood::cells`].
+    pub fn count_bytes(self) -> usize {
+        crate::grid::narrowest(0, self.cells().into()).map_or(8, |(_, bytes)| bytes)
+    }
 }

@@ -1,17 +1,22 @@
 //! A fall, part of the way down.
 
 use crate::Grid;
-use crate::fall::{Direction, Gravity};
+use crate::fall::{Direction, Kind, Physics};
+use crate::groups::Cell;
 
-pub struct Fall<'a> {
-    pub gravity: &'a Gravity,
+pub struct Fall<'a, T, P> {
+    pub gravity: &'a P,
     pub toward: Direction,
-    pub before: &'a Grid<u8>,
+    pub before: &'a Grid<T>,
     /// The blocks are drawn as they look here, so they may be marked by where they end.
-    pub after: &'a Grid<u8>,
+    pub after: &'a Grid<T>,
 }
 
-impl Fall<'_> {
+impl<T: Cell, P: Physics<T>> Fall<'_, T, P> {
+    fn falls(&self, cell: T) -> bool {
+        self.gravity.kind(cell) == Kind::Block
+    }
+
     /// The cell that lies `depth` from the floor of a line.
     fn place(&self, line: usize, depth: usize) -> (usize, usize) {
         match self.toward {
@@ -29,10 +34,9 @@ impl Fall<'_> {
             Direction::Left | Direction::Right => (self.before.rows(), self.before.cols()),
         };
         (0..lines).flat_map(move |line| {
-            let from = (0..len)
-                .filter(move |&depth| self.gravity.falls(self.before[self.place(line, depth)]));
-            let to = (0..len)
-                .filter(move |&depth| self.gravity.falls(self.after[self.place(line, depth)]));
+            let from =
+                (0..len).filter(move |&depth| self.falls(self.before[self.place(line, depth)]));
+            let to = (0..len).filter(move |&depth| self.falls(self.after[self.place(line, depth)]));
             from.zip(to).map(move |(from, to)| (line, from, to))
         })
     }
@@ -43,10 +47,9 @@ impl Fall<'_> {
     }
 
     /// The grid once every block has fallen `distance` cells, or landed.
-    pub fn at(&self, distance: usize) -> Grid<u8> {
-        let mut grid = self
-            .before
-            .map(|&cell| if self.gravity.falls(cell) { self.gravity.vacated() } else { cell });
+    pub fn at(&self, distance: usize) -> Grid<T> {
+        let mut grid =
+            self.before.map(|&cell| if self.falls(cell) { self.gravity.vacated() } else { cell });
         for (line, from, to) in self.moves() {
             grid[self.place(line, to.max(from.saturating_sub(distance)))] =
                 self.after[self.place(line, to)];

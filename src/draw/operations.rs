@@ -5,10 +5,11 @@ use super::palette::{self, BLUE, ORANGE, PAPER, VERMILION};
 use super::{Form, MOST_FRAMES, Scene, Style};
 use crate::count::Count;
 use crate::error::counted;
-use crate::fall::{Direction, Gravity};
-use crate::groups::Groups;
+use crate::fall::{self, Direction, Gravity, Job, Physics};
+use crate::grid::each_width;
+use crate::groups::{Cell, Groups};
 use crate::life::Life;
-use crate::{BitGrid, Edge, Grid, Result, bomber};
+use crate::{AnyGrid, BitGrid, Edge, Grid, GridView, Kind, Result, bomber};
 
 /// A grid without cells is drawn as one empty cell.
 fn cell_of<T: Copy + Into<u64>>(grid: &Grid<T>, row: usize, col: usize) -> u64 {
@@ -22,23 +23,45 @@ fn spread(last: u64, most: u64) -> impl Iterator<Item = u64> + Clone {
 }
 
 impl Scene {
-    fn add_characters(&mut self, caption: impl Into<String>, grid: &Grid<u8>) {
-        let style = |cell: u64| {
-            let (cell, glyph) = (cell as u8, char::from(cell as u8));
-            Style::new(
-                palette::character(cell),
-                if cell == b'.' { ' ' } else { glyph },
-                format!("“{glyph}”"),
-            )
+    fn add_cells<T: Cell>(
+        &mut self,
+        caption: impl Into<String>,
+        grid: GridView<'_, T>,
+        kind: Kind,
+    ) {
+        let style = |key: u64| match kind.value(key) {
+            value if kind != Kind::Characters => {
+                Style::new(palette::number(value), value, value.to_string())
+            }
+            _ => {
+                let (cell, glyph) = (key as u8, char::from(key as u8));
+                Style::new(
+                    palette::character(cell),
+                    if cell == b'.' { ' ' } else { glyph },
+                    format!("“{glyph}”"),
+                )
+            }
         };
-        self.add_frame(caption, |row, col| cell_of(grid, row, col), style);
+        let key = |row, col| {
+            if grid.cells().is_empty() { 0 } else { kind.value(grid.row(row)[col]) as u64 }
+        };
+        self.add_frame(caption, key, style);
     }
 
-    /// Any grid, with a colour for each character.
-    pub fn grid(form: Form, title: &str, grid: &Grid<u8>) -> Scene {
+    fn of_cells<T: Cell>(form: Form, title: &str, grid: GridView<'_, T>, kind: Kind) -> Scene {
         let mut scene = Scene::new(form, title, grid.rows(), grid.cols());
-        scene.add_characters("", grid);
+        scene.add_cells("", grid, kind);
         scene
+    }
+
+    /// A grid with a colour for each character.
+    pub fn grid(form: Form, title: &str, grid: &Grid<u8>) -> Scene {
+        Scene::of_cells(form, title, grid.view(), Kind::Characters)
+    }
+
+    /// A grid with a colour for each character or number. After 21 the colours repeat.
+    pub fn any_grid(form: Form, title: &str, grid: &AnyGrid<'_>) -> Scene {
+        each_width!(grid.cells(), cells => Scene::of_cells(form, title, grid.shaped(cells), grid.kind()))
     }
 
     /// A heat map, darker where the count is higher.
@@ -53,6 +76,11 @@ impl Scene {
 
     /// A colour for each group. After 21 the colours repeat.
     pub fn groups(form: Form, title: &str, groups: &Groups) -> Scene {
+        Scene::any_groups(form, title, groups, Kind::Characters)
+    }
+
+    /// As [`Scene::groups`], for the groups of a grid of this kind.
+    pub fn any_groups<T: Cell>(form: Form, title: &str, groups: &Groups<T>, kind: Kind) -> Scene {
         let labels = groups.labels();
         let mut scene = Scene::new(form, title, labels.rows(), labels.cols());
         scene.add_fact("Groups", groups.list().len());
@@ -62,7 +90,7 @@ impl Scene {
                 return Style::new(PAPER, "", "no group");
             };
             let group = groups.list()[index as usize];
-            let (glyph, size) = (char::from(group.cell), counted(group.size, "cell"));
+            let (glyph, size) = (kind.show(kind.value(group.cell)), counted(group.size, "cell"));
             let label =
                 format!("group {label} of “{glyph}”: {size}, perimeter {}", group.perimeter);
             Style::new(palette::category(index), glyph, label)
@@ -186,22 +214,68 @@ impl Scene {
         directions: &[Direction],
         times: u64,
     ) -> Scene {
+        let falls = Falls {
+            form,
+            title,
+            directions,
+            times,
+            end: &AnyGrid::of(Kind::Characters, end.clone()),
+        };
+        falls.scene(start.clone(), Kind::Characters, gravity)
+    }
+
+    /// As [`Scene::fall`], for characters or numbers.
+    ///
+    /// # Errors
+    /// As [`fall::Fall::repeat`].
+    pub fn any_fall(
+        form: Form,
+        title: &str,
+        [start, end]: [&AnyGrid<'_>; 2],
+        fall: &fall::Fall,
+        times: u64,
+    ) -> Result<Scene> {
+        fall.run(start.borrowed(), Falls { form, title, directions: &fall.toward, times, end })
+    }
+}
+
+/// Rounds of falls to draw, and the grid that they end at.
+struct Falls<'a> {
+    form: Form,
+    title: &'a str,
+    directions: &'a [Direction],
+    times: u64,
+    end: &'a AnyGrid<'a>,
+}
+
+impl Job for Falls<'_> {
+    type Output = Scene;
+
+    fn run<T: Cell>(self, start: Grid<T>, kind: Kind, physics: &impl Physics<T>) -> Result<Scene> {
+        Ok(self.scene(start, kind, physics))
+    }
+}
+
+impl Falls<'_> {
+    fn scene<T: Cell>(self, start: Grid<T>, kind: Kind, gravity: &impl Physics<T>) -> Scene {
         const MOST_FALLS: u64 = 12;
+        let Falls { form, title, directions, times, end } = self;
         if form == Form::Png {
-            return Scene::grid(form, title, end);
+            return Scene::any_grid(form, title, end);
         }
         let mut scene = Scene::new(form, title, start.rows(), start.cols());
-        scene.add_characters("at the start", start);
+        scene.add_cells("at the start", start.view(), kind);
         let falls = times.saturating_mul(directions.len() as u64);
-        let (shown, mut grid) = (falls.min(MOST_FALLS), start.clone());
+        let (shown, mut grid) = (falls.min(MOST_FALLS), start);
         for (number, &toward) in (1..=shown).zip(directions.iter().cycle()) {
             let before = grid.clone();
             gravity.apply(&mut grid, toward);
             let fall = Fall { gravity, toward, before: &before, after: &grid };
             for distance in spread(fall.longest() as u64, MOST_FRAMES / shown).skip(1) {
-                scene.add_characters(
+                scene.add_cells(
                     format!("fall {number}, by {distance}"),
-                    &fall.at(distance as usize),
+                    fall.at(distance as usize).view(),
+                    kind,
                 );
             }
         }
@@ -209,7 +283,7 @@ impl Scene {
             scene
                 .notes
                 .push(format!("the picture shows the first {shown} falls, and then the end"));
-            scene.add_characters("at the end", end);
+            each_width!(end.cells(), cells => scene.add_cells("at the end", end.shaped(cells), end.kind()));
         }
         scene
     }

@@ -32,6 +32,11 @@ pub fn heat(value: u64, most: u64) -> Colour {
     }
 }
 
+/// Zero is empty, and the other numbers take turns among the colours.
+pub fn number(value: crate::Value) -> Colour {
+    if value == 0 { PAPER } else { category((value - 1).rem_euclid(21) as u64) }
+}
+
 /// The usual characters have fixed colours, and the others follow their codes.
 pub fn character(cell: u8) -> Colour {
     match cell {

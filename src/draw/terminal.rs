@@ -2,8 +2,9 @@
 
 use super::blocks;
 use super::palette::{self, Colour, PAPER};
-use crate::Grid;
 use crate::blocks::Answer;
+use crate::hint::hint;
+use crate::{AnyGrid, Grid, Hint, Setting};
 use std::fmt::Write;
 
 /// Text with ANSI colours.
@@ -14,29 +15,40 @@ pub struct Drawing {
     pub text: String,
     /// What was left out, for the user to see.
     pub note: Option<String>,
+    /// The same, with its setting left for a front end to spell.
+    pub hint: Option<Hint>,
 }
 
-/// Draws the first `width` cells, on the nearest of the 216 colours that all terminals have.
-fn row(text: &mut String, cells: &[u8], width: usize, colour: impl Fn(u8) -> Colour) {
-    for run in cells[..width.min(cells.len())].chunk_by(|a, b| a == b) {
-        let characters: String = crate::error::printable(run).into_iter().collect();
-        let [red, green, blue] =
-            colour(run[0]).map(|level| u32::from(level.saturating_sub(35)) / 40);
-        let ink = if 3 * red + 6 * green + blue > 22 { 16 } else { 231 };
-        _ = match colour(run[0]) {
-            PAPER => write!(text, "{characters}"),
-            _ => write!(
-                text,
-                "\x1b[38;5;{ink};48;5;{}m{characters}\x1b[0m",
-                16 + 36 * red + 6 * green + blue
-            ),
-        };
+impl Drawing {
+    /// A drawing of `cols` columns, of which `shown` fit.
+    fn new(text: String, cols: usize, shown: usize) -> Drawing {
+        let cropped = format!("only the first {shown} of {cols} columns fit; ");
+        let hint = (cols > shown).then(|| hint![cropped, Setting::Picture, " shows all"]);
+        Drawing { text, note: hint.as_ref().map(Hint::released_wording), hint }
     }
 }
 
-fn cropped(cols: usize, width: usize) -> Option<String> {
-    (cols > width)
-        .then(|| format!("only the first {width} of {cols} columns fit; --picture shows all"))
+/// Adds characters, on the nearest of the 216 colours that all terminals have.
+fn paint(text: &mut String, characters: &str, colour: Colour) {
+    // The text, with both escapes around it.
+    crate::memory::reserve_text(text, characters.len() + 32);
+    if colour == PAPER {
+        return text.push_str(characters);
+    }
+    let [red, green, blue] = colour.map(|level| u32::from(level.saturating_sub(35)) / 40);
+    let ink = if 3 * red + 6 * green + blue > 22 { 16 } else { 231 };
+    _ = write!(
+        text,
+        "\x1b[38;5;{ink};48;5;{}m{characters}\x1b[0m",
+        16 + 36 * red + 6 * green + blue
+    );
+}
+
+/// Draws the first `width` cells.
+fn row(text: &mut String, cells: &[u8], width: usize, colour: impl Fn(u8) -> Colour) {
+    for run in cells[..width.min(cells.len())].chunk_by(|a, b| a == b) {
+        paint(text, &crate::printable(&String::from_utf8_lossy(run)), colour(run[0]));
+    }
 }
 
 /// Any grid, cropped to `width` columns.
@@ -46,7 +58,24 @@ pub fn grid(grid: &Grid<u8>, width: usize) -> Drawing {
         row(&mut text, grid.row(index), width, palette::character);
         text.push('\n');
     }
-    Drawing { text, note: cropped(grid.cols(), width) }
+    Drawing::new(text, grid.cols(), width)
+}
+
+/// As [`grid`], for characters or numbers. Numbers are aligned, with a space between them.
+pub fn any_grid(cells: &AnyGrid<'_>, width: usize) -> Drawing {
+    if let Some(characters) = cells.characters() {
+        return grid(&characters.to_grid(), width);
+    }
+    let (least, most) = cells.range();
+    let digits = least.to_string().len().max(most.to_string().len());
+    let (mut text, shown) =
+        (String::new(), cells.cols().min(width.saturating_add(1) / (digits + 1)));
+    for (row, col) in (0..cells.rows()).flat_map(|row| (0..shown).map(move |col| (row, col))) {
+        let value = cells.value(row, col);
+        paint(&mut text, &format!("{value:digits$}"), palette::number(value));
+        text.push(if col + 1 == shown { '\n' } else { ' ' });
+    }
+    Drawing::new(text, cells.cols(), shown)
 }
 
 /// An answer before and after its fall, side by side if they fit in `width` columns. The blocks
@@ -77,5 +106,5 @@ pub fn answer(answer: &Answer, width: usize) -> Drawing {
         score.x,
         score.blocks
     );
-    Drawing { text, note: cropped(cols, width) }
+    Drawing::new(text, cols, width)
 }

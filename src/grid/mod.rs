@@ -1,7 +1,10 @@
 //! Grids, and what lies beyond their edges.
 
+mod any;
 mod bits;
 
+pub use any::{AnyGrid, Cells, Kind, TwoStates, Value};
+pub(crate) use any::{each_width, empty_character, narrowest};
 pub use bits::BitGrid;
 pub(crate) use bits::or_shifted;
 
@@ -175,11 +178,19 @@ impl<'a, T> GridView<'a, T> {
         assert!(row < self.rows, "row {row} is outside the grid");
         &self.cells[row * self.cols..][..self.cols]
     }
+
+    /// A copy that owns its cells.
+    pub fn to_grid(self) -> Grid<T>
+    where
+        T: Clone,
+    {
+        Grid { rows: self.rows, cols: self.cols, cells: memory::copy(self.cells) }
+    }
 }
 
 impl<T: Clone> Clone for Grid<T> {
     fn clone(&self) -> Grid<T> {
-        Grid { rows: self.rows, cols: self.cols, cells: memory::copy(&self.cells) }
+        self.view().to_grid()
     }
 
     fn clone_from(&mut self, source: &Grid<T>) {

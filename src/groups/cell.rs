@@ -1,11 +1,32 @@
 //! The types that a grid of groups may hold.
 
-use crate::cpu;
+use crate::{Cells, cpu};
 use fearless_simd::{prelude::*, u8x64};
+use std::borrow::Cow;
 use std::iter::zip;
 
 /// The value of a cell: `u8`, `u16`, `u32` or `u64`.
-pub trait Cell: Lanes + Into<u64> {}
+pub trait Cell: Lanes + Width + Into<u64> {}
+
+pub trait Width: Sized + Clone {
+    fn low_bits(bits: u64) -> Self;
+    fn wrap(cells: Cow<'_, [Self]>) -> Cells<'_>;
+}
+
+macro_rules! impl_width {
+    ($($type:ty: $variant:ident),*) => {$(
+        impl Width for $type {
+            #[inline(always)]
+            fn low_bits(bits: u64) -> Self {
+                bits as $type
+            }
+            fn wrap(cells: Cow<'_, [Self]>) -> Cells<'_> {
+                Cells::$variant(cells)
+            }
+        }
+    )*};
+}
+impl_width!(u8: U8, u16: U16, u32: U32, u64: U64);
 
 pub trait Lanes: bytemuck::Pod + Ord + Default + Send + Sync + From<bool> {
     /// Bit `i` is set where `a[i] == b[i]`. Bits past the end of either mean nothing.
@@ -54,4 +75,4 @@ impl Lanes for u8 {
 impl Lanes for u16 {}
 impl Lanes for u32 {}
 impl Lanes for u64 {}
-impl<T: Lanes + Into<u64>> Cell for T {}
+impl<T: Lanes + Width + Into<u64>> Cell for T {}

@@ -8,17 +8,18 @@ use fearless_simd::{mask8x64, prelude::*, u8x64};
 use std::hint::select_unpredictable;
 use std::iter::zip;
 
-/// `labels` has the label of each run, from 1 to `count`.
-pub fn measure<T: Cell>(
+/// `labels` has the label of each run, from 1 to `count`. `convert` gives a group's `cell`.
+pub fn measure<T: Cell, U: Cell>(
     grid: GridView<'_, T>,
     runs: &Runs,
     mut labels: &[u32],
     count: usize,
-) -> Vec<Group<T>> {
+    convert: impl Fn(T) -> U,
+) -> Vec<Group<U>> {
     if count == 0 {
         return Vec::new();
     }
-    let (cell, top, left) = (T::default(), u32::MAX, u32::MAX);
+    let (cell, top, left) = (U::default(), u32::MAX, u32::MAX);
     let unseen = Group { cell, size: 0, perimeter: 0, top, left, bottom: 0, right: 0 };
     let (mut list, mut spans) = (memory::with_capacity(count), Spans::new(grid.cols()));
     for row in 0..grid.rows() {
@@ -33,7 +34,8 @@ pub fn measure<T: Cell>(
             zip(zip(own, zip(&spans.first, &spans.last)), shared)
         {
             let (group, len) = (&mut list[label as usize - 1], u64::from(last - first) + 1);
-            group.cell = select_unpredictable(group.size == 0, cells[first as usize], group.cell);
+            group.cell =
+                select_unpredictable(group.size == 0, convert(cells[first as usize]), group.cell);
             group.size += len;
             group.perimeter += 2 * (len + 1 - u64::from(after - before));
             (group.top, group.bottom) = (group.top.min(row as u32), row as u32);

@@ -23,8 +23,8 @@ mod tests;
 
 pub use cell::Cell;
 
-use crate::grid::check_shape;
-use crate::{Edge, Error, Grid, GridView, Result, memory};
+use crate::grid::{check_shape, each_width, empty_character};
+use crate::{AnyGrid, Edge, Error, Grid, GridView, Result, Value, memory};
 use measure::measure;
 use paint::paint;
 use runs::Runs;
@@ -53,8 +53,7 @@ pub struct Options<T = u8> {
 impl Options {
     /// The usual choice for a text: every character but `.`, or `1` in a grid of `0` and `1`.
     pub fn for_text(grid: GridView<'_, u8>) -> Options {
-        let is_binary = grid.cells().iter().all(|cell| matches!(cell, b'0' | b'1'));
-        Options::of_all_but(if is_binary { b"0" } else { b"." })
+        Options::of_all_but(&[empty_character(grid.cells())])
     }
 }
 
@@ -126,13 +125,54 @@ pub struct Groups<T = u8> {
 /// # Complexity
 /// About O(cells / 64 + runs), in memory for 4 bits a cell, 4 bytes a run and 40 bytes a group.
 pub fn find<T: Cell>(grid: GridView<'_, T>, options: &Options<T>) -> Result<Groups<T>> {
+    find_as(grid, options, |cell| cell)
+}
+
+/// Which cells of an [`AnyGrid`] form groups, and how.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Query {
+    /// The values that form groups. By default, all but the grid's empty one.
+    pub of: Option<Vec<Value>>,
+    /// Whether those values are treated as one.
+    pub together: bool,
+    /// Which cells touch.
+    pub connectivity: Connectivity,
+    /// What lies beyond the edge.
+    pub edge: Edge,
+}
+
+impl Query {
+    /// [`find`], for characters or numbers. [`Kind::value`](crate::Kind::value) of a group's `cell`
+    /// is its value.
+    ///
+    /// # Errors
+    /// As [`find`].
+    pub fn find(&self, grid: &AnyGrid<'_>) -> Result<Groups<u64>> {
+        let kind = grid.kind();
+        each_width!(grid.cells(), cells => {
+            let options = match &self.of {
+                Some(members) => Options::of(&kind.cells(members)),
+                None => Options::of_all_but(&kind.cells(&[grid.empty()])),
+            };
+            let options = options.together(self.together).connect(self.connectivity).edge(self.edge);
+            find_as(grid.shaped(cells), &options, |cell| kind.value(cell) as u64)
+        })
+    }
+}
+
+fn find_as<T: Cell, U: Cell>(
+    grid: GridView<'_, T>,
+    options: &Options<T>,
+    convert: impl Fn(T) -> U,
+) -> Result<Groups<U>> {
     if !grid.cells().is_empty() && u32::try_from(grid.rows().max(grid.cols())).is_err() {
         return Err(too_many());
     }
     let (runs, sets, seam_sides) = Runs::find(grid, options)?;
     let (mut labels, count) = sets.into_labels();
     memory::append(&mut labels, &[0; paint::PADDING]);
-    let mut list = measure(grid, &runs, &labels, count);
+    let mut list = measure(grid, &runs, &labels, count, convert);
     for run in seam_sides {
         list[labels[run as usize] as usize - 1].perimeter -= 2;
     }

@@ -1,4 +1,4 @@
-//! From the labels of runs to the labels of cells, four cells to a shuffle.
+//! From the labels of runs to the labels of cells. One byte shuffle writes the labels of four cells.
 
 use super::runs::{Runs, Word};
 use crate::cpu::{self, vectorised};

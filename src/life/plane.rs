@@ -44,7 +44,7 @@ impl Plane {
         let (cells, (top, left)) = field.to_bits().cropped();
         if (cells.rows() as u64).saturating_mul(cells.cols() as u64) > self.max_cells {
             return Err(Error::TooLarge(format!(
-                "the pattern grew to {}×{}, past the limit of {} cells; run fewer steps, or raise --max-cells",
+                "the pattern grew to {}×{}, past the limit of {} cells",
                 cells.rows(),
                 cells.cols(),
                 self.max_cells,

@@ -1,6 +1,6 @@
 //! Rules of birth and survival.
 
-use crate::error::printable;
+use crate::error::shortened;
 use crate::{Error, Result};
 use std::fmt;
 
@@ -94,7 +94,7 @@ impl std::str::FromStr for Rule {
     fn from_str(text: &str) -> Result<Rule> {
         let plain = text.replace([' ', '\t'], "").to_ascii_lowercase();
         parse(&plain).ok_or_else(|| {
-            let shown: String = printable(text.trim().as_bytes()).into_iter().take(40).collect();
+            let shown = shortened(text.as_bytes());
             Error::Invalid(match family(&plain) {
                 Some(family) => format!("`{shown}` is {family}, which masume does not run"),
                 None => format!("`{shown}` is not a rule like B3/S23, with digits from 0 to 8"),

@@ -1,5 +1,8 @@
 //! Which characters may be cells.
 
+use crate::hint::hint;
+use crate::{Hint, Setting};
+
 /// The characters that a command takes as cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -13,6 +16,8 @@ pub enum Alphabet {
     Bombs,
     /// `o`, `x` and `.`, in either letter case.
     Blocks,
+    /// `0` and `1`.
+    Bits,
 }
 
 impl Alphabet {
@@ -29,12 +34,24 @@ impl Alphabet {
             Alphabet::Marks => only(*b"#.."),
             Alphabet::Bombs => only(*b"O.."),
             Alphabet::Blocks => only(*b"ox."),
+            Alphabet::Bits => only(*b"011"),
         }
     }
 
+    /// Whether a grid of `0` and `1` can stand in for this alphabet.
+    pub(crate) fn gives_way_to_bits(self) -> bool {
+        matches!(self, Alphabet::Marks | Alphabet::Bombs)
+    }
+
+    /// Whether a line of numbers could be a row.
+    pub(super) fn has_digits(self) -> bool {
+        matches!(self, Alphabet::Any | Alphabet::Bits)
+    }
+
     /// The cell that `byte` stands for.
-    pub(super) fn read(self, byte: u8) -> Option<u8> {
+    pub(crate) fn read(self, byte: u8) -> Option<u8> {
         match (self, byte) {
+            (Alphabet::Bits, _) => matches!(byte, b'0' | b'1').then_some(byte),
             (Alphabet::Any, b' '..=b'~') | (_, b'.') | (Alphabet::Marks, b'#') => Some(byte),
             (Alphabet::Bombs, b'O' | b'o' | b'0') => Some(b'O'),
             (Alphabet::Blocks, b'o' | b'x' | b'O' | b'X') => Some(byte.to_ascii_lowercase()),
@@ -43,7 +60,7 @@ impl Alphabet {
     }
 
     /// What to do about the character at the start of `text`, which is not a cell.
-    pub(super) fn advice(self, text: &[u8]) -> String {
+    pub(crate) fn advice(self, text: &[u8]) -> Hint {
         let narrow = match first_character(text) {
             Some(wide @ '！'..='～') => Some((wide as u32 - '！' as u32) as u8 + b'!'),
             Some('。' | '・' | '·') => Some(b'.'),
@@ -51,9 +68,17 @@ impl Alphabet {
             _ => None,
         };
         match (narrow, self) {
-            (Some(narrow), _) => format!("type the ASCII `{}` in its place", char::from(narrow)),
+            (Some(narrow), _) => {
+                format!("type the ASCII `{}` in its place", char::from(narrow)).into()
+            }
             (_, Alphabet::Any) => "use one printable ASCII character for each cell".into(),
-            (_, Alphabet::Marks) => "use only `#` and `.`, or name the marks with --mark".into(),
+            (_, Alphabet::Marks) => {
+                hint!["use only `#` and `.`, or name the marks with ", Setting::Mark]
+            }
+            (_, Alphabet::Bits) => "use only `0` and `1`, as the first rows do".into(),
+            (_, Alphabet::Blocks) if matches!(text, [b'+' | b'-', ..]) => {
+                "this looks like an answer, since a board has no `+` or `-`; give the board".into()
+            }
             (_, Alphabet::Bombs) => "use only `O` for a bomb and `.` for an empty cell".into(),
             (_, Alphabet::Blocks) => "use only `o`, `x` and `.` in a board".into(),
         }

@@ -1,7 +1,7 @@
 //! Bytes to lines, whatever the encoding and the line ends.
 
 use super::MAX_COLS;
-use crate::{Result, TextError, memory};
+use crate::{Error, Hint, Result, TextError, memory};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use std::io::{ErrorKind, Read};
 use std::ops::Range;
@@ -36,6 +36,11 @@ impl<R: Read> Lines<R> {
     /// The number of the current line, counted from 1.
     pub fn number(&self) -> u64 {
         self.number
+    }
+
+    /// A copy of the current line, with no-break spaces made plain.
+    pub fn to_line(&self) -> Line {
+        Line { number: self.number, text: with_plain_spaces(self.text()) }
     }
 
     /// Moves to the next line. Returns false at the end of the input.
@@ -109,13 +114,19 @@ impl<R: Read> Lines<R> {
 
 /// A line that is kept while the layout is worked out.
 #[derive(Clone, Debug)]
-pub(super) struct Line {
+pub(crate) struct Line {
     pub number: u64,
     pub text: Vec<u8>,
 }
 
+impl Line {
+    pub fn fault(&self, offset: usize, cause: impl Into<String>, fix: impl Into<Hint>) -> Error {
+        TextError::at(self.number, &self.text, offset, cause, fix)
+    }
+}
+
 /// Copies a line, with no-break spaces made plain.
-pub(super) fn with_plain_spaces(mut text: &[u8]) -> Vec<u8> {
+pub(crate) fn with_plain_spaces(mut text: &[u8]) -> Vec<u8> {
     let mut plain = memory::with_capacity(text.len());
     while let Some(at) = memchr::memmem::find(text, "\u{A0}".as_bytes()) {
         plain.extend_from_slice(&text[..at]);

@@ -1,7 +1,8 @@
 //! Grids as people write, paste and save them.
 //!
-//! One reader serves every command. It forgives line ends, encodings, indentation, separators,
-//! titles and fences, and stops with a [`TextError`](crate::TextError) rather than guess.
+//! This is the reader of grid text, with one character to a cell. It forgives line ends, encodings,
+//! indentation, separators, titles and fences. Where two readings fit, it takes the likelier with a
+//! note, or stops with a [`TextError`](crate::TextError). [`read`](crate::read) takes every form.
 //!
 //! ```
 //! use masume::text::{Alphabet, ReadOptions, Reader};
@@ -14,12 +15,14 @@
 //! ```
 
 mod alphabet;
-mod layout;
-mod lines;
-mod pattern;
+pub(crate) mod layout;
+pub(crate) mod lines;
+pub(crate) mod pattern;
 mod reader;
-mod rows;
-mod size;
+pub(crate) mod rows;
+pub(crate) mod sample;
+pub(crate) mod size;
+pub(crate) mod style;
 #[cfg(test)]
 mod tests;
 
@@ -41,6 +44,9 @@ pub const DEFAULT_MAX_CELLS: u64 = 1 << 32;
 #[derive(Clone, Debug)]
 pub struct ReadOptions {
     pub(crate) header: Option<bool>,
+    pub(crate) width_first: bool,
+    /// How many numbers above the grid have a use.
+    pub(crate) size_numbers: usize,
     pub(crate) verbatim: bool,
     pub(crate) alphabet: Alphabet,
     pub(crate) max_cells: u64,
@@ -55,13 +61,24 @@ impl Default for ReadOptions {
 impl ReadOptions {
     /// Any printable character is a cell, and the layout is detected.
     pub fn new() -> ReadOptions {
-        let max_cells = DEFAULT_MAX_CELLS;
-        ReadOptions { header: None, verbatim: false, alphabet: Alphabet::Any, max_cells }
+        ReadOptions {
+            header: None,
+            width_first: false,
+            size_numbers: 2,
+            verbatim: false,
+            alphabet: Alphabet::Any,
+            max_cells: DEFAULT_MAX_CELLS,
+        }
     }
 
     /// Says whether there is a size line. With `None` it is detected.
     pub fn header(self, header: Option<bool>) -> ReadOptions {
         ReadOptions { header, ..self }
+    }
+
+    /// Says that there is a size line, and that it gives the width first.
+    pub fn width_first(self) -> ReadOptions {
+        ReadOptions { header: Some(true), width_first: true, ..self }
     }
 
     /// Takes every character of a line as a cell, spaces too.
@@ -71,12 +88,28 @@ impl ReadOptions {
 
     /// Limits the characters that a cell may be.
     pub fn alphabet(self, alphabet: Alphabet) -> ReadOptions {
-        ReadOptions { alphabet, ..self }
+        ReadOptions {
+            alphabet,
+            size_numbers: if alphabet == Alphabet::Bombs { 3 } else { 2 },
+            ..self
+        }
     }
 
     /// Limits the cells that are held in memory.
     pub fn max_cells(self, max_cells: u64) -> ReadOptions {
         ReadOptions { max_cells, ..self }
+    }
+
+    /// Changes the characters that a cell may be, but not what the size line may hold.
+    pub(crate) fn with_cells(&self, alphabet: Alphabet) -> ReadOptions {
+        ReadOptions { alphabet, ..self.clone() }
+    }
+
+    fn size_advice(&self) -> &'static str {
+        match self.size_numbers {
+            2 => "write `ROWS COLS` as two whole numbers, or leave the line out",
+            _ => "write `ROWS COLS SECONDS` as whole numbers from 0, or leave the line out",
+        }
     }
 }
 

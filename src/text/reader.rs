@@ -1,27 +1,28 @@
 //! The grid reader.
 
-use super::layout::{self, MOST_PREAMBLE};
-use super::lines::{Line, Lines, with_plain_spaces};
+use super::layout::{Layout, with_verbatim_advice};
+use super::lines::{Line, Lines};
 use super::rows::Rows;
+use super::sample::Sample;
+use super::style::{Style, TextStyle};
 use super::{Alphabet, ReadOptions};
 use crate::cpu::{self, vectorised};
-use crate::{BitGrid, Error, Grid, Result, TextError};
+use crate::hint::{Notes, hint, raise_the_limit};
+use crate::{BitGrid, Error, Grid, Hint, Result, Setting, TextError, memory};
 use std::io::Read;
 
-/// The layout is decided on this much of the text, and the rest must keep to it.
-const SAMPLE_BYTES: usize = 1 << 18;
-
-/// Reads a grid row by row. Memory follows the bytes read, never the size that a text claims.
+/// Reads grid text row by row. Memory follows the bytes read, never the size that a text claims.
 pub struct Reader<R> {
     lines: Lines<R>,
     /// The rows that were read to decide the layout.
     sample: std::vec::IntoIter<Line>,
     /// The latest line, unless it was taken straight from `lines`.
     line: Option<Line>,
-    rows: Rows,
+    rows: Rows<TextStyle>,
     cells: Vec<u8>,
     cols: usize,
-    notes: Vec<String>,
+    seconds: Option<u64>,
+    pub(crate) notes: Notes,
     max_cells: u64,
 }
 
@@ -32,38 +33,17 @@ impl<R: Read> Reader<R> {
     /// If reading fails, or no layout fits that much of the text.
     pub fn new(source: R, options: &ReadOptions) -> Result<Reader<R>> {
         let mut lines = Lines::new(source);
-        let (mut sample, mut bytes, mut wide_lines) = (Vec::new(), 0, 0);
-        let mut skipped: Vec<(u64, usize)> = Vec::new();
-        let complete = loop {
-            if bytes > SAMPLE_BYTES && (sample.len() > MOST_PREAMBLE + 1 || wide_lines > 1) {
-                break false;
-            }
-            if !lines.advance()? {
-                break true;
-            }
-            let text = with_plain_spaces(lines.text());
-            // A spreadsheet saves an empty row as its separators.
-            let is_gap = |&byte: &u8| {
-                let separator = options.alphabet.read(byte).is_none() && b",;".contains(&byte);
-                !options.verbatim && (separator || matches!(byte, b' ' | b'\t'))
-            };
-            // Excel's name for the separator, which could pass for a row of three cells.
-            let is_hint = lines.number() == 1
-                && !options.verbatim
-                && matches!(&text[..], b"sep=," | b"sep=;");
-            if !is_hint && !text.iter().all(is_gap) {
-                bytes += text.len() + 1;
-                wide_lines += usize::from(text.len() > SAMPLE_BYTES);
-                sample.push(Line { number: lines.number(), text });
-            } else if text.len() > 1 && skipped.len() < 100 {
-                skipped.push((lines.number(), text.len()));
-            }
-        };
-        let mut reading = layout::choose(&sample, complete, options)?;
-        let mut cells = Vec::new();
-        let mut trial = reading.rows.clone();
+        let sample = Sample::take(&mut lines, options)?;
+        Reader::after(&sample, lines, options)
+    }
+
+    /// A reader of the sample, and then of the `lines` that follow it.
+    pub(crate) fn after(sample: &Sample, lines: Lines<R>, options: &ReadOptions) -> Result<Self> {
+        let reading = Layout::of_text(sample, options).choose();
+        let mut reading = reading.map_err(|fault| with_verbatim_advice(fault, sample, options))?;
+        let mut first = reading.rows.clone();
         for line in reading.body.iter() {
-            if trial.accept(line.number, &line.text, &mut cells)? {
+            if first.check(line.number, &line.text)? {
                 break;
             }
         }
@@ -71,25 +51,29 @@ impl<R: Read> Reader<R> {
             let is_inside = reading.body[0].number < number
                 && reading.body.last().is_some_and(|last| number < last.number);
             is_inside
-                && len == cells.len()
+                && len == first.cols
                 && reading.rows.size.is_none()
                 && options.alphabet == Alphabet::Any
         };
-        if let Some((number, _)) = skipped.iter().find(could_be_a_row) {
-            reading.notes.push(format!(
-                "skipped line {number} as blank; --verbatim reads its spaces as cells"
-            ));
+        if let Some((number, _)) = sample.blanks.iter().find(could_be_a_row) {
+            let skipped = format!("skipped line {number} as blank; ");
+            reading.notes.push(hint![skipped, Setting::Verbatim, " reads its spaces as cells"]);
         }
         Ok(Reader {
             lines,
+            seconds: reading.seconds(options),
             sample: reading.body.into_owned().into_iter(),
             line: None,
             rows: reading.rows,
-            cols: cells.len(),
-            cells,
+            cols: first.cols,
+            cells: Vec::new(),
             notes: reading.notes,
             max_cells: options.max_cells,
         })
+    }
+
+    pub(crate) fn is_separated(&self) -> bool {
+        self.rows.style.is_separated()
     }
 
     /// The number of cells in a row, which is at least 1.
@@ -99,12 +83,12 @@ impl<R: Read> Reader<R> {
 
     /// The third number of the size line, with [`Alphabet::Bombs`].
     pub fn seconds(&self) -> Option<u64> {
-        self.rows.size.as_ref()?.seconds
+        self.seconds
     }
 
     /// What the reader skipped or assumed, for the user to see.
     pub fn notes(&self) -> &[String] {
-        &self.notes
+        &self.notes.worded
     }
 
     /// The next row's cells, or `None` after the last.
@@ -127,10 +111,12 @@ impl<R: Read> Reader<R> {
                 if vectorised!(cpu::level(), _ => self.rows.accept_plain(number, text)) {
                     return Ok(true);
                 }
-                self.line = Some(Line { number, text: with_plain_spaces(text) });
+                self.line = Some(self.lines.to_line());
             }
-            if let Some(line) = &self.line
-                && self.rows.accept(line.number, &line.text, &mut self.cells)?
+            if let Some(Line { number, text }) = &self.line
+                && self
+                    .rows
+                    .accept(*number, text, |style| style.read(*number, text, &mut self.cells))?
             {
                 return Ok(true);
             }
@@ -146,13 +132,13 @@ impl<R: Read> Reader<R> {
         &self,
         col: usize,
         cause: impl Into<String>,
-        fix: impl Into<String>,
+        fix: impl Into<Hint>,
     ) -> Error {
         let (number, text) = match &self.line {
             Some(line) => (line.number, &line.text[..]),
             None => (self.lines.number(), self.lines.text()),
         };
-        TextError::at(number, text, self.rows.style.offset(col), cause, fix)
+        TextError::at(number, text, self.rows.style.offset(text, col), cause, fix)
     }
 
     /// Moves to the next row, which is to be held in memory with `held` others.
@@ -161,7 +147,7 @@ impl<R: Read> Reader<R> {
         let claimed = self.rows.size.as_ref().map_or(0, |size| size.rows);
         if more && claimed.max(held as u64 + 1).saturating_mul(self.cols as u64) > self.max_cells {
             let cause = format!("the grid has more than {} cells", self.max_cells);
-            return Err(self.fault(0, cause, "raise the limit with --max-cells"));
+            return Err(self.fault(0, cause, raise_the_limit()));
         }
         Ok(more)
     }
@@ -173,7 +159,7 @@ impl<R: Read> Reader<R> {
     pub fn into_grid(mut self) -> Result<Grid<u8>> {
         let (mut rows, mut cells) = (0, Vec::new());
         while self.advance_within_limit(rows)? {
-            crate::memory::append(&mut cells, self.row());
+            memory::append(&mut cells, self.row());
             rows += 1;
         }
         Grid::new(rows, self.cols, cells)

@@ -1,51 +1,43 @@
 //! The size line.
 
 use super::lines::Line;
-use crate::{Error, TextError};
+use super::style::indent_of;
+use crate::{Error, Hint, TextError};
+
+/// The most numbers on a size line, with those that a problem adds after the size.
+const MOST_NUMBERS: usize = 8;
 
 /// The numbers above a grid.
 #[derive(Clone, Debug)]
-pub(super) struct Size {
+pub(crate) struct Size {
     pub rows: u64,
     pub cols: u64,
-    pub seconds: Option<u64>,
-    /// How many numbers were written.
-    pub numbers: usize,
+    pub is_width_first: bool,
+    /// The numbers as they were written. One alone is a square's side.
+    pub numbers: Vec<u64>,
     /// Its first line.
     pub line: Line,
 }
 
 impl Size {
-    /// `N`, `ROWS COLS` or `ROWS COLS SECONDS`.
-    pub fn new(numbers: &[u128], line: &Line) -> Result<Size, Error> {
-        let number = |index: usize| {
-            u64::try_from(numbers[index.min(numbers.len() - 1)]).map_err(|_| {
-                let fix = format!("write numbers up to {}", u64::MAX);
-                TextError::at(
-                    line.number,
-                    &line.text,
-                    0,
-                    "a number in the size line is too large",
-                    fix,
-                )
-            })
-        };
-        Ok(Size {
-            rows: number(0)?,
-            cols: number(1)?,
-            seconds: (numbers.len() > 2).then(|| number(2)).transpose()?,
-            numbers: numbers.len(),
-            line: line.clone(),
-        })
+    /// `N`, or two sides and any further numbers.
+    pub fn new(numbers: &[u128], line: &Line, is_width_first: bool) -> Result<Size, Error> {
+        let numbers: Result<Vec<u64>, _> = numbers.iter().map(|&n| u64::try_from(n)).collect();
+        let numbers = numbers.map_err(|_| {
+            let cause = "a number in the size line is too large";
+            line.fault(0, cause, format!("write numbers up to {}", u64::MAX))
+        })?;
+        let (first, second) = (numbers[0], *numbers.get(1).unwrap_or(&numbers[0]));
+        let (rows, cols) = if is_width_first { (second, first) } else { (first, second) };
+        Ok(Size { rows, cols, is_width_first, numbers, line: line.clone() })
     }
 
-    pub fn fault(&self, cause: String, fix: impl Into<String>) -> Error {
-        let indent = self.line.text.len() - self.line.text.trim_ascii_start().len();
-        TextError::at(self.line.number, &self.line.text, indent, cause, fix)
+    pub fn fault(&self, cause: String, fix: impl Into<Hint>) -> Error {
+        TextError::at(self.line.number, &self.line.text, indent_of(&self.line.text), cause, fix)
     }
 }
 
-pub(super) fn integer(word: &[u8]) -> Option<u128> {
+pub(crate) fn integer(word: &[u8]) -> Option<u128> {
     let digit = |number: u128, &byte: &u8| {
         byte.is_ascii_digit()
             .then(|| number.saturating_mul(10).saturating_add((byte - b'0').into()))
@@ -53,8 +45,8 @@ pub(super) fn integer(word: &[u8]) -> Option<u128> {
     if word.is_empty() { None } else { word.iter().try_fold(0, digit) }
 }
 
-/// The numbers on a line that has one to three of them and nothing else.
-pub(super) fn integers(text: &[u8]) -> Option<Vec<u128>> {
+/// The numbers on a line that has a few of them and nothing else.
+pub(crate) fn integers(text: &[u8]) -> Option<Vec<u128>> {
     let text = std::str::from_utf8(text).ok()?.trim().trim_end_matches([',', ';', '\t']);
     let is_digit = |c: char| c.is_ascii_digit();
     if !text.starts_with(is_digit) || !text.ends_with(is_digit) {
@@ -62,6 +54,6 @@ pub(super) fn integers(text: &[u8]) -> Option<Vec<u128>> {
     }
     let words = text.split([' ', '\t', ',', ';', 'x', 'X', '×']).filter(|word| !word.is_empty());
     let numbers: Vec<u128> =
-        words.take(4).map(|word| integer(word.as_bytes())).collect::<Option<_>>()?;
-    (numbers.len() <= 3).then_some(numbers)
+        words.take(MOST_NUMBERS + 1).map(|word| integer(word.as_bytes())).collect::<Option<_>>()?;
+    (numbers.len() <= MOST_NUMBERS).then_some(numbers)
 }

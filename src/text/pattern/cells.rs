@@ -1,10 +1,11 @@
 //! LifeWiki's `.cells` files, in which short and blank rows are data.
 
 use super::{Cells, Format, Pattern, Run, fits};
+use crate::hint::raise_the_limit;
 use crate::life::Life;
 use crate::text::lines::{Lines, with_plain_spaces};
 use crate::text::{ReadOptions, describe_character};
-use crate::{Result, TextError, memory};
+use crate::{Hint, Result, TextError, memory};
 use std::io::{self, Read, Write};
 
 pub(super) fn read(mut lines: Lines<impl Read>, options: &ReadOptions) -> Result<Pattern> {
@@ -18,7 +19,7 @@ pub(super) fn read(mut lines: Lines<impl Read>, options: &ReadOptions) -> Result
             continue;
         }
         let fault =
-            |at, cause: String, fix| Err(TextError::at(lines.number(), line, at, cause, fix));
+            |at, cause: String, fix: Hint| Err(TextError::at(lines.number(), line, at, cause, fix));
         for (at, &cell) in line.iter().enumerate() {
             match (cell, runs.last_mut()) {
                 (b'.', _) => {}
@@ -30,7 +31,7 @@ pub(super) fn read(mut lines: Lines<impl Read>, options: &ReadOptions) -> Result
                     return fault(
                         at,
                         format!("{} is not a cell", describe_character(&line[at..])),
-                        "use only `O` and `.`, and start a comment with `!`",
+                        "use only `O` and `.`, and start a comment with `!`".into(),
                     );
                 }
             }
@@ -43,7 +44,7 @@ pub(super) fn read(mut lines: Lines<impl Read>, options: &ReadOptions) -> Result
             return fault(
                 0,
                 "the pattern is larger than the limit on cells".into(),
-                "raise the limit with --max-cells",
+                raise_the_limit(),
             );
         }
     }

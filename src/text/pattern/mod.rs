@@ -9,10 +9,11 @@ mod universe;
 
 pub use universe::{Universe, parse_rule};
 
-use super::ReadOptions;
 use super::lines::Lines;
+use super::{ReadOptions, Reader};
+use crate::hint::{Notes, hint};
 use crate::life::{Life, Rule};
-use crate::{BitGrid, Edge, Error, Result};
+use crate::{BitGrid, Edge, Error, Hint, Result, Setting, TwoStates};
 use std::io::{self, Read, Write};
 
 /// How a pattern is written.
@@ -57,9 +58,8 @@ pub struct Pattern {
     universe: Option<std::result::Result<Universe, crate::TextError>>,
     /// The row and column of the pattern's corner, counted from the middle of the universe.
     position: Option<(i64, i64)>,
-    /// The dead character and the live one.
-    characters: [u8; 2],
-    notes: Vec<String>,
+    states: TwoStates,
+    pub(crate) notes: Notes,
     max_cells: u64,
 }
 
@@ -91,16 +91,15 @@ fn fits(rows: u64, cols: u64, max_cells: u64) -> bool {
 
 impl Pattern {
     fn new(format: Format, cells: Cells, options: &ReadOptions) -> Pattern {
-        let (characters, max_cells) = (*b".O", options.max_cells);
         Pattern {
             format,
             cells,
             rule: None,
             universe: None,
             position: None,
-            characters,
-            notes: Vec::new(),
-            max_cells,
+            states: TwoStates::PATTERN,
+            notes: Notes::default(),
+            max_cells: options.max_cells,
         }
     }
 
@@ -125,7 +124,7 @@ impl Pattern {
         let format = format.unwrap_or_else(|| detect(&start));
         let source = start.chain(source);
         match format {
-            Format::Text => two_state::read(source, mark, options),
+            Format::Text => Pattern::from_text(Reader::new(source, options)?, mark, options),
             Format::Rle => rle::read(Lines::new(source), options),
             Format::Cells => cells::read(Lines::new(source), options),
         }
@@ -138,12 +137,12 @@ impl Pattern {
 
     /// The dead character and the live one, as a text grid is written.
     pub fn characters(&self) -> [u8; 2] {
-        self.characters
+        self.states.characters()
     }
 
     /// What the reader skipped or assumed, for the user to see.
     pub fn notes(&self) -> &[String] {
-        &self.notes
+        &self.notes.worded
     }
 
     /// The pattern, ready to run. `rule` and `universe` override the file's. With neither, the rule
@@ -193,6 +192,50 @@ impl Pattern {
         Ok(Life::new(&self.placed(size.unwrap_or((rows, cols)), corner)?, rule, edge))
     }
 
+    /// [`Pattern::start`] with a user's settings: a rule that may have bounds, and an edge, which
+    /// keeps the size of those bounds. `Some(None)` is the open plane.
+    ///
+    /// # Errors
+    /// As [`Pattern::start`], with advice.
+    pub fn start_with(
+        &self,
+        rule: Option<(Rule, Option<Universe>)>,
+        edge: Option<Option<Edge>>,
+    ) -> Result<Life> {
+        let (rule, bounds) = (rule.map(|rule| rule.0), rule.and_then(|rule| rule.1));
+        let chosen =
+            |edge: Option<Edge>| edge.map_or(Universe::Open, |edge| Universe::finite(edge, bounds));
+        self.start(rule, edge.map(chosen).or(bounds)).map_err(|error| match error {
+            Error::Invalid(cause) => {
+                Error::advised(cause, hint!["enlarge them, or pass ", Setting::OpenEdge])
+            }
+            other => other.with_limit_advice(),
+        })
+    }
+
+    /// The live cells, in the size that the file states or within its bounds, whatever its rule.
+    ///
+    /// # Errors
+    /// As [`Pattern::start_with`].
+    pub fn framed(&self) -> Result<BitGrid> {
+        Ok(self.start_with(Some((Rule::CONWAY, None)), Some(Some(Edge::Bounded)))?.cells())
+    }
+
+    /// The box around the live cells.
+    pub(crate) fn cropped(&self) -> Result<BitGrid> {
+        Ok(self.placed(self.live_size(), (0, 0)).map_err(Error::with_limit_advice)?.cropped().0)
+    }
+
+    /// What the reader skipped or assumed, with the settings left for a front end to spell.
+    pub fn hints(&self) -> &[Hint] {
+        &self.notes.hints
+    }
+
+    /// The values that its dead and live cells are written as.
+    pub fn states(&self) -> TwoStates {
+        self.states
+    }
+
     fn size(&self) -> (u64, u64) {
         match &self.cells {
             Cells::Dense(cells) => (cells.rows() as u64, cells.cols() as u64),
@@ -216,7 +259,7 @@ impl Pattern {
         }
         if !fits(rows, cols, self.max_cells) {
             return Err(Error::TooLarge(format!(
-                "a grid of {rows} rows and {cols} columns is past the limit; raise it with --max-cells"
+                "a grid of {rows} rows and {cols} columns is past the limit on cells"
             )));
         }
         let mut grid = BitGrid::new(rows as usize, cols as usize);
@@ -225,7 +268,9 @@ impl Pattern {
             let col =
                 run.col.checked_add_signed(left).filter(|&col| col.saturating_add(run.len) <= cols);
             let (row, col) = row.zip(col).ok_or_else(|| {
-                Error::Invalid(format!("the pattern does not fit its bounds of {rows} rows and {cols} columns; enlarge them, or pass --edge open"))
+                Error::Invalid(format!(
+                    "the pattern does not fit its bounds of {rows} rows and {cols} columns"
+                ))
             })?;
             grid.set_run(row as usize, col as usize..(col + run.len) as usize);
             Ok::<(), Error>(())
@@ -243,7 +288,7 @@ impl Pattern {
     /// # Errors
     /// If writing fails.
     pub fn write(&self, life: &Life, format: Format, output: impl Write) -> io::Result<()> {
-        let [dead, live] = self.characters;
+        let [dead, live] = self.characters();
         match format {
             Format::Text => life.cells().write_text(dead, live, output),
             Format::Rle => rle::write(life, output),

@@ -2,14 +2,17 @@
 
 use super::universe::{parse_bounds, split};
 use super::{Cells, Format, Pattern, Run, fits, runs_of};
+use crate::hint::{hint, raise_the_limit};
 use crate::life::Life;
 use crate::text::lines::{Lines, with_plain_spaces};
 use crate::text::{ReadOptions, describe_character};
-use crate::{Edge, Error, Result, TextError, memory};
+use crate::{Edge, Error, Hint, Result, Setting, TextError, memory};
 use std::io::{self, BufWriter, Read, Write};
 
-const TOO_LARGE: &str = "the pattern is larger than the limit on cells";
-const RAISE: &str = "correct the number, or raise the limit with --max-cells";
+fn too_large(number: u64, line: &[u8], at: usize) -> Error {
+    let cause = "the pattern is larger than the limit on cells";
+    TextError::at(number, line, at, cause, hint!["correct the number, or ", raise_the_limit()])
+}
 
 pub(super) fn is_header(line: &[u8]) -> bool {
     line.trim_ascii().strip_prefix(b"x").is_some_and(|rest| rest.trim_ascii().starts_with(b"="))
@@ -18,7 +21,7 @@ pub(super) fn is_header(line: &[u8]) -> bool {
 /// Reads the rule and bounds at the end of a line. Their faults are kept, as flags may override them.
 fn read_rule(pattern: &mut Pattern, number: u64, line: &[u8], text: &str) {
     let (rule, bounds) = split(text);
-    let fault = |from_end: &str, error: Error, fix: &str| {
+    let fault = |from_end: &str, error: Error, fix: Hint| {
         TextError::new(
             number,
             line,
@@ -27,12 +30,13 @@ fn read_rule(pattern: &mut Pattern, number: u64, line: &[u8], text: &str) {
             fix,
         )
     };
-    pattern.rule = Some(
-        rule.parse().map_err(|error| fault(text, error, "give a B/S rule here, or with --rule")),
-    );
+    pattern.rule = Some(rule.parse().map_err(|error| {
+        fault(text, error, hint!["give a B/S rule here, or with ", Setting::Rule])
+    }));
     pattern.universe = bounds.map(|bounds| {
-        parse_bounds(bounds)
-            .map_err(|error| fault(bounds, error, "use :T or :P bounds, or choose an --edge"))
+        parse_bounds(bounds).map_err(|error| {
+            fault(bounds, error, hint!["use :T or :P bounds, or choose an ", Setting::Edge])
+        })
     });
 }
 
@@ -80,7 +84,7 @@ pub(super) fn read(mut lines: Lines<impl Read>, options: &ReadOptions) -> Result
                 fault("this is not an RLE header", "write it like `x = 3, y = 2, rule = B3/S23`")
             })?;
             if !fits(rows, cols, options.max_cells) {
-                return Err(fault(TOO_LARGE, RAISE));
+                return Err(too_large(number, line, 0));
             }
             claimed = Some((rows, cols));
             rule.inspect(|rule| read_rule(&mut pattern, number, line, rule));
@@ -167,7 +171,7 @@ impl Body {
                 }
             }
             if !fits(self.rows.max(self.row), self.cols.max(self.col), max_cells) {
-                return fault(TOO_LARGE, RAISE);
+                return Err(too_large(number, line, at));
             }
         }
         Ok(())

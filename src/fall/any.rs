@@ -1,0 +1,146 @@
+//! Falls in a grid of characters or numbers, with the usual empty and fixed cells.
+
+use super::{Direction, Gravity, Kind, Physics};
+use crate::cycle::{self, Cycle};
+use crate::grid::each_width;
+use crate::groups::Cell;
+use crate::{AnyGrid, Cells, Error, Grid, Result, Value, memory};
+use std::borrow::Cow;
+use std::ops::ControlFlow;
+
+/// A round of falls in an [`AnyGrid`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Fall {
+    /// The directions, in order. By default, down.
+    pub toward: Vec<Direction>,
+    /// The empty values. A block leaves the first behind. By default, the grid's own.
+    pub empty: Option<Vec<Value>>,
+    /// The values that never move. By default, `-` among characters unless it is empty.
+    pub fixed: Option<Vec<Value>>,
+}
+
+impl Default for Fall {
+    fn default() -> Fall {
+        Fall { toward: vec![Direction::Down], empty: None, fixed: None }
+    }
+}
+
+/// For cells too wide for a table of all values.
+pub(crate) struct Listed<T> {
+    empty: Vec<T>,
+    fixed: Vec<T>,
+}
+
+impl<T: Cell> Physics<T> for Listed<T> {
+    #[inline(always)]
+    fn kind(&self, cell: T) -> Kind {
+        let is_in =
+            |values: &[T]| values.iter().fold(false, |found, &value| found | (value == cell));
+        [Kind::Block, Kind::Empty, Kind::Fixed]
+            [usize::from(is_in(&self.empty)) + 2 * usize::from(is_in(&self.fixed))]
+    }
+
+    fn vacated(&self) -> T {
+        self.empty[0]
+    }
+}
+
+/// Something to do with a grid and its physics, whatever the width of its cells.
+pub(crate) trait Job {
+    type Output;
+    fn run<T: Cell>(
+        self,
+        grid: Grid<T>,
+        kind: crate::Kind,
+        physics: &impl Physics<T>,
+    ) -> Result<Self::Output>;
+}
+
+impl Fall {
+    /// The grid after `times` rounds. Otherwise as [`Gravity::repeat`].
+    ///
+    /// # Errors
+    /// If no value is empty, or one is both empty and fixed. [`Error::Stopped`] if `watch` breaks.
+    pub fn repeat(
+        &self,
+        grid: AnyGrid<'_>,
+        times: u64,
+        watch: impl FnMut(u64) -> ControlFlow<()>,
+    ) -> Result<AnyGrid<'static>> {
+        struct Repeat<'a, W>(&'a [Direction], u64, W);
+        impl<W: FnMut(u64) -> ControlFlow<()>> Job for Repeat<'_, W> {
+            type Output = AnyGrid<'static>;
+            fn run<T: Cell>(
+                self,
+                mut grid: Grid<T>,
+                kind: crate::Kind,
+                physics: &impl Physics<T>,
+            ) -> Result<Self::Output> {
+                cycle::advance(&mut grid, self.1, physics.round(self.0), self.2)?;
+                Ok(AnyGrid::of(kind, grid))
+            }
+        }
+        self.run(grid, Repeat(&self.toward, times, watch))
+    }
+
+    /// The cycle that the rounds end in.
+    ///
+    /// # Errors
+    /// As [`Fall::repeat`].
+    pub fn cycle(
+        &self,
+        grid: AnyGrid<'_>,
+        watch: impl FnMut(u64) -> ControlFlow<()>,
+    ) -> Result<Cycle> {
+        struct Find<'a, W>(&'a [Direction], W);
+        impl<W: FnMut(u64) -> ControlFlow<()>> Job for Find<'_, W> {
+            type Output = Cycle;
+            fn run<T: Cell>(
+                self,
+                grid: Grid<T>,
+                _: crate::Kind,
+                physics: &impl Physics<T>,
+            ) -> Result<Cycle> {
+                cycle::find(&grid, physics.round(self.0), self.1)
+            }
+        }
+        self.run(grid, Find(&self.toward, watch))
+    }
+
+    pub(crate) fn run<J: Job>(&self, grid: AnyGrid<'_>, job: J) -> Result<J::Output> {
+        let empty = self.empty.clone().unwrap_or_else(|| vec![grid.empty()]);
+        let dash =
+            Some(b'-'.into()).filter(|dash| grid.characters().is_some() && !empty.contains(dash));
+        let fixed = self.fixed.clone().unwrap_or_else(|| Vec::from_iter(dash));
+        let clash = match (empty.first(), empty.iter().find(|value| fixed.contains(value))) {
+            (Some(&vacated), None) => Ok(vacated),
+            (_, Some(&both)) => Err(format!(", but `{}` is both", grid.kind().show(both))),
+            (None, _) => Err(String::new()),
+        };
+        let vacated = clash.map_err(|but| {
+            Error::Invalid(format!(
+                "there must be at least one empty value, and none that is fixed{but}"
+            ))
+        })?;
+        let grid = grid.with_room_for(vacated)?;
+        let (rows, cols, kind) = (grid.rows(), grid.cols(), grid.kind());
+        match grid.into_cells() {
+            Cells::U8(cells) => {
+                let gravity = Gravity::new(&kind.cells(&empty), &kind.cells(&fixed))?;
+                job.run(Grid::new(rows, cols, owned(cells))?, kind, &gravity)
+            }
+            cells => each_width!(cells, cells => {
+                let listed = Listed { empty: kind.cells(&empty), fixed: kind.cells(&fixed) };
+                job.run(Grid::new(rows, cols, owned(cells))?, kind, &listed)
+            }),
+        }
+    }
+}
+
+fn owned<T: Clone>(cells: Cow<'_, [T]>) -> Vec<T> {
+    match cells {
+        Cow::Borrowed(cells) => memory::copy(cells),
+        Cow::Owned(cells) => cells,
+    }
+}

@@ -1,0 +1,91 @@
+//! The fall itself, for cells of any width.
+
+use super::Direction;
+use crate::groups::Cell;
+use crate::{Grid, Result, cpu, memory};
+use std::hint::select_unpredictable as select;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Empty,
+    Block,
+    Fixed,
+}
+
+pub trait Physics<T: Cell>: Sync {
+    fn kind(&self, cell: T) -> Kind;
+
+    /// What a block leaves behind.
+    fn vacated(&self) -> T;
+
+    fn apply(&self, grid: &mut Grid<T>, toward: Direction) {
+        let (rows, cols) = (grid.rows(), grid.cols());
+        if grid.cells().is_empty() {
+            return;
+        }
+        if let Direction::Left | Direction::Right = toward {
+            cpu::for_each(
+                grid.cells_mut().chunks_mut(cpu::band_rows(rows, cols) * cols),
+                |_, band| {
+                    band.chunks_mut(cols)
+                        .for_each(|row| self.settle(row, toward == Direction::Right));
+                },
+            );
+            return;
+        }
+        // Narrow strips are turned on their side, so that the fall itself stays in the cache.
+        const STRIP: usize = 64;
+        let width = cpu::band_rows(cols, rows);
+        let mut bands: Vec<Vec<&mut [T]>> =
+            (0..cols).step_by(width).map(|_| memory::with_capacity(rows)).collect();
+        for row in grid.cells_mut().chunks_mut(cols) {
+            bands.iter_mut().zip(row.chunks_mut(width)).for_each(|(band, part)| band.push(part));
+        }
+        cpu::for_each(bands.into_iter(), |_, mut band| {
+            // The padding keeps the columns out of each other's cache sets.
+            let pitch = rows.next_multiple_of(128) + 64;
+            let mut columns = memory::zeroed(STRIP.min(width) * pitch);
+            for first in (0..band[0].len()).step_by(STRIP) {
+                let strip = first..band[0].len().min(first + STRIP);
+                for (row, cells) in band.iter().enumerate() {
+                    for (col, &cell) in cells[strip.clone()].iter().enumerate() {
+                        columns[col * pitch + row] = cell;
+                    }
+                }
+                for column in columns.chunks_mut(pitch).take(strip.len()) {
+                    self.settle(&mut column[..rows], toward == Direction::Down);
+                }
+                for (row, cells) in band.iter_mut().enumerate() {
+                    for (col, cell) in cells[strip.clone()].iter_mut().enumerate() {
+                        *cell = columns[col * pitch + row];
+                    }
+                }
+            }
+        });
+    }
+
+    fn round(&self, directions: &[Direction]) -> impl Fn(&mut Grid<T>) -> Result<()> {
+        move |grid| {
+            directions.iter().for_each(|&toward| self.apply(grid, toward));
+            Ok(())
+        }
+    }
+
+    /// Lets one line fall to its start, or to its end. No branch depends on a cell.
+    fn settle(&self, line: &mut [T], to_end: bool) {
+        if to_end {
+            line.reverse();
+        }
+        let mut floor = 0;
+        for at in 0..line.len() {
+            let cell = line[at];
+            let kind = self.kind(cell);
+            line[at] = self.vacated();
+            line[select(kind == Kind::Block, floor, at)] = cell;
+            floor = select(kind == Kind::Fixed, at + 1, floor + usize::from(kind == Kind::Block));
+        }
+        if to_end {
+            line.reverse();
+        }
+    }
+}

@@ -1,0 +1,67 @@
+use super::Direction::*;
+use super::*;
+use crate::Edge;
+use crate::testing::{check, grids, on_every_backend};
+use proptest::{collection, sample};
+
+/// Moves blocks one cell at a time until none can move.
+fn naive(grid: &mut Grid<u8>, toward: Direction) {
+    let (down, right) = match toward {
+        Down => (1, 0),
+        Up => (-1, 0),
+        Left => (0, -1),
+        Right => (0, 1),
+    };
+    let (rows, cols, mut moved) = (grid.rows(), grid.cols(), true);
+    while std::mem::take(&mut moved) {
+        for (row, col) in (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))) {
+            let next = Edge::Bounded
+                .resolve(row as i64 + down, rows)
+                .zip(Edge::Bounded.resolve(col as i64 + right, cols));
+            if let Some(next) =
+                next.filter(|&next| grid[next] == b'.' && !b".-".contains(&grid[(row, col)]))
+            {
+                (grid[next], grid[(row, col)], moved) = (grid[(row, col)], b'.', true);
+            }
+        }
+    }
+}
+
+#[test]
+fn matches_single_moves() {
+    let directions = collection::vec(sample::select(vec![Down, Up, Left, Right]), 1..5);
+    check((grids(b".ab+-"), directions, 0..9u64), |(grid, directions, times)| {
+        let mut expected = grid.clone();
+        (0..times).flat_map(|_| &directions).for_each(|&toward| naive(&mut expected, toward));
+        on_every_backend(|| {
+            let mut grid = grid.clone();
+            Gravity::default()
+                .repeat(&mut grid, &directions, times, |_| ControlFlow::Continue(()))
+                .unwrap();
+            assert_eq!(grid, expected);
+        });
+    });
+}
+
+#[test]
+fn other_empty_cells_stay_unless_landed_on() {
+    let mut grid: Grid<u8> = "a_._".parse().unwrap();
+    Gravity::new(b"._", b"").unwrap().apply(&mut grid, Right);
+    assert_eq!(grid.to_string(), "._.a\n");
+    assert!(Gravity::new(b"", b"#").is_err() && Gravity::new(b".", b".").is_err());
+}
+
+#[test]
+fn numbers_of_any_width_fall_as_characters_do() {
+    use crate::{AnyGrid, Kind};
+    let directions = collection::vec(sample::select(vec![Down, Up, Left, Right]), 1..5);
+    check((grids(b".ab+-"), directions), |(mut grid, toward)| {
+        let number = |&cell: &u8| (i32::from(cell) - i32::from(b'.')) * 1000;
+        let numbers =
+            |grid: &Grid<u8>| AnyGrid::of(Kind::Signed, grid.map(|cell| number(cell) as u32));
+        let fall = Fall { toward, fixed: Some(vec![number(&b'-').into()]), ..Fall::default() };
+        let fallen = fall.repeat(numbers(&grid), 1, |_| ControlFlow::Continue(())).unwrap();
+        fall.toward.iter().for_each(|&toward| naive(&mut grid, toward));
+        assert_eq!(fallen, numbers(&grid));
+    });
+}

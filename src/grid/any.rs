@@ -1,0 +1,314 @@
+//! A grid as it comes from a file or from Python: of characters, or of integers of any width.
+
+use super::{BitGrid, Grid, GridView};
+use crate::groups::Cell;
+use crate::{Error, Result, memory};
+use std::borrow::Cow;
+use std::iter::zip;
+
+/// The value of a cell: a number, or the code of a character.
+pub type Value = i128;
+
+/// What the cells of an [`AnyGrid`] stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    /// Printable ASCII characters.
+    Characters,
+    /// Numbers from 0.
+    Unsigned,
+    /// Numbers in two's complement.
+    Signed,
+}
+
+impl Kind {
+    /// What a cell with these bits stands for.
+    #[inline(always)]
+    pub fn value<T: Cell>(self, cell: T) -> Value {
+        let (bits, unused) = (cell.into(), 64 - 8 * size_of::<T>() as u32);
+        match self {
+            Kind::Signed => ((bits << unused) as i64 >> unused).into(),
+            _ => bits.into(),
+        }
+    }
+
+    /// The bits that stand for a value, if a `T` can hold it.
+    pub(crate) fn cell<T: Cell>(self, value: Value) -> Option<T> {
+        Some(T::low_bits(value as u64)).filter(|&cell| self.value(cell) == value)
+    }
+
+    pub(crate) fn cells<T: Cell>(self, values: &[Value]) -> Vec<T> {
+        values.iter().filter_map(|&value| self.cell(value)).collect()
+    }
+
+    /// A value as a user writes it.
+    pub fn show(self, value: Value) -> String {
+        match self {
+            Kind::Characters => char::from(value as u8).into(),
+            _ => value.to_string(),
+        }
+    }
+}
+
+/// The bits of the cells of an [`AnyGrid`], in reading order.
+#[derive(Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Cells<'a> {
+    U8(Cow<'a, [u8]>),
+    U16(Cow<'a, [u16]>),
+    U32(Cow<'a, [u32]>),
+    U64(Cow<'a, [u64]>),
+}
+
+/// Compiles an expression once for each width of [`Cells`].
+macro_rules! each_width {
+    ($cells:expr, $bound:pat => $body:expr) => {
+        match $cells {
+            $crate::Cells::U8($bound) => $body,
+            $crate::Cells::U16($bound) => $body,
+            $crate::Cells::U32($bound) => $body,
+            $crate::Cells::U64($bound) => $body,
+        }
+    };
+}
+pub(crate) use each_width;
+
+impl<T: Cell> From<Vec<T>> for Cells<'_> {
+    fn from(cells: Vec<T>) -> Self {
+        T::wrap(Cow::Owned(cells))
+    }
+}
+
+impl<'a, T: Cell> From<&'a [T]> for Cells<'a> {
+    fn from(cells: &'a [T]) -> Self {
+        T::wrap(Cow::Borrowed(cells))
+    }
+}
+
+impl Cells<'_> {
+    /// `len` zeros of 1, 2, 4 or 8 bytes each.
+    pub(crate) fn zeroed(len: usize, bytes: usize) -> Cells<'static> {
+        match bytes {
+            1 => memory::zeroed::<u8>(len).into(),
+            2 => memory::zeroed::<u16>(len).into(),
+            4 => memory::zeroed::<u32>(len).into(),
+            _ => memory::zeroed::<u64>(len).into(),
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        each_width!(self, cells => cells.len())
+    }
+
+    /// The bytes in a cell.
+    pub(crate) fn width(&self) -> usize {
+        fn of<T>(_: &[T]) -> usize {
+            size_of::<T>()
+        }
+        each_width!(self, cells => of(cells))
+    }
+
+    pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
+        each_width!(self, cells => bytemuck::cast_slice_mut(cells.to_mut()))
+    }
+
+    /// The same values in cells of at least this many bytes.
+    pub(crate) fn widened(&self, kind: Kind, bytes: usize) -> Cells<'static> {
+        fn convert<T: Cell, U: Cell>(from: &[T], kind: Kind, to: &mut [U]) {
+            zip(to, from).for_each(|(to, &from)| *to = U::low_bits(kind.value(from) as u64));
+        }
+        let mut wider = Cells::zeroed(self.len(), bytes.max(self.width()));
+        each_width!(self, from => each_width!(&mut wider, to => convert(from, kind, to.to_mut())));
+        wider
+    }
+}
+
+/// The narrowest cells for all values from `least` to `most`: their kind, and their bytes.
+pub(crate) fn narrowest(least: Value, most: Value) -> Option<(Kind, usize)> {
+    let kind = if least < 0 { Kind::Signed } else { Kind::Unsigned };
+    let fits = |&bytes: &usize| {
+        let limit = 1 << (8 * bytes - usize::from(least < 0));
+        -limit <= least && most < limit
+    };
+    [1, 2, 4, 8].into_iter().find(fits).map(|bytes| (kind, bytes))
+}
+
+/// A grid of characters or of integers, owned or borrowed.
+///
+/// Every operation takes one, and agrees on what is empty: 0 among numbers, `0` in a grid of only
+/// `0` and `1`, and otherwise `.`.
+///
+/// ```
+/// use masume::{AnyGrid, Kind};
+///
+/// let grid = AnyGrid::new(1, 3, Kind::Signed, vec![0u8, 255, 7])?;
+/// assert_eq!((grid.value(0, 1), grid.empty()), (-1, 0));
+/// assert_eq!(grid.marks(Some(&[-1])).cells(), [0, 1, 0]);
+/// # Ok::<(), masume::Error>(())
+/// ```
+#[derive(Debug, PartialEq, Eq)]
+pub struct AnyGrid<'a> {
+    rows: usize,
+    cols: usize,
+    kind: Kind,
+    cells: Cells<'a>,
+}
+
+impl<'a> AnyGrid<'a> {
+    /// A grid of these cells, in reading order.
+    ///
+    /// # Errors
+    /// If there are not `rows × cols` of them, or if characters are wider than a byte.
+    pub fn new(rows: usize, cols: usize, kind: Kind, cells: impl Into<Cells<'a>>) -> Result<Self> {
+        let cells = cells.into();
+        super::check_shape(rows, cols, cells.len())?;
+        if kind == Kind::Characters && cells.width() > 1 {
+            return Err(Error::Invalid("a character is a single byte".into()));
+        }
+        Ok(AnyGrid { rows, cols, kind, cells })
+    }
+
+    /// A grid whose cells stand for values of this kind.
+    ///
+    /// # Panics
+    /// If characters are wider than a byte.
+    pub fn of<T: Cell>(kind: Kind, grid: Grid<T>) -> AnyGrid<'static> {
+        AnyGrid::new(grid.rows, grid.cols, kind, grid.cells).expect("a character is a byte")
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of cells in a row.
+    pub fn cols(&self) -> usize {
+        self.cols
+    }
+
+    /// What its cells stand for.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    pub(crate) fn cells(&self) -> &Cells<'a> {
+        &self.cells
+    }
+
+    /// Gives up the cells.
+    pub fn into_cells(self) -> Cells<'a> {
+        self.cells
+    }
+
+    /// The same grid, borrowed.
+    pub fn borrowed(&self) -> AnyGrid<'_> {
+        AnyGrid { cells: each_width!(&self.cells, cells => cells[..].into()), ..*self }
+    }
+
+    /// Sees this grid's cells, or as many others, in its shape.
+    pub(crate) fn shaped<'c, T>(&self, cells: &'c [T]) -> GridView<'c, T> {
+        GridView { rows: self.rows, cols: self.cols, cells }
+    }
+
+    /// The value of a cell.
+    ///
+    /// # Panics
+    /// If the cell is outside the grid.
+    pub fn value(&self, row: usize, col: usize) -> Value {
+        each_width!(&self.cells, cells => self.kind.value(self.shaped(cells).row(row)[col]))
+    }
+
+    /// The least value and the greatest, or zeros if there are no cells.
+    pub fn range(&self) -> (Value, Value) {
+        each_width!(&self.cells, cells => {
+            let values = || cells.iter().map(|&cell| self.kind.value(cell));
+            (values().min().unwrap_or(0), values().max().unwrap_or(0))
+        })
+    }
+
+    /// Its cells, if they are characters.
+    pub fn characters(&self) -> Option<GridView<'_, u8>> {
+        match (&self.cells, self.kind) {
+            (Cells::U8(cells), Kind::Characters) => Some(self.shaped(cells)),
+            _ => None,
+        }
+    }
+
+    /// The value of an empty cell.
+    pub fn empty(&self) -> Value {
+        self.characters().map_or(0, |text| empty_character(text.cells()).into())
+    }
+
+    /// 1 for each cell that has one of these values, or by default for each that is not empty.
+    pub fn marks(&self, values: Option<&[Value]>) -> Grid<u8> {
+        let mut marks = Grid::zeroed(self.rows, self.cols);
+        let (listed, flip) = values.map_or((vec![self.empty()], 1), |values| (values.into(), 0));
+        // A pass for each value vectorises, where a search of the values for each cell would not.
+        each_width!(&self.cells, cells => for value in self.kind.cells(&listed) {
+            fn mark<T: Cell>(marks: &mut [u8], cells: &[T], value: T, flip: u8) {
+                zip(marks, cells).for_each(|(mark, &cell)| *mark |= u8::from(cell == value) ^ flip);
+            }
+            mark(&mut marks.cells, cells, value, flip);
+        });
+        marks
+    }
+
+    /// The same grid, in cells that can also hold `value`.
+    pub(crate) fn with_room_for(self, value: Value) -> Result<AnyGrid<'a>> {
+        fn holds<T: Cell>(_: &[T], kind: Kind, value: Value) -> bool {
+            kind.cell::<T>(value).is_some()
+        }
+        if each_width!(&self.cells, cells => holds(cells, self.kind, value)) {
+            return Ok(self);
+        }
+        let (least, most) = self.range();
+        let room =
+            narrowest(least.min(value), most.max(value)).filter(|_| self.kind != Kind::Characters);
+        let (kind, bytes) =
+            room.ok_or_else(|| Error::Invalid(format!("{value} does not fit in a cell")))?;
+        Ok(AnyGrid { kind, cells: self.cells.widened(self.kind, bytes), ..self })
+    }
+}
+
+/// `0` in a grid of only `0` and `1`, and otherwise `.`.
+pub(crate) fn empty_character(cells: &[u8]) -> u8 {
+    let is_binary = |chunk: &[u8]| chunk.iter().fold(true, |all, &cell| all & (cell | 1 == b'1'));
+    if !cells.is_empty() && cells.chunks(4096).all(is_binary) { b'0' } else { b'.' }
+}
+
+/// The values that cells which are off and on are written as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TwoStates {
+    /// Whether they are characters or numbers.
+    pub kind: Kind,
+    /// A dead or empty cell.
+    pub off: Value,
+    /// A live or marked cell.
+    pub on: Value,
+}
+
+impl TwoStates {
+    /// `.` and `O`, as Life patterns and Bomberman boards have them.
+    pub const PATTERN: TwoStates = TwoStates::characters_of(*b".O");
+
+    pub(crate) const fn characters_of([off, on]: [u8; 2]) -> TwoStates {
+        TwoStates { kind: Kind::Characters, off: off as Value, on: on as Value }
+    }
+
+    /// As single characters, which for numbers are `0` and `1`.
+    pub(crate) fn characters(self) -> [u8; 2] {
+        if self.kind == Kind::Characters { [self.off as u8, self.on as u8] } else { *b"01" }
+    }
+
+    /// A cell of one of the two values for each bit.
+    pub fn grid(self, bits: &BitGrid) -> AnyGrid<'static> {
+        let (least, most) = (self.off.min(self.on), self.off.max(self.on));
+        let (kind, bytes) = narrowest(least, most).unwrap_or((Kind::Signed, 8));
+        let kind = if self.kind == Kind::Characters { self.kind } else { kind };
+        if bytes == 1 {
+            return AnyGrid::of(kind, bits.to_grid(self.off as u8, self.on as u8));
+        }
+        let value = |&bit: &u8| (if bit == 1 { self.on } else { self.off }) as u64;
+        AnyGrid::of(kind, bits.to_grid(0, 1).map(value))
+    }
+}

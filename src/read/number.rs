@@ -1,0 +1,141 @@
+//! Numbers as files spell them, and tests on them.
+
+use crate::hint::hint;
+use crate::{Error, Hint, Result, Setting, Value};
+use std::cmp::Ordering;
+use std::ops::Bound::{self, Excluded, Included, Unbounded};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Number {
+    Integer(Value),
+    /// A fraction, or a value too large to be exact. NaN stands for a missing value.
+    Real(f64),
+}
+
+impl Number {
+    /// Reads an integer, a decimal, a boolean, or a word for a missing value.
+    #[inline]
+    pub fn parse(word: &[u8]) -> Option<Number> {
+        if (1..=18).contains(&word.len()) && word.iter().all(u8::is_ascii_digit) {
+            let value = word.iter().fold(0u64, |value, digit| 10 * value + u64::from(digit - b'0'));
+            return Some(Number::Integer(value.into()));
+        }
+        Number::parse_rest(str::from_utf8(word).ok()?)
+    }
+
+    fn parse_rest(word: &str) -> Option<Number> {
+        let is = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(word));
+        let integer = || word.parse().ok().map(Number::Integer);
+        integer().or_else(|| word.parse().ok().map(Number::of_real)).or_else(|| match () {
+            () if is(&["true"]) => Some(Number::Integer(1)),
+            () if is(&["false"]) => Some(Number::Integer(0)),
+            () if is(&["na", "n/a", "#n/a", "null", "none"]) => Some(Number::Real(f64::NAN)),
+            () => None,
+        })
+    }
+
+    /// `1.0` is the integer 1.
+    #[inline]
+    pub fn of_real(real: f64) -> Number {
+        const EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+        match real as i64 {
+            whole if whole as f64 == real && real.abs() < EXACT => Number::Integer(whole.into()),
+            _ => Number::Real(real),
+        }
+    }
+
+    pub fn as_real(self) -> f64 {
+        match self {
+            Number::Integer(integer) => integer as f64,
+            Number::Real(real) => real,
+        }
+    }
+
+    #[inline]
+    fn compare(self, other: Number) -> Option<Ordering> {
+        match (self, other) {
+            (Number::Integer(a), Number::Integer(b)) => Some(a.cmp(&b)),
+            _ => self.as_real().partial_cmp(&other.as_real()),
+        }
+    }
+}
+
+/// The cause and the advice for a cell that is no integer.
+pub fn needs_a_test(real: f64) -> (String, Hint) {
+    let cause = match real {
+        _ if real.is_nan() => "a value is missing".into(),
+        _ if real.fract() == 0.0 => format!("{real:e} is too large to be an exact integer"),
+        _ => format!("{real} is not a whole number"),
+    };
+    (cause, hint!["say which cells are marks with ", Setting::Where, " and a test such as '>0.5'"])
+}
+
+/// A test of a number: `>127`, `<=3`, `=5`, `!=9`, `1..5`, which leaves out 5, or `1..=5`.
+/// A missing value, or NaN, passes none.
+///
+/// ```
+/// use masume::read::{self, Options};
+///
+/// let mut options = Options::default();
+/// options.test = Some("0.5..0.9".parse()?);
+/// let grid = read::open(&b"0.2, 0.5, 0.9, nan"[..], &options)?.into_grid()?;
+/// assert_eq!(grid.marks(None).cells(), [0, 1, 0, 0]);
+/// # Ok::<(), masume::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Test {
+    low: Bound<Number>,
+    high: Bound<Number>,
+    negated: bool,
+}
+
+impl Test {
+    #[inline]
+    pub(super) fn holds(&self, number: Number) -> bool {
+        let is_within = |bound, side| match bound {
+            Included(limit) => number.compare(limit) != Some(Ordering::reverse(side)),
+            Excluded(limit) => number.compare(limit) == Some(side),
+            Unbounded => true,
+        };
+        let is_inside =
+            is_within(self.low, Ordering::Greater) && is_within(self.high, Ordering::Less);
+        is_inside != self.negated && !matches!(number, Number::Real(real) if real.is_nan())
+    }
+
+    /// The test with its limits rounded as the cells were, so that `=0.1` finds a 32-bit 0.1.
+    pub(super) fn rounded(self, round: impl Fn(f64) -> f64) -> Test {
+        let round = |limit| match limit {
+            Number::Real(real) => Number::Real(round(real)),
+            integer => integer,
+        };
+        Test { low: self.low.map(round), high: self.high.map(round), ..self }
+    }
+}
+
+impl std::str::FromStr for Test {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Test> {
+        parse_test(&text.replace(' ', "")).ok_or_else(|| {
+            Error::Invalid("a test is like >127, <=3, =5, !=9, or 1..5, which leaves out 5".into())
+        })
+    }
+}
+
+fn parse_test(text: &str) -> Option<Test> {
+    let number = |text: &str| Number::parse(text.as_bytes()).filter(|n| !n.as_real().is_nan());
+    let (operator, operand) = text.split_at(text.find(|c| !"<>=!".contains(c))?);
+    let (low, high) = match (operator, operand.split_once("..")) {
+        ("", Some((low, high))) if !high.starts_with('.') => match high.strip_prefix('=') {
+            Some(high) => (Included(number(low)?), Included(number(high)?)),
+            None => (Included(number(low)?), Excluded(number(high)?)),
+        },
+        (">", _) => (Excluded(number(operand)?), Unbounded),
+        (">=", _) => (Included(number(operand)?), Unbounded),
+        ("<", _) => (Unbounded, Excluded(number(operand)?)),
+        ("<=", _) => (Unbounded, Included(number(operand)?)),
+        ("=" | "==" | "!=", _) => (Included(number(operand)?), Included(number(operand)?)),
+        _ => return None,
+    };
+    Some(Test { low, high, negated: operator == "!=" })
+}

@@ -1,0 +1,165 @@
+//! How a line becomes a row of cells.
+
+use super::{Alphabet, MAX_COLS, ReadOptions, describe_character};
+use crate::{Hint, Result, TextError, memory};
+
+/// How the rows of one grid are written: as grid text, or as a table.
+pub(crate) trait Style: Clone {
+    /// Checks a line as a row, and counts its cells.
+    fn width(&self, number: u64, text: &[u8]) -> Result<usize>;
+
+    fn is_blank(&self, text: &[u8]) -> bool;
+
+    /// The byte of a line at which a cell stands.
+    fn offset(&self, text: &[u8], col: usize) -> usize;
+
+    /// Whether something stands between the cells.
+    fn is_separated(&self) -> bool;
+
+    /// Whether the bytes of a line are its cells, as they stand.
+    #[inline(always)]
+    fn is_plain(&self, _text: &[u8]) -> bool {
+        false
+    }
+}
+
+/// One character a cell, with nothing between them or exactly one separator.
+#[derive(Clone, Debug)]
+pub(crate) struct TextStyle {
+    alphabet: Alphabet,
+    verbatim: bool,
+    /// White space that every row begins with.
+    indent: usize,
+    /// What stands between cells. A space stands for tabs too.
+    separator: Option<u8>,
+}
+
+fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t')
+}
+
+pub(super) fn indent_of(text: &[u8]) -> usize {
+    text.iter().take_while(|&&byte| is_space(byte)).count()
+}
+
+fn separates(separator: u8, byte: u8) -> bool {
+    byte == separator || separator == b' ' && byte == b'\t'
+}
+
+/// Where `row` stops alternating one cell and one separator.
+fn break_in_alternation(row: &[u8], separator: u8) -> Option<usize> {
+    (0..row.len()).find(|&at| {
+        separates(separator, row[at]) != (at % 2 == 1) || is_space(row[at]) && separator != b' '
+    })
+}
+
+/// A line of three or more backticks, which an opening fence may follow with a word.
+pub(crate) fn is_fence(text: &[u8]) -> bool {
+    let text = text.trim_ascii();
+    text.starts_with(b"```") && text.iter().all(|&byte| byte == b'`' || byte.is_ascii_lowercase())
+}
+
+impl TextStyle {
+    /// The style that these rows share.
+    pub fn of<'a>(rows: impl Iterator<Item = &'a [u8]> + Clone, options: &ReadOptions) -> Self {
+        let ReadOptions { alphabet, verbatim, .. } = *options;
+        let plain = TextStyle { alphabet, verbatim, indent: 0, separator: None };
+        if verbatim {
+            return plain;
+        }
+        let indent = rows.clone().map(indent_of).min().unwrap_or(0);
+        let mut rows = rows.map(<[u8]>::trim_ascii);
+        let has_cells = |row: &&[u8]| row.iter().any(|byte| !b",;".contains(byte));
+        let first = rows.clone().find(has_cells).unwrap_or_default();
+        let separator = match first {
+            [_, b' ' | b'\t', ..] => Some(b' '),
+            [_, separator @ (b',' | b';'), ..] => Some(*separator),
+            _ => None,
+        };
+        // Where the separator cannot be a cell, a row that breaks the pattern is the one at fault.
+        let separator = separator.filter(|&separator| {
+            let alternates = |row: &[u8]| break_in_alternation(row, separator).is_none();
+            let is_empty_row = |row: &[u8]| row.iter().all(|&byte| byte == separator);
+            alphabet != Alphabet::Any
+                || first.len() > 2 && rows.all(|row| alternates(row) || is_empty_row(row))
+        });
+        TextStyle { indent, separator, ..plain }
+    }
+
+    /// The bytes from one cell to the next.
+    fn pitch(&self) -> usize {
+        1 + usize::from(self.separator.is_some())
+    }
+
+    /// Reads one line's cells into `cells`, and counts them.
+    pub fn read(&self, number: u64, text: &[u8], cells: &mut Vec<u8>) -> Result<usize> {
+        cells.clear();
+        memory::reserve(cells, text.len().div_ceil(self.pitch()));
+        self.for_each_cell(number, text, |cell| cells.push(cell))
+    }
+
+    fn for_each_cell(&self, number: u64, text: &[u8], mut take: impl FnMut(u8)) -> Result<usize> {
+        let fault =
+            |offset, cause: &str, fix: Hint| TextError::at(number, text, offset, cause, fix);
+        let mut row = text;
+        if !self.verbatim {
+            let indent = indent_of(text);
+            if indent != self.indent {
+                let cause = "the rows are indented differently, or their spaces are cells";
+                return Err(fault(indent.min(self.indent), cause, "indent all rows alike".into()));
+            }
+            row = &text[indent..];
+            row = &row[..row.iter().rposition(|&byte| !is_space(byte)).map_or(0, |last| last + 1)];
+        }
+        let foreign = |at: usize| {
+            let cause = format!("{} is not a cell", describe_character(&row[at..]));
+            fault(self.indent + at, &cause, self.alphabet.advice(&row[at..]))
+        };
+        if let Some(separator) = self.separator
+            && let Some(at) = break_in_alternation(row, separator)
+        {
+            if let Some(at) = row[..=at].iter().position(|byte| !byte.is_ascii()) {
+                return Err(foreign(at));
+            }
+            let cause = "this row does not alternate one cell and one separator";
+            let fix = "put one separator between cells of one character";
+            return Err(fault(self.indent + at, cause, fix.into()));
+        }
+        for at in (0..row.len()).step_by(self.pitch()) {
+            if !self.verbatim && is_space(row[at]) {
+                let cause = "this space is either a cell or a separator that other cells lack";
+                return Err(fault(self.indent + at, cause, "space all cells alike".into()));
+            }
+            take(self.alphabet.read(row[at]).ok_or_else(|| foreign(at))?);
+        }
+        let width = row.len().div_ceil(self.pitch());
+        if width > MAX_COLS {
+            let cause = format!("a row has at most {MAX_COLS} cells");
+            return Err(fault(self.offset(text, MAX_COLS), &cause, "use shorter rows".into()));
+        }
+        Ok(width)
+    }
+}
+
+impl Style for TextStyle {
+    fn width(&self, number: u64, text: &[u8]) -> Result<usize> {
+        self.for_each_cell(number, text, drop)
+    }
+
+    fn is_blank(&self, text: &[u8]) -> bool {
+        text.iter().all(|&byte| !self.verbatim && is_space(byte) || Some(byte) == self.separator)
+    }
+
+    fn offset(&self, _text: &[u8], col: usize) -> usize {
+        self.indent + col * self.pitch()
+    }
+
+    fn is_separated(&self) -> bool {
+        self.separator.is_some()
+    }
+
+    #[inline(always)]
+    fn is_plain(&self, text: &[u8]) -> bool {
+        (self.indent, self.separator) == (0, None) && self.alphabet.is_plain(text)
+    }
+}

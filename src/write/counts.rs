@@ -1,0 +1,110 @@
+//! Counts as the judges and Minesweeper show them.
+
+use super::{Form, push_number};
+use crate::count::Count;
+use crate::{AnyGrid, Grid, Kind, Value, memory};
+use std::io::{self, Write};
+use std::iter::zip;
+
+/// Shows counts as digits side by side, or with spaces between them, and marks in place of their own.
+#[derive(Clone, Debug)]
+pub struct CountStyle {
+    spaced: bool,
+    zero: u8,
+    line: Vec<u8>,
+}
+
+impl CountStyle {
+    /// Without `spaced`, no count may pass 9. `zero` is the character for 0.
+    pub fn new(spaced: bool, zero: u8) -> CountStyle {
+        CountStyle { spaced, zero, line: Vec::new() }
+    }
+
+    /// Whether there are spaces between the counts.
+    pub fn is_spaced(&self) -> bool {
+        self.spaced
+    }
+
+    /// One row, with its line end. Where `kept` has a character other than NUL, that is shown.
+    pub fn line<T: Count>(&mut self, counts: &[T], kept: &[u8]) -> &[u8] {
+        if self.spaced {
+            let kept =
+                |col: usize| kept.get(col).filter(|&&mark| mark != 0).map(|&mark| mark.into());
+            return self.spaced_line(counts, Kind::Characters, kept);
+        }
+        let digit = |&count: &T| match count.into() as u8 {
+            0 => self.zero,
+            count => count.wrapping_add(b'0'),
+        };
+        self.line.clear();
+        memory::extend(&mut self.line, counts.iter().map(digit));
+        zip(&mut self.line, kept)
+            .for_each(|(shown, &mark)| *shown = if mark == 0 { *shown } else { mark });
+        memory::push(&mut self.line, b'\n');
+        &self.line
+    }
+
+    fn spaced_line<T: Count>(
+        &mut self,
+        counts: &[T],
+        kind: Kind,
+        kept: impl Fn(usize) -> Option<Value>,
+    ) -> &[u8] {
+        let line = &mut self.line;
+        line.clear();
+        for (col, &count) in counts.iter().enumerate() {
+            match (kept(col), count.into()) {
+                (Some(mark), _) if kind == Kind::Characters => memory::push(line, mark as u8),
+                (Some(mark), _) => push_number(line, mark),
+                (None, 0) => memory::push(line, self.zero),
+                (None, count) => push_number(line, count.into()),
+            }
+            memory::push(line, b' ');
+        }
+        line.pop();
+        memory::push(line, b'\n');
+        line
+    }
+
+    /// Writes all rows. `kept` is the grid that was counted and its marks, to show those. Spaced
+    /// counts are always text, and others are a grid of characters in any `form`.
+    ///
+    /// # Errors
+    /// If writing fails.
+    pub fn write<T: Count>(
+        &mut self,
+        counts: &Grid<T>,
+        kept: Option<(&AnyGrid<'_>, &Grid<u8>)>,
+        form: Form,
+        mut output: impl Write,
+    ) -> io::Result<()> {
+        let (kind, mut characters) =
+            (kept.map_or(Kind::Characters, |(grid, _)| grid.kind()), Vec::new());
+        let is_text = self.spaced || form == Form::Text;
+        for row in 0..counts.rows() {
+            let mark = |col| {
+                kept.filter(|(_, marks)| marks[(row, col)] != 0)
+                    .map(|(grid, _)| grid.value(row, col))
+            };
+            let line = match self.spaced {
+                true => self.spaced_line(counts.row(row), kind, mark),
+                false => {
+                    let cols = 0..kept.map_or(0, |_| counts.cols());
+                    self.line(
+                        counts.row(row),
+                        &memory::collect(cols.map(|col| mark(col).unwrap_or(0) as u8)),
+                    )
+                }
+            };
+            match is_text {
+                true => output.write_all(line)?,
+                false => memory::append(&mut characters, &line[..counts.cols()]),
+            }
+        }
+        if is_text {
+            return Ok(());
+        }
+        let grid = AnyGrid::new(counts.rows(), counts.cols(), Kind::Characters, characters);
+        super::grid(&grid.map_err(io::Error::other)?, form, output)
+    }
+}
