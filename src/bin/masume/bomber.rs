@@ -1,13 +1,11 @@
 //! `masume bomber`
 
 use crate::failure::{Failure, Outcome};
-use crate::input::InputArgs;
+use crate::job::{JobArgs, ToArg};
 use crate::options::EdgeArg;
-use crate::output::OutputArg;
-use crate::picture::{self, PictureArg};
-use masume::bomber;
 use masume::draw::Scene;
 use masume::text::Alphabet;
+use masume::{bomber, write};
 
 /// Print a Bomberman board after any number of seconds
 ///
@@ -24,25 +22,27 @@ pub struct Args {
     #[command(flatten)]
     edge: EdgeArg,
     #[command(flatten)]
-    picture: PictureArg,
+    to: ToArg,
     #[command(flatten)]
-    output: OutputArg,
-    #[command(flatten)]
-    input: InputArgs,
+    job: JobArgs,
 }
 
 pub fn run(args: Args) -> Outcome {
-    let (mut output, picture) = (args.output.open()?, args.picture.open()?);
-    let (source, reader) = (args.input.source(), args.input.reader(Alphabet::Bombs)?);
-    let seconds = args.seconds.or(reader.seconds()).ok_or_else(|| {
-        let fix = "start with the line `ROWS COLS SECONDS`, or pass --seconds";
-        Failure::new(format!("{}:1:1: the number of seconds is missing; {fix}", source.name))
-    })?;
-    let bombs = source.check(reader.into_bits(b'O'))?;
-    let (reach, edge) = (args.reach, args.edge.get());
-    picture::draw(picture, |form| {
-        Ok(Scene::bomber(form, &source.name, &bombs, seconds, reach, edge))
-    })?;
-    bomber::after(&bombs, seconds, reach, edge).write_text(b'.', b'O', &mut output)?;
-    output.finish()
+    let (form, reach, edge) = (args.to.checked(&args.job)?, args.reach, args.edge.get());
+    args.job.run(Alphabet::Bombs, |mut input, job| {
+        let place = if input.rows().is_some() { ":1:1" } else { "" };
+        let seconds = args.seconds.or(input.seconds()).ok_or_else(|| {
+            let fix = "pass --seconds, or start a text with the line `ROWS COLS SECONDS`";
+            Failure::new(format!(
+                "{}{place}: the number of seconds is missing; {fix}",
+                job.source.name
+            ))
+        })?;
+        let (states, bombs) = (input.states(), job.source.check(input.into_bits())?);
+        let later = bomber::after(&bombs, seconds, reach, edge);
+        job.deliver(
+            |output| write::bits(&later, states, form, output),
+            |form, title| Ok(Scene::bomber(form, title, &bombs, seconds, reach, edge)),
+        )
+    })
 }

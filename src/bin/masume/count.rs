@@ -1,16 +1,16 @@
 //! `masume count`
 
-use crate::failure::Outcome;
-use crate::input::InputArgs;
+use crate::failure::{Failure, Outcome};
+use crate::job::{Job, JobArgs, ToArg};
 use crate::options::{self, Cells, EdgeArg, ThreadsArg};
-use crate::output::{Output, OutputArg, push_number};
-use crate::picture::{self, PictureArg};
 use masume::count::{self, Count, Neighbourhood, Shape, Stream};
 use masume::draw::Scene;
+use masume::groups::Cell;
+use masume::read::Input;
 use masume::text::Alphabet;
-use masume::{Edge, GridView};
+use masume::write::{self, CountStyle};
+use masume::{AnyGrid, Edge, Kind, Value};
 use std::collections::VecDeque;
-use std::io::{self, Write};
 use std::iter::zip;
 
 /// Count the marked cells around every cell
@@ -20,7 +20,7 @@ use std::iter::zip;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  echo '3 4 #.## ..#. #...' | masume count")]
 pub struct Args {
-    /// The characters to count. All others are then empty [default: # among .]
+    /// The characters to count, or the numbers with commas [default: # among ., or all but 0]
     #[arg(long, value_name = "CHARS", value_parser = options::cells, allow_hyphen_values = true)]
     mark: Option<Cells>,
     /// How far the neighbourhood reaches
@@ -36,18 +36,16 @@ pub struct Args {
     #[arg(long)]
     keep_marks: bool,
     /// Print this in place of 0
-    #[arg(long, value_name = "CHAR", value_parser = options::cell, default_value = "0")]
+    #[arg(long, value_name = "CHAR", value_parser = options::character, default_value = "0")]
     zero: u8,
     #[command(flatten)]
     edge: EdgeArg,
     #[command(flatten)]
     threads: ThreadsArg,
     #[command(flatten)]
-    picture: PictureArg,
+    to: ToArg,
     #[command(flatten)]
-    output: OutputArg,
-    #[command(flatten)]
-    input: InputArgs,
+    job: JobArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -65,94 +63,83 @@ pub fn run(args: Args) -> Outcome {
         ShapeName::Cross => Shape::Cross,
     };
     let near = Neighbourhood::new(shape, args.radius)?.with_self(!args.no_self);
-    match near.cells() {
-        ..0x100 => count_as::<u8>(&args, near),
-        0x100..0x1_0000 => count_as::<u16>(&args, near),
-        0x1_0000..0x1_0000_0000 => count_as::<u32>(&args, near),
-        _ => count_as::<u64>(&args, near),
-    }
+    let count_as = match near.count_bytes() {
+        1 => count_as::<u8>,
+        2 => count_as::<u16>,
+        4 => count_as::<u32>,
+        _ => count_as::<u64>,
+    };
+    let form = args.to.checked(&args.job)?;
+    let alphabet = if args.mark.is_some() { Alphabet::Any } else { Alphabet::Marks };
+    args.job.run(alphabet, |input, job| count_as(&args, near, form, input, job))
 }
 
-fn count_as<T: Count>(args: &Args, near: Neighbourhood) -> Outcome {
-    let (alphabet, marks) = match &args.mark {
-        Some(Cells(marks)) => (Alphabet::Any, &marks[..]),
-        None => (Alphabet::Marks, &b"#"[..]),
-    };
-    let (output, picture) = (args.output.open()?, args.picture.open()?);
-    let mut printer = Printer { args, marks, spaced: near.cells() > 9, line: Vec::new(), output };
-    let (source, mut reader) = (args.input.source(), args.input.reader(alphabet)?);
-    let held = (2 * u64::from(near.radius()) + 2).saturating_mul(reader.cols() as u64);
+fn count_as<T: Count + Cell>(
+    args: &Args,
+    near: Neighbourhood,
+    form: write::Form,
+    mut input: Input<'_>,
+    job: &mut Job<'_>,
+) -> Outcome {
+    let marks = Cells::of(&args.mark, &input)?;
+    let keeps_numbers = args.keep_marks && input.kind() != Kind::Characters;
+    let mut style = CountStyle::new(near.cells() > 9 || keeps_numbers, args.zero);
+    let is_plain = !args.keep_marks && args.zero == b'0';
+    if form != write::Form::Text && !is_plain && style.is_spaced() {
+        return Err(Failure::new(
+            "--keep-marks and --zero need text, unless each cell is one character",
+        ));
+    }
 
     // A stream whose window would pass the limit is read whole, where the limit is checked.
-    if picture.is_some()
-        || args.edge.get() == Edge::Wrap
-        || held > args.input.flags.max_cells.max(4 * reader.cols() as u64)
-    {
-        let grid = source.check(reader.into_grid())?;
-        let mut marked = vec![0; grid.cells().len()];
-        find_marks(grid.cells(), marks, &mut marked);
-        let marked = GridView::new(grid.rows(), grid.cols(), &marked)?;
-        let counts = count::around::<T>(marked, near, args.edge.get())?;
-        picture::draw(picture, |form| Ok(Scene::counts(form, &source.name, &counts)))?;
-        (0..grid.rows()).try_for_each(|row| printer.print(grid.row(row), counts.row(row)))?;
-        return printer.output.finish();
+    let fits = |cols: u64| {
+        let held = (2 * u64::from(near.radius()) + 2).saturating_mul(cols);
+        held <= args.job.input.flags.max_cells.max(4 * cols)
+    };
+    let streams =
+        form == write::Form::Text && args.edge.get() == Edge::Bounded && !job.wants_picture();
+    let usual = input.states().on;
+    if let Some(reader) = input.rows().filter(|reader| streams && fits(reader.cols() as u64)) {
+        let marks = marks.unwrap_or(vec![usual]);
+        let mut stream = Stream::<T>::new(reader.cols(), near)?;
+        let (mut marked, mut waiting) = (vec![0; reader.cols()], VecDeque::new());
+        let mut print = |counts: &[T], kept: Option<Vec<u8>>| {
+            job.output
+                .write(|output| output.write_all(style.line(counts, &kept.unwrap_or_default())))
+        };
+        while let Some(row) = job.source.check(reader.next_row())? {
+            keep_marks(row, &marks, &mut marked);
+            waiting.extend(args.keep_marks.then(|| marked.clone()));
+            if let Some(counts) = stream.push(&marked)? {
+                print(counts, waiting.pop_front())?;
+            }
+        }
+        while let Some(counts) = stream.finish() {
+            print(counts, waiting.pop_front())?;
+        }
+        return Ok(());
     }
 
-    let mut stream = Stream::<T>::new(reader.cols(), near)?;
-    let (mut marked, mut waiting) = (vec![0; reader.cols()], VecDeque::new());
-    while let Some(row) = source.check(reader.next_row())? {
-        find_marks(row, marks, &mut marked);
-        waiting.extend(args.keep_marks.then(|| row.to_vec()));
-        if let Some(counts) = stream.push(&marked)? {
-            printer.print(&waiting.pop_front().unwrap_or_default(), counts)?;
-        }
-    }
-    while let Some(counts) = stream.finish() {
-        printer.print(&waiting.pop_front().unwrap_or_default(), counts)?;
-    }
-    printer.output.finish()
+    let grid = job.source.check(input.into_grid())?;
+    let marked = grid.marks(marks.as_deref());
+    let counts = count::around::<T>(marked.view(), near, args.edge.get())?;
+    let numbers = AnyGrid::new(counts.rows(), counts.cols(), Kind::Unsigned, counts.cells())?;
+    job.deliver(
+        |output| match is_plain && form != write::Form::Text {
+            true => write::grid(&numbers, form, output),
+            false => {
+                style.write(&counts, args.keep_marks.then_some((&grid, &marked)), form, output)
+            }
+        },
+        |form, title| Ok(Scene::counts(form, title, &counts)),
+    )
 }
 
-/// A pass for each mark vectorises, where a search of the marks for each cell would not.
-fn find_marks(cells: &[u8], marks: &[u8], marked: &mut [u8]) {
+/// Copies the marks, and puts 0 for other cells. A pass for each mark vectorises.
+fn keep_marks(cells: &[u8], marks: &[Value], marked: &mut [u8]) {
     marked.fill(0);
-    for &mark in marks {
-        zip(&mut *marked, cells).for_each(|(marked, &cell)| *marked |= u8::from(cell == mark));
-    }
-}
-
-struct Printer<'a> {
-    args: &'a Args,
-    marks: &'a [u8],
-    spaced: bool,
-    line: Vec<u8>,
-    output: Output,
-}
-
-impl Printer<'_> {
-    /// `cells` is needed only to keep marks.
-    fn print<T: Count>(&mut self, cells: &[u8], counts: &[T]) -> io::Result<()> {
-        let (cells, zero) = (if self.args.keep_marks { cells } else { &[] }, self.args.zero);
-        self.line.clear();
-        if self.spaced {
-            for (col, &count) in counts.iter().enumerate() {
-                match (cells.get(col).filter(|cell| self.marks.contains(cell)), count.into()) {
-                    (Some(&mark), _) => self.line.extend([mark, b' ']),
-                    (None, 0) => self.line.extend([zero, b' ']),
-                    (None, count) => push_number(&mut self.line, count, b' '),
-                }
-            }
-            self.line.pop();
-        } else {
-            let digit = |count: u8| if count == 0 { zero } else { b'0' + count };
-            self.line.extend(counts.iter().map(|&count| digit(count.into() as u8)));
-            for &mark in self.marks {
-                for (shown, &cell) in zip(&mut self.line, cells) {
-                    *shown = if cell == mark { mark } else { *shown };
-                }
-            }
-        }
-        self.line.push(b'\n');
-        self.output.write_all(&self.line)
+    for mark in marks.iter().map(|&mark| mark as u8) {
+        zip(&mut *marked, cells)
+            .for_each(|(marked, &cell)| *marked |= if cell == mark { mark } else { 0 });
     }
 }

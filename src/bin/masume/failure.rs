@@ -1,10 +1,9 @@
 //! How a run can fail, and what the user is told.
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use masume::{Error, TextError};
+use masume::{Error, Hint, Setting, TextError, printable};
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
@@ -21,7 +20,7 @@ pub enum Failure {
 
 impl Failure {
     pub fn new(message: impl Display) -> Failure {
-        let title = Level::ERROR.primary_title(tame(message));
+        let title = Level::ERROR.primary_title(printable(&message.to_string()));
         Failure::Message(Renderer::styled().render(&[annotate_snippets::Group::with_title(title)]))
     }
 
@@ -29,12 +28,25 @@ impl Failure {
     pub fn in_file(name: &str, error: Error) -> Failure {
         match error {
             Error::Text(fault) => Failure::Message(render(name, &fault)),
-            other => Failure::new(format!("{name}: {other}")),
+            other => Failure::new(format!("{name}: {}", describe(other))),
         }
     }
 
-    pub fn writing(path: &Path, error: io::Error) -> Failure {
-        Failure::new(format!("cannot write {}: {error}", path.display()))
+    pub fn writing(name: impl Display, error: io::Error) -> Failure {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
+            _ => Failure::new(format!("cannot write {name}: {error}")),
+        }
+    }
+
+    /// The outcome of writing several files, none of which waited for another to succeed.
+    pub fn of_all(outcomes: impl IntoIterator<Item = Outcome>) -> Outcome {
+        let messages = outcomes.into_iter().filter_map(|outcome| match outcome {
+            Err(Failure::Message(message)) => Some(message),
+            _ => None,
+        });
+        let joined = messages.reduce(|all, message| all + "\n" + &message);
+        joined.map_or(Ok(()), |messages| Err(Failure::Message(messages)))
     }
 
     pub fn report(self) -> ExitCode {
@@ -51,37 +63,39 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
-        Failure::new(error)
+        Failure::new(describe(error))
     }
 }
 
-/// Errors in reading are given their file's name where they arise, so this one is in writing.
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Failure {
-        match error.kind() {
-            io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
-            _ => Failure::new(format!("cannot write the result: {error}")),
-        }
+fn describe(error: Error) -> String {
+    match error {
+        Error::Advised { cause, hint } => format!("{cause}; {}", worded(&hint)),
+        other => other.to_string(),
     }
+}
+
+/// The library's advice, with its settings as flags.
+pub fn worded(hint: &Hint) -> String {
+    hint.worded(|setting: Setting| match setting.value() {
+        Some(value) => format!("--{} {value}", setting.name()),
+        None => format!("--{}", setting.name()),
+    })
 }
 
 /// The caret view of a fault.
 pub fn render(name: &str, fault: &TextError) -> String {
     // The excerpt may be cropped, so the true place is given in the title and not by the snippet.
-    let title = format!("{}:{}:{}: {}", tame(name), fault.line, fault.column, fault.cause);
+    let title = format!("{}:{}:{}: {}", printable(name), fault.line, fault.column, fault.cause);
     let line = format!("{} ", fault.excerpt);
     let (start, character) = line.char_indices().nth(fault.caret).unwrap_or((0, ' '));
     let snippet = Snippet::source(&line)
         .line_start(fault.line as usize)
         .annotation(AnnotationKind::Primary.span(start..start + character.len_utf8()));
-    let report =
-        Level::ERROR.primary_title(title).element(snippet).element(Level::HELP.message(&fault.fix));
+    let report = Level::ERROR
+        .primary_title(title)
+        .element(snippet)
+        .element(Level::HELP.message(worded(&fault.hint)));
     Renderer::styled().render(&[report])
-}
-
-/// Users' text, with nothing left in it that a terminal would obey.
-pub fn tame(text: impl Display) -> String {
-    text.to_string().replace(char::is_control, "\u{FFFD}")
 }
 
 /// Writes a line to standard error. If that is closed there is nobody to tell.
@@ -90,5 +104,5 @@ pub fn say(line: impl Display) {
 }
 
 pub fn note(text: impl Display) {
-    say(format_args!("note: {}", tame(text)));
+    say(format_args!("note: {}", printable(&text.to_string())));
 }

@@ -1,16 +1,14 @@
 //! `masume fall`
 
 use crate::failure::Outcome;
-use crate::input::InputArgs;
+use crate::job::{JobArgs, ToArg};
 use crate::life::print_cycle;
 use crate::options::{self, Cells, ThreadsArg};
-use crate::output::OutputArg;
-use crate::picture::{self, PictureArg};
 use crate::progress;
-use masume::Grid;
 use masume::draw::Scene;
-use masume::fall::{Direction, Gravity};
+use masume::fall::{Direction, Fall};
 use masume::text::Alphabet;
+use masume::write;
 
 /// Let blocks fall
 ///
@@ -26,22 +24,20 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 1)]
     repeat: u64,
     /// Print only the round at which the grid starts to repeat, and its period
-    #[arg(long, conflicts_with_all = ["repeat", "picture"])]
+    #[arg(long, conflicts_with_all = ["repeat", "to", "picture"])]
     cycle: bool,
-    /// The empty characters. A block leaves the first behind
-    #[arg(long, value_name = "CHARS", value_parser = options::cells, default_value = ".", allow_hyphen_values = true)]
-    empty: Cells,
-    /// The characters that never move [default: -]
+    /// The empty cells. A block leaves the first behind [default: ., or 0 among numbers]
+    #[arg(long, value_name = "CHARS", value_parser = options::cells, allow_hyphen_values = true)]
+    empty: Option<Cells>,
+    /// The cells that never move [default: - among characters]
     #[arg(long, value_name = "CHARS", value_parser = options::cells_or_none, allow_hyphen_values = true)]
     fixed: Option<Cells>,
     #[command(flatten)]
     threads: ThreadsArg,
     #[command(flatten)]
-    picture: PictureArg,
+    to: ToArg,
     #[command(flatten)]
-    output: OutputArg,
-    #[command(flatten)]
-    input: InputArgs,
+    job: JobArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -54,26 +50,31 @@ enum DirectionName {
 
 pub fn run(args: Args) -> Outcome {
     args.threads.apply()?;
-    // The default gives way to an explicit `--empty -`.
-    let usual: &[u8] = if args.empty.0.contains(&b'-') { b"" } else { b"-" };
-    let gravity = Gravity::new(&args.empty.0, args.fixed.as_ref().map_or(usual, |fixed| &fixed.0))?;
     let direction = |name: &DirectionName| match name {
         DirectionName::Down => Direction::Down,
         DirectionName::Up => Direction::Up,
         DirectionName::Left => Direction::Left,
         DirectionName::Right => Direction::Right,
     };
-    let directions: Vec<Direction> = args.toward.iter().map(direction).collect();
-    let (output, picture) = (args.output.open()?, args.picture.open()?);
-    let mut grid = args.input.grid(Alphabet::Any)?;
-    if args.cycle {
-        return print_cycle(gravity.cycle(&grid, &directions, progress::steps(None))?, output);
-    }
-    let start = if picture.is_some() { grid.clone() } else { Grid::default() };
-    gravity.repeat(&mut grid, &directions, args.repeat, progress::steps(Some(args.repeat)))?;
-    let title = args.input.source().name;
-    picture::draw(picture, |form| {
-        Ok(Scene::fall(form, &title, [&start, &grid], &gravity, &directions, args.repeat))
-    })?;
-    output.print(grid)
+    let form = args.to.checked(&args.job)?;
+    args.job.run(Alphabet::Any, |input, job| {
+        let mut fall = Fall::default();
+        fall.toward = args.toward.iter().map(direction).collect();
+        (fall.empty, fall.fixed) =
+            (Cells::of(&args.empty, &input)?, Cells::of(&args.fixed, &input)?);
+        let grid = job.source.check(input.into_grid())?;
+        if args.cycle {
+            return print_cycle(fall.cycle(grid, progress::steps(None))?, job);
+        }
+        let watch = progress::steps(Some(args.repeat));
+        if !job.wants_picture() {
+            let end = fall.repeat(grid, args.repeat, watch)?;
+            return job.output.write(|output| write::grid(&end, form, output));
+        }
+        let end = fall.repeat(grid.borrowed(), args.repeat, watch)?;
+        job.deliver(
+            |output| write::grid(&end, form, output),
+            |form, title| Scene::any_fall(form, title, [&grid, &end], &fall, args.repeat),
+        )
+    })
 }

@@ -1,15 +1,17 @@
 //! Where a grid comes from, and the flags that say how to read it.
 
-use crate::failure::{Failure, Outcome, note};
-use masume::Grid;
-use masume::text::{Alphabet, DEFAULT_MAX_CELLS, ReadOptions, Reader};
+use crate::failure::{Failure, Outcome, note, worded};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use masume::Hint;
+use masume::read::{self, Form, Input, Options, Test};
+use masume::text::{Alphabet, DEFAULT_MAX_CELLS, ReadOptions};
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct InputArgs {
-    /// The grid. Without it, or with -, standard input
+    /// The grid, in any form. Without it, or with -, standard input
     pub file: Option<PathBuf>,
     #[command(flatten)]
     pub flags: ReadFlags,
@@ -18,9 +20,18 @@ pub struct InputArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading")]
 pub struct ReadFlags {
-    /// Whether there is a size line [default: detected]
+    /// The input's form [default: detected]
+    #[arg(long, value_name = "FORM", value_parser = forms(), ignore_case = true)]
+    from: Option<Form>,
+    /// Make numbers into 1 where TEST holds and 0 elsewhere: '>127', '<=3', '=5', '!=9' or 1..5
+    #[arg(long = "where", value_name = "TEST", allow_hyphen_values = true)]
+    test: Option<Test>,
+    /// Whether there is a size line, and with wh that its width comes first [default: detected]
     #[arg(long, value_enum)]
-    header: Option<YesOrNo>,
+    header: Option<Header>,
+    /// The input holds several grids, each under a size line
+    #[arg(long, conflicts_with = "picture")]
+    pub each: bool,
     /// Take every character of a line as a cell, spaces too
     #[arg(long)]
     verbatim: bool,
@@ -29,20 +40,32 @@ pub struct ReadFlags {
     pub max_cells: u64,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum YesOrNo {
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Header {
     Yes,
     No,
+    Wh,
+}
+
+fn forms() -> impl TypedValueParser<Value = Form> {
+    let names =
+        Form::NAMES.iter().map(|(_, names)| PossibleValue::new(names[0]).aliases(&names[1..]));
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<Form>())
 }
 
 impl ReadFlags {
-    pub fn options(&self, alphabet: Alphabet) -> ReadOptions {
-        let header = self.header.map(|header| header == YesOrNo::Yes);
-        ReadOptions::new()
-            .header(header)
-            .verbatim(self.verbatim)
-            .max_cells(self.max_cells)
-            .alphabet(alphabet)
+    pub fn options(&self, alphabet: Alphabet) -> Options {
+        let text =
+            ReadOptions::new().verbatim(self.verbatim).max_cells(self.max_cells).alphabet(alphabet);
+        let mut options = Options::default();
+        (options.form, options.test) = (self.from, self.test);
+        options.text = match self.header {
+            None => text,
+            Some(Header::Yes) => text.header(Some(true)),
+            Some(Header::No) => text.header(Some(false)),
+            Some(Header::Wh) => text.width_first(),
+        };
+        options
     }
 }
 
@@ -79,32 +102,30 @@ impl<'a> Source<'a> {
         }
     }
 
-    pub fn reader(&self, options: &ReadOptions) -> Outcome<Reader<Box<dyn Read>>> {
-        let reader = self.check(Reader::new(self.open()?, options))?;
-        self.show_notes(reader.notes());
-        Ok(reader)
+    /// Its grid, or with `each` its grids.
+    pub fn inputs(&self, mut options: Options, each: bool) -> Outcome<Vec<Input<'static>>> {
+        options.name = self.path.map(PathBuf::from);
+        let inputs = match each {
+            true => self.check(read::each(self.open()?, &options))?,
+            false => vec![self.check(read::open(self.open()?, &options))?],
+        };
+        inputs.iter().for_each(|input| self.show_notes(input.notes()));
+        Ok(inputs)
     }
 
-    pub fn show_notes(&self, notes: &[String]) {
-        notes.iter().for_each(|text| note(format!("{}: {text}", self.name)));
+    /// Its grid, where no flag says how to read it.
+    pub fn input(&self, alphabet: Alphabet) -> Outcome<Input<'static>> {
+        let mut options = Options::default();
+        options.text = options.text.alphabet(alphabet);
+        Ok(self.inputs(options, false)?.remove(0))
+    }
+
+    pub fn show_notes(&self, notes: &[Hint]) {
+        notes.iter().for_each(|hint| note(format!("{}: {}", self.name, worded(hint))));
     }
 
     /// Names this source in a failure.
     pub fn check<T>(&self, result: masume::Result<T>) -> Outcome<T> {
         result.map_err(|error| Failure::in_file(&self.name, error))
-    }
-}
-
-impl InputArgs {
-    pub fn source(&self) -> Source<'_> {
-        Source::new(self.file.as_deref())
-    }
-
-    pub fn reader(&self, alphabet: Alphabet) -> Outcome<Reader<Box<dyn Read>>> {
-        self.source().reader(&self.flags.options(alphabet))
-    }
-
-    pub fn grid(&self, alphabet: Alphabet) -> Outcome<Grid<u8>> {
-        self.source().check(self.reader(alphabet)?.into_grid())
     }
 }

@@ -1,20 +1,19 @@
 //! `masume life`
 
 use crate::failure::{Outcome, note};
-use crate::input::InputArgs;
-use crate::options::{self, ThreadsArg};
-use crate::output::{Output, OutputArg};
-use crate::picture::{self, PictureArg};
+use crate::job::{Job, JobArgs};
+use crate::options::ThreadsArg;
 use crate::progress;
-use masume::Edge;
 use masume::cycle::Cycle;
 use masume::draw::{Form, Scene};
 use masume::life::Rule;
-use masume::text::{Alphabet, Format, Pattern, Universe, parse_rule};
+use masume::read::{self, Input};
+use masume::text::{Alphabet, Format, Universe, parse_rule};
+use masume::{Edge, write};
 
 /// Run a Life-like automaton
 ///
-/// The input is a text grid, an RLE file or a .cells file. Once the pattern repeats, the remaining
+/// The input is a grid, an RLE file or a .cells file. Once the pattern repeats, the remaining
 /// steps are skipped.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  echo 'bo$2bo$3o!' | masume life --steps 2 --to text")]
@@ -31,43 +30,29 @@ pub struct Args {
     /// Print only the number of live cells
     #[arg(long, conflicts_with = "to")]
     population: bool,
-    /// The live character of a text grid [default: whichever of #O*1 it holds]
-    #[arg(long, value_name = "CHAR", value_parser = options::cell)]
-    mark: Option<u8>,
-    /// The input's form [default: detected]
+    /// The live cell of a grid [default: whichever of #O*1 it holds, or all numbers but 0]
+    #[arg(long, value_name = "CHAR", allow_negative_numbers = true)]
+    mark: Option<String>,
+    /// The result's form [default: a pattern's own, or else text]
     #[arg(long, value_enum, value_name = "FORM")]
-    from: Option<FormatName>,
-    /// The output's form [default: the input's]
-    #[arg(long, value_enum, value_name = "FORM")]
-    to: Option<FormatName>,
-    /// What lies beyond the edge [default: bounded for a text grid, or else the rule's bounds, or open]
+    to: Option<FormName>,
+    /// What lies beyond the edge [default: bounded for a grid, or else the rule's bounds, or open]
     #[arg(long, value_enum)]
     edge: Option<EdgeName>,
     #[command(flatten)]
     threads: ThreadsArg,
     #[command(flatten)]
-    picture: PictureArg,
-    #[command(flatten)]
-    output: OutputArg,
-    #[command(flatten)]
-    input: InputArgs,
+    job: JobArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum FormatName {
+enum FormName {
     Text,
     Rle,
     Cells,
-}
-
-impl From<FormatName> for Format {
-    fn from(name: FormatName) -> Format {
-        match name {
-            FormatName::Text => Format::Text,
-            FormatName::Rle => Format::Rle,
-            FormatName::Cells => Format::Cells,
-        }
-    }
+    Csv,
+    Json,
+    Npy,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -80,43 +65,40 @@ enum EdgeName {
     Open,
 }
 
-impl Args {
-    /// The universe that the flags ask for. --edge keeps the size that --rule gives.
-    fn universe(&self) -> Option<Universe> {
-        let bounds = self.rule.and_then(|(_, bounds)| bounds);
-        match self.edge {
-            None => bounds,
-            Some(EdgeName::Open) => Some(Universe::Open),
-            Some(EdgeName::Bounded) => Some(Universe::finite(Edge::Bounded, bounds)),
-            Some(EdgeName::Wrap) => Some(Universe::finite(Edge::Wrap, bounds)),
-        }
-    }
-}
-
-/// The form that a file's name promises.
-pub fn format_by_name(input: &InputArgs) -> Option<Format> {
-    match input.file.as_ref()?.extension()?.to_ascii_lowercase().to_str()? {
-        "rle" => Some(Format::Rle),
-        "cells" => Some(Format::Cells),
-        _ => None,
-    }
-}
-
-pub fn print_cycle(Cycle { onset, period }: Cycle, output: Output) -> Outcome {
-    output.print(format_args!("Onset = {onset}\nPeriod = {period}\n"))
+pub fn print_cycle(Cycle { onset, period }: Cycle, job: &mut Job<'_>) -> Outcome {
+    job.output.write(|output| writeln!(output, "Onset = {onset}\nPeriod = {period}"))
 }
 
 pub fn run(args: Args) -> Outcome {
     args.threads.apply()?;
-    let (mut output, source) = (args.output.open()?, args.input.source());
-    let picture = args.picture.open()?;
-    let format = args.from.map(Format::from).or_else(|| format_by_name(&args.input));
-    let options = args.input.flags.options(Alphabet::Any);
-    let pattern = source.check(Pattern::read(source.open()?, format, args.mark, &options))?;
-    source.show_notes(pattern.notes());
-    let mut life = source.check(pattern.start(args.rule.map(|(rule, _)| rule), args.universe()))?;
+    args.job.run(Alphabet::Any, |input, job| run_one(&args, input, job))
+}
+
+fn run_one(args: &Args, input: Input<'_>, job: &mut Job<'_>) -> Outcome {
+    let mark = args.mark.as_ref().map(|mark| input.value(mark)).transpose()?;
+    let form = match args.to {
+        None if input.pattern().is_some() => input.form(),
+        None | Some(FormName::Text) => read::Form::Text,
+        Some(FormName::Rle) => read::Form::Rle,
+        Some(FormName::Cells) => read::Form::Cells,
+        Some(FormName::Csv) => read::Form::Table,
+        Some(FormName::Json) => read::Form::List,
+        Some(FormName::Npy) => read::Form::Npy,
+    };
+    let pattern = job.source.check(input.into_pattern(mark))?;
+    job.source.show_notes(pattern.hints());
+    let edge = args.edge.map(|edge| match edge {
+        EdgeName::Bounded => Some(Edge::Bounded),
+        EdgeName::Wrap => Some(Edge::Wrap),
+        EdgeName::Open => None,
+    });
+    let mut life = job.source.check(pattern.start_with(args.rule, edge))?;
     if args.cycle {
-        return print_cycle(life.cycle(progress::steps(None))?, output);
+        let cycle = life.cycle(progress::steps(None)).map_err(masume::Error::with_limit_advice)?;
+        return print_cycle(cycle, job);
+    }
+    if !args.population {
+        args.job.check_form(form)?;
     }
 
     if life.is_inverted() {
@@ -125,18 +107,28 @@ pub fn run(args: Args) -> Outcome {
             life.rule()
         ));
     }
-    let start = picture.is_some().then(|| life.clone());
-    life.advance_watched(args.steps, progress::steps(Some(args.steps)))?;
-    picture::draw(picture, |form| match start {
-        Some(start) if form != Form::Png => Scene::life(form, &source.name, &start, args.steps),
-        _ => Scene::life(form, &source.name, &life, 0),
-    })?;
+    let start = job.wants_picture().then(|| life.clone());
+    life.advance_watched(args.steps, progress::steps(Some(args.steps)))
+        .map_err(masume::Error::with_limit_advice)?;
     if life.is_inverted() {
         note("the whole open plane is alive, so this is the inverse: it marks the dead cells");
     }
-    if args.population {
-        return output.print(format_args!("{}\n", life.cells().population()));
-    }
-    pattern.write(&life, args.to.map_or(pattern.format(), Format::from), &mut output)?;
-    output.finish()
+    job.deliver(
+        |output| {
+            let form = match form {
+                _ if args.population => return writeln!(output, "{}", life.cells().population()),
+                read::Form::Rle => return pattern.write(&life, Format::Rle, output),
+                read::Form::Cells => return pattern.write(&life, Format::Cells, output),
+                read::Form::Table => write::Form::Csv,
+                read::Form::List => write::Form::Json,
+                read::Form::Npy => write::Form::Npy,
+                _ => write::Form::Text,
+            };
+            write::bits(&life.cells(), pattern.states(), form, output)
+        },
+        |form, title| match start {
+            Some(start) if form != Form::Png => Scene::life(form, title, &start, args.steps),
+            _ => Scene::life(form, title, &life, 0),
+        },
+    )
 }

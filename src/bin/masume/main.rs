@@ -8,6 +8,7 @@ mod fall;
 mod groups;
 mod input;
 mod interrupt;
+mod job;
 mod life;
 mod options;
 mod output;
@@ -21,7 +22,7 @@ use failure::Outcome;
 use std::process::ExitCode;
 use std::time::Instant;
 
-/// Fast operations on grids written as text
+/// Fast operations on grids: text, tables, lists, arrays, images and Life patterns
 #[derive(Parser)]
 #[command(
     name = "masume",

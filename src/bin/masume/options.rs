@@ -1,7 +1,8 @@
 //! Flags and values that several commands share.
 
-use crate::failure::{Failure, Outcome};
-use masume::Edge;
+use crate::failure::{Failure, Outcome, note};
+use masume::read::Input;
+use masume::{Edge, Value};
 use std::time::Duration;
 
 #[derive(clap::Args)]
@@ -48,9 +49,22 @@ pub fn thread_count() -> clap::builder::RangedI64ValueParser<u16> {
     clap::value_parser!(u16).range(1..=1024)
 }
 
-/// Characters that can be cells.
+/// A flag's characters, or its numbers with commas. Only the grid can tell which.
 #[derive(Clone, Debug)]
-pub struct Cells(pub Vec<u8>);
+pub struct Cells(String);
+
+impl Cells {
+    pub fn values(&self, input: &Input<'_>) -> Outcome<Vec<Value>> {
+        let (values, remark) = input.values(&self.0)?;
+        remark.into_iter().for_each(note);
+        Ok(values)
+    }
+
+    /// The values of a flag that may be absent.
+    pub fn of(flag: &Option<Cells>, input: &Input<'_>) -> Outcome<Option<Vec<Value>>> {
+        flag.as_ref().map(|cells| cells.values(input)).transpose()
+    }
+}
 
 pub fn cells_or_none(text: &str) -> Result<Cells, &'static str> {
     match text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
@@ -63,8 +77,8 @@ pub fn cells(text: &str) -> Result<Cells, &'static str> {
     if text.is_empty() { Err("give at least one character") } else { cells_or_none(text) }
 }
 
-pub fn cell(text: &str) -> Result<u8, &'static str> {
-    match cells(text)?.0[..] {
+pub fn character(text: &str) -> Result<u8, &'static str> {
+    match *cells(text)?.0.as_bytes() {
         [cell] => Ok(cell),
         _ => Err("give a single character"),
     }

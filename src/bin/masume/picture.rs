@@ -1,9 +1,11 @@
 //! `--picture`, and drawings on the terminal.
 
-use crate::failure::{Outcome, note};
+use crate::failure::{Failure, Outcome, note, worded};
 use crate::output::{Output, OutputArg};
+use anstream::{AutoStream, ColorChoice};
 use masume::draw::terminal::Drawing;
 use masume::draw::{Form, Scene};
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -19,40 +21,46 @@ fn named_form(name: &str) -> Result<(PathBuf, Form), &'static str> {
 
 /// A picture's file, which is replaced only once it is drawn.
 pub struct Picture {
+    path: PathBuf,
     pub form: Form,
     pub output: Output,
 }
 
 impl PictureArg {
-    pub fn open(&self) -> Outcome<Option<Picture>> {
-        let open = |(path, form): &(PathBuf, Form)| {
-            Ok(Picture { form: *form, output: Output::create(path)? })
-        };
-        self.picture.as_ref().map(open).transpose()
+    /// The picture that goes with `result`, if one was asked for.
+    pub fn open(&self, result: &Output) -> Outcome<Option<Picture>> {
+        let Some((path, form)) = self.picture.clone() else { return Ok(None) };
+        let output = Output::create(&path)?;
+        result.check_apart(&output)?;
+        Ok(Some(Picture { path, form, output }))
     }
 }
 
-/// Draws the scene, if a picture was asked for.
-pub fn draw(
-    picture: Option<Picture>,
-    scene: impl FnOnce(Form) -> masume::Result<Scene>,
-) -> Outcome {
-    let Some(Picture { form, mut output }) = picture else { return Ok(()) };
-    let scene = scene(form)?;
-    scene.notes().iter().for_each(note);
-    scene.write(&mut output)?;
-    output.finish()
+impl Picture {
+    pub fn draw(mut self, scene: impl FnOnce(Form) -> masume::Result<Scene>) -> Outcome {
+        let scene = masume::catch_out_of_memory(|| scene(self.form)).flatten();
+        let scene = scene.map_err(|error| Failure::in_file(&self.path.to_string_lossy(), error))?;
+        scene.notes().iter().for_each(note);
+        self.output.write(|output| scene.write(output))?;
+        self.output.finish()
+    }
 }
 
-/// Prints a drawing, cropped and in colour only on a terminal.
-pub fn print(to: &OutputArg, drawing: impl FnOnce(usize) -> Drawing) -> Outcome {
-    let size = terminal_size::terminal_size_of(std::io::stdout()).filter(|_| to.is_stdout());
+/// Writes a drawing, cropped and in colour only on a terminal.
+pub fn print(
+    to: &OutputArg,
+    drawing: impl FnOnce(usize) -> Drawing,
+    output: &mut dyn Write,
+) -> io::Result<()> {
+    let terminal = to.path().is_none().then(io::stdout);
+    let size = terminal.as_ref().and_then(terminal_size::terminal_size_of);
     let drawing = drawing(size.map_or(usize::MAX, |(width, _)| width.0.into()));
-    if to.is_stdout() {
-        std::io::Write::write_all(&mut anstream::stdout(), drawing.text.as_bytes())?;
-    } else {
-        to.open()?.print(anstream::adapter::strip_str(&drawing.text))?;
+    match terminal.is_some_and(|terminal| AutoStream::choice(&terminal) != ColorChoice::Never) {
+        true => {
+            output.flush().and_then(|()| anstream::stdout().write_all(drawing.text.as_bytes()))?
+        }
+        false => write!(output, "{}", anstream::adapter::strip_str(&drawing.text))?,
     }
-    drawing.note.iter().for_each(note);
+    drawing.hint.iter().for_each(|hint| note(worded(hint)));
     Ok(())
 }

@@ -4,7 +4,6 @@ use crate::Cli;
 use crate::failure::{Failure, Outcome};
 use crate::output::{Output, OutputArg};
 use clap::CommandFactory;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 /// Print completions for a shell
@@ -21,7 +20,7 @@ pub fn completions(args: CompletionsArgs) -> Outcome {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "masume", &mut script);
     let mut output = args.output.open()?;
-    output.write_all(&script)?;
+    output.write(|output| output.write_all(&script))?;
     output.finish()
 }
 
@@ -40,12 +39,12 @@ pub fn manual(args: ManualArgs) -> Outcome {
     let mut command = Cli::command().disable_help_subcommand(true);
     command.build();
     let Some(dir) = args.dir else { return write_page(&command, args.output.open()?) };
-    std::fs::create_dir_all(&dir).map_err(|error| Failure::writing(&dir, error))?;
+    std::fs::create_dir_all(&dir).map_err(|error| Failure::writing(dir.display(), error))?;
     write_pages(&command, &dir)
 }
 
 fn write_page(command: &clap::Command, mut output: Output) -> Outcome {
-    clap_mangen::Man::new(command.clone()).render(&mut output)?;
+    output.write(|output| clap_mangen::Man::new(command.clone()).render(output))?;
     output.finish()
 }
 

@@ -1,46 +1,33 @@
 //! `masume show`
 
 use crate::failure::Outcome;
-use crate::input::InputArgs;
-use crate::output::OutputArg;
-use crate::picture::{self, PictureArg};
+use crate::job::JobArgs;
+use crate::picture;
 use masume::draw::{Scene, terminal};
-use masume::text::{Alphabet, Format, Pattern, Reader};
-use std::io::Read;
+use masume::text::Alphabet;
 
 /// Draw any grid or Life pattern
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  masume blocks gen --size 10 | masume show")]
 pub struct Args {
     #[command(flatten)]
-    picture: PictureArg,
-    #[command(flatten)]
-    output: OutputArg,
-    #[command(flatten)]
-    input: InputArgs,
+    job: JobArgs,
 }
 
 pub fn run(args: Args) -> Outcome {
-    let (picture, source) = (args.picture.open()?, args.input.source());
-    let options = args.input.flags.options(Alphabet::Any);
-    let (mut rest, mut start) = (source.open()?, Vec::new());
-    source.check(rest.by_ref().take(1 << 16).read_to_end(&mut start).map_err(Into::into))?;
-    let text = start.chain(rest);
-    let grid = match crate::life::format_by_name(&args.input)
-        .unwrap_or_else(|| Format::detect(&start))
-    {
-        Format::Text => {
-            let reader = source.check(Reader::new(text, &options))?;
-            source.show_notes(reader.notes());
-            source.check(reader.into_grid())?
-        }
-        format => {
-            let pattern = source.check(Pattern::read(text, Some(format), None, &options))?;
-            source.show_notes(pattern.notes());
-            // Drawing needs no rule, so the file's may be one that masume lacks.
-            source.check(pattern.start(Some(Default::default()), None))?.cells().to_grid(b'.', b'O')
-        }
-    };
-    picture::draw(picture, |form| Ok(Scene::grid(form, &source.name, &grid)))?;
-    picture::print(&args.output, |width| terminal::grid(&grid, width))
+    args.job.run(Alphabet::Any, |input, job| {
+        let grid = job.source.check(match input.pattern() {
+            // A pattern is drawn within its bounds. Its rule may be one that masume lacks.
+            Some(pattern) => pattern
+                .start_with(Some(Default::default()), None)
+                .map(|life| pattern.states().grid(&life.cells())),
+            None => input.into_grid(),
+        })?;
+        job.deliver(
+            |output| {
+                picture::print(&args.job.output, |width| terminal::any_grid(&grid, width), output)
+            },
+            |form, title| Ok(Scene::any_grid(form, title, &grid)),
+        )
+    })
 }

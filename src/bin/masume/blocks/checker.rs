@@ -1,7 +1,7 @@
 //! `masume blocks score --checker`: the arguments and exit codes of other tools' checkers.
 
 use super::score::{judge, reject};
-use crate::failure::{Failure, Outcome, say, tame};
+use crate::failure::{Failure, Outcome, say};
 use crate::output::Output;
 use std::path::Path;
 
@@ -36,7 +36,7 @@ pub fn run(checker: Checker, board: &Path, answer: &Path, report: Option<&Path>)
 fn testlib(board: &Path, answer: &Path, report: Option<&Path>) -> Outcome {
     let (status, verdict, message) = match judge(board, answer)?.1 {
         Ok(answer) => (0, "ok", format!("Score = {}", answer.score().total())),
-        Err(fault) => (1, "wrong answer", tame(fault)),
+        Err(fault) => (1, "wrong answer", masume::printable(&fault.to_string())),
     };
     say(format_args!("{verdict} {message}"));
     if let Some(report) = report {

@@ -31,7 +31,7 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     let board = |seed| Board::generate(seed, args.size.into());
     let Some(dir) = &args.dir else { return args.output.open()?.print(board(args.seed)?) };
-    std::fs::create_dir_all(dir).map_err(|error| Failure::writing(dir, error))?;
+    std::fs::create_dir_all(dir).map_err(|error| Failure::writing(dir.display(), error))?;
     let mut seeds = args.seeds.map_or(args.seed..=args.seed, |seeds| seeds.start..=seeds.end - 1);
     seeds.try_for_each(|seed| {
         Output::create(&dir.join(format!("{seed:04}.txt")))?.print(board(seed)?)

@@ -11,7 +11,7 @@ mod solve;
 use crate::failure::Outcome;
 use crate::input::Source;
 use masume::blocks::Board;
-use masume::text::{Alphabet, ReadOptions};
+use masume::text::Alphabet;
 use std::ops::Range;
 use std::time::Instant;
 
@@ -47,8 +47,8 @@ pub fn run(args: Args, started: Instant) -> Outcome {
     }
 }
 
-fn read_board(source: &Source<'_>, options: ReadOptions) -> Outcome<Board> {
-    source.check(Board::read(source.reader(&options.alphabet(Alphabet::Blocks))?))
+fn read_board(source: &Source<'_>) -> Outcome<Board> {
+    source.check(Board::load(source.input(Alphabet::Blocks)?))
 }
 
 fn seeds(text: &str) -> Result<Range<u64>, &'static str> {

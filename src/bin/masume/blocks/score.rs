@@ -5,8 +5,8 @@ use crate::failure::{Failure, Outcome, render, say};
 use crate::input::Source;
 use crate::output::OutputArg;
 use masume::blocks::{Answer, Board, Score};
-use masume::text::ReadOptions;
 use masume::{Error, TextError};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 /// Check an answer and print its score
@@ -39,17 +39,32 @@ pub struct Args {
 }
 
 /// A board, and its answer or the fault in it.
-pub fn judge(board: &Path, answer: &Path) -> Outcome<(Board, Result<Answer, TextError>)> {
-    let (board, answer) = (Source::new(Some(board)), Source::new(Some(answer)));
-    if board.is_stdin() && answer.is_stdin() {
+pub fn judge(board: &Path, answer_path: &Path) -> Outcome<(Board, Result<Answer, TextError>)> {
+    let (first, answer) = (Source::new(Some(board)), Source::new(Some(answer_path)));
+    if first.is_stdin() && answer.is_stdin() {
         return Err(Failure::new("only one of the board and the answer can be standard input"));
     }
-    let board = super::read_board(&board, ReadOptions::new())?;
+    let board = super::read_board(&first).map_err(|failure| match are_swapped(board, answer_path) {
+        true => Failure::new(format!(
+            "{} is an answer to the board {}, so the arguments look swapped; give the board first",
+            first.name, answer.name
+        )),
+        false => failure,
+    })?;
     let verdict = match Answer::read(&board, answer.open()?) {
         Err(Error::Text(fault)) => Err(*fault),
         other => Ok(answer.check(other)?),
     };
     Ok((board, verdict))
+}
+
+/// Whether the first file is a legal answer to the second. Only files can be read twice.
+fn are_swapped(first: &Path, second: &Path) -> bool {
+    let answers =
+        |board| File::open(first).is_ok_and(|answer| Answer::read(&board, answer).is_ok());
+    first.is_file()
+        && second.is_file()
+        && super::read_board(&Source::new(Some(second))).is_ok_and(answers)
 }
 
 /// Tells the user of an illegal answer.

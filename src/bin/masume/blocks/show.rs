@@ -1,13 +1,12 @@
 //! `masume blocks show`
 
 use super::score::{judge, reject};
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::input::Source;
 use crate::output::OutputArg;
 use crate::picture::{self, PictureArg};
 use masume::blocks::Answer;
 use masume::draw::{Scene, terminal};
-use masume::text::ReadOptions;
 use std::path::PathBuf;
 
 /// Draw a board before and after the fall
@@ -28,11 +27,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let (picture, board) = (args.picture.open()?, Source::new(Some(&args.board)));
+    let mut output = args.output.open()?;
+    let (picture, board) = (args.picture.open(&output)?, Source::new(Some(&args.board)));
     let answer = match &args.answer {
         Some(path) => judge(&args.board, path)?.1.map_err(|fault| reject(path, &fault))?,
-        None => Answer::unchanged(&super::read_board(&board, ReadOptions::new())?),
+        None => Answer::unchanged(&super::read_board(&board)?),
     };
-    picture::draw(picture, |form| Ok(Scene::answer(form, &board.name, &answer)))?;
-    picture::print(&args.output, |width| terminal::answer(&answer, width))
+    let written = output.write(|output| {
+        picture::print(&args.output, |width| terminal::answer(&answer, width), output)
+    });
+    Failure::of_all([
+        written.and_then(|()| output.finish()),
+        picture.map_or(Ok(()), |picture| {
+            picture.draw(|form| Ok(Scene::answer(form, &board.name, &answer)))
+        }),
+    ])
 }

@@ -1,12 +1,10 @@
 //! `masume blocks solve`
 
 use crate::failure::{Outcome, say};
-use crate::input::InputArgs;
-use crate::output::OutputArg;
-use crate::picture::{self, PictureArg};
+use crate::job::{Job, JobArgs};
 use crate::progress::Progress;
 use crate::{interrupt, options};
-use masume::blocks::{self, SolveOptions};
+use masume::blocks::{self, Board, SolveOptions};
 use masume::draw::Scene;
 use masume::text::Alphabet;
 use std::io::IsTerminal;
@@ -19,7 +17,7 @@ use std::time::{Duration, Instant};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  masume blocks gen | masume blocks solve --time 1")]
 pub struct Args {
-    /// Wall time from start to exit
+    /// Wall time from start to exit, or for each board with --each
     #[arg(long, value_name = "SECONDS", value_parser = options::seconds, default_value = "10")]
     time: Duration,
     /// Moves to try on each thread, in place of --time. The answer is then reproducible
@@ -32,20 +30,20 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = options::thread_count())]
     threads: Option<u16>,
     #[command(flatten)]
-    picture: PictureArg,
-    #[command(flatten)]
-    output: OutputArg,
-    #[command(flatten)]
-    input: InputArgs,
+    job: JobArgs,
 }
 
 pub fn run(args: Args, started: Instant) -> Outcome {
-    let (output, source) = (args.output.open()?, args.input.source());
-    let picture = args.picture.open()?;
-    let board = super::read_board(&source, args.input.flags.options(Alphabet::Blocks))?;
-    // The time that a person takes to type a board is not the solver's.
-    let typed = source.is_stdin() && std::io::stdin().is_terminal();
-    let started = if typed { Instant::now() } else { started };
+    let mut started = Some(started);
+    args.job.run(Alphabet::Blocks, |input, job| {
+        let board = job.source.check(Board::load(input))?;
+        // The time that a person takes to type a board is not the solver's.
+        let typed = job.source.is_stdin() && std::io::stdin().is_terminal();
+        solve(&args, &board, started.take().filter(|_| !typed).unwrap_or_else(Instant::now), job)
+    })
+}
+
+fn solve(args: &Args, board: &Board, started: Instant, job: &mut Job<'_>) -> Outcome {
     let (options, template) = match args.iterations {
         Some(iterations) => (SolveOptions::iterations(iterations), "{elapsed}, best {msg}"),
         None => (
@@ -58,13 +56,18 @@ pub fn run(args: Args, started: Instant) -> Outcome {
 
     let mut progress = Progress::new(args.time.as_millis() as u64, template);
     let solution = interrupt::polled(|| {
-        blocks::solve_watched(&board, &options, |best| {
+        blocks::solve_watched(board, &options, |best| {
             progress.set(started.elapsed().as_millis() as u64, best.to_string());
             if interrupt::pressed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })
     });
     drop(progress);
-    output.print(&solution.answer)?;
-    say(format_args!("Score = {}", solution.score.total()));
-    picture::draw(picture, |form| Ok(Scene::solution(form, &source.name, &solution)))
+    job.deliver(
+        |output| {
+            write!(output, "{}", solution.answer).and_then(|()| output.flush())?;
+            say(format_args!("Score = {}", solution.score.total()));
+            Ok(())
+        },
+        |form, title| Ok(Scene::solution(form, title, &solution)),
+    )
 }

@@ -4,7 +4,7 @@ mod results;
 mod statistics;
 mod trial;
 
-use crate::failure::{Failure, Outcome, tame};
+use crate::failure::{Failure, Outcome};
 use crate::output::{Output, OutputArg};
 use crate::picture::{Picture, PictureArg};
 use crate::progress::Progress;
@@ -60,7 +60,11 @@ pub fn run(args: Args) -> Outcome {
         .transpose()?;
     let (output, save) =
         (args.output.open()?, args.save.as_deref().map(Output::create).transpose()?);
-    let picture = args.picture.open()?;
+    let picture = args.picture.open(&output)?;
+    if let Some(save) = &save {
+        output.check_apart(save)?;
+        picture.iter().try_for_each(|picture| picture.output.check_apart(save))?;
+    }
     if picture.as_ref().is_some_and(|picture| picture.form != Form::Html) {
         return Err(Failure::new("the picture of a benchmark is a page; end its name with .html"));
     }
@@ -86,13 +90,12 @@ pub fn run(args: Args) -> Outcome {
     let mut summary = statistics::summary(&results);
     summary.extend(earlier.map(|earlier| statistics::comparison(&results, &earlier)));
     // An interrupted run shows what it has, but does not replace a whole one.
-    if let Some(save) = save.filter(|_| !interrupt::pressed()) {
-        results.save(save)?;
-    }
-    if let Some(picture) = picture.filter(|_| !interrupt::pressed()) {
-        draw(&results, picture)?;
-    }
-    output.print(summary)?;
+    let is_whole = !interrupt::pressed();
+    Failure::of_all([
+        output.print(summary),
+        save.filter(|_| is_whole).map_or(Ok(()), |save| results.save(save)),
+        picture.filter(|_| is_whole).map_or(Ok(()), |picture| draw(&results, picture)),
+    ])?;
     if interrupt::pressed() { Err(Failure::Status(interrupt::STATUS)) } else { Ok(()) }
 }
 
@@ -105,7 +108,7 @@ fn draw(results: &Results, Picture { mut output, .. }: Picture) -> Outcome {
             failure: entry.failure.as_deref(),
         })
     });
-    write_bench(&results.solver.join(" "), &rows.collect::<Vec<_>>(), &mut output)?;
+    output.write(|output| write_bench(&results.solver.join(" "), &Vec::from_iter(rows), output))?;
     output.finish()
 }
 
@@ -138,7 +141,11 @@ fn run_all(args: &Args, solver: &[OsString]) -> Outcome<Vec<Entry>> {
         for entry in finished.into_iter().take_while(|_| !interrupt::pressed()) {
             let entry = entry?;
             if let Some(reason) = &entry.failure {
-                progress.say(format!("seed {} scores 0: {}", entry.seed, tame(reason)));
+                progress.say(format!(
+                    "seed {} scores 0: {}",
+                    entry.seed,
+                    masume::printable(reason)
+                ));
             }
             total += f64::from(entry.score);
             entries.push(entry);

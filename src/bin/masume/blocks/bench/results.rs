@@ -6,7 +6,7 @@ use crate::input::Source;
 use crate::output::Output;
 use masume::blocks::{Answer, Board};
 use serde::{Deserialize, Serialize};
-use std::io::{self, Write};
+use std::io;
 use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
@@ -60,9 +60,8 @@ impl Results {
     }
 
     pub fn save(&self, mut output: Output) -> Outcome {
-        serde_json::to_writer_pretty(&mut output, self).map_err(io::Error::from)?;
-        writeln!(output)?;
-        output.finish()
+        output.write(|output| Ok(serde_json::to_writer_pretty(output, self)?))?;
+        output.print("\n")
     }
 
     /// Loads results, which must share boards with a run of this size and these seeds.

@@ -1,0 +1,120 @@
+//! What the commands on grids share: open the outputs, read, work, deliver the result, and draw.
+
+use crate::failure::{Failure, Outcome, note};
+use crate::input::{InputArgs, Source};
+use crate::output::{Output, OutputArg};
+use crate::picture::{Picture, PictureArg};
+use masume::draw::{self, Scene};
+use masume::read::{self, Input};
+use masume::text::Alphabet;
+use masume::write;
+use std::io::{self, IsTerminal, Write};
+
+#[derive(clap::Args)]
+pub struct JobArgs {
+    #[command(flatten)]
+    picture: PictureArg,
+    #[command(flatten)]
+    pub output: OutputArg,
+    #[command(flatten)]
+    pub input: InputArgs,
+}
+
+#[derive(clap::Args)]
+pub struct ToArg {
+    /// The result's form [default: text]
+    #[arg(long, value_enum, value_name = "FORM")]
+    to: Option<FormName>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FormName {
+    Text,
+    Csv,
+    Json,
+    Npy,
+}
+
+impl ToArg {
+    /// The form, once [`JobArgs::check_form`] has passed it.
+    pub fn checked(&self, job: &JobArgs) -> Outcome<write::Form> {
+        let (form, read_as) = match self.to.unwrap_or(FormName::Text) {
+            FormName::Text => (write::Form::Text, read::Form::Text),
+            FormName::Csv => (write::Form::Csv, read::Form::Table),
+            FormName::Json => (write::Form::Json, read::Form::List),
+            FormName::Npy => (write::Form::Npy, read::Form::Npy),
+        };
+        job.check_form(read_as).map(|()| form)
+    }
+}
+
+impl JobArgs {
+    /// Refuses a form that the output cannot take, and notes an extension that promises another.
+    pub fn check_form(&self, form: read::Form) -> Outcome {
+        use read::Form::{Npy, Text};
+        let path = self.output.path();
+        if form == Npy && self.input.flags.each {
+            return Err(Failure::new("a .npy file holds one array; use another --to with --each"));
+        }
+        if form == Npy && path.is_none() && io::stdout().is_terminal() {
+            return Err(Failure::new("a .npy array is not for the terminal; name a file with -o"));
+        }
+        let promised = path.and_then(|path| path.extension()?.to_str()?.parse::<read::Form>().ok());
+        let disagrees =
+            |&promised: &read::Form| promised != form && (promised != Text || form == Npy);
+        if let Some((path, _)) = path.zip(promised.filter(disagrees)) {
+            let (path, form) = (path.display(), form.name());
+            note(format!("{path} is written as {form}; --to picks the form, and --picture draws"));
+        }
+        Ok(())
+    }
+
+    /// Calls `work` on the grid, or on each of several.
+    pub fn run(
+        &self,
+        alphabet: Alphabet,
+        mut work: impl FnMut(Input<'static>, &mut Job<'_>) -> Outcome,
+    ) -> Outcome {
+        let output = self.output.open()?;
+        let picture = self.picture.open(&output)?;
+        let mut job = Job { source: Source::new(self.input.file.as_deref()), output, picture };
+        let flags = &self.input.flags;
+        for (index, input) in
+            job.source.inputs(flags.options(alphabet), flags.each)?.into_iter().enumerate()
+        {
+            if index > 0 {
+                job.output.write(|output| writeln!(output))?;
+            }
+            work(input, &mut job)?;
+        }
+        job.output.finish()
+    }
+}
+
+pub struct Job<'a> {
+    pub source: Source<'a>,
+    pub output: Output,
+    picture: Option<Picture>,
+}
+
+impl Job<'_> {
+    pub fn wants_picture(&self) -> bool {
+        self.picture.is_some()
+    }
+
+    /// Writes the result, and then the picture if one was asked for. Neither needs the other to succeed.
+    pub fn deliver(
+        &mut self,
+        result: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+        scene: impl FnOnce(draw::Form, &str) -> masume::Result<Scene>,
+    ) -> Outcome {
+        let written = self.output.write(result);
+        let Some(picture) = self.picture.take() else { return written };
+        let delivered = written.and_then(|()| self.output.finish());
+        let drawn = picture.draw(|form| scene(form, &self.source.name));
+        match delivered {
+            Err(Failure::ClosedPipe) => drawn.and(delivered),
+            _ => Failure::of_all([delivered, drawn]),
+        }
+    }
+}
