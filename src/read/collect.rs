@@ -153,6 +153,9 @@ impl Collector {
     }
 
     pub fn finish(mut self, rows: usize, cols: usize) -> Result<Loaded> {
+        if rows == 0 || cols == 0 {
+            return Err(Error::advised("the grid is empty", "give at least one cell"));
+        }
         self.store_batch()?;
         let grid = match self.characters {
             Some(cells) => AnyGrid::new(rows, cols, Kind::Characters, cells)?,

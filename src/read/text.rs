@@ -1,14 +1,16 @@
 //! Grid text: whether some lines are that or a table, and which alphabet they have.
 
 use super::input::{Loaded, not_a_digit};
+use super::number::Number;
 use super::table::Table;
 use super::{Form, Input, Options, Source};
+use crate::hint::hint;
 use crate::text::layout::Layout;
 use crate::text::lines::Lines;
 use crate::text::sample::Sample;
 use crate::text::style::is_fence;
 use crate::text::{Alphabet, ReadOptions, Reader};
-use crate::{AnyGrid, Grid, Kind, Result, memory};
+use crate::{AnyGrid, Grid, Hint, Kind, Result, Setting, memory};
 
 /// Reads the sample, and then the `lines` that follow it.
 pub fn read_rows<'a>(
@@ -26,12 +28,42 @@ pub fn read_rows<'a>(
     }
     let text = options.text.with_cells(alphabet_of(sample, &options.text));
     let mut input = Input::of_rows(Reader::after(sample, lines, &text)?, text.clone());
+    if !is_text
+        && input.form() == Form::Text
+        && let Some(note) = look_alike(sample)
+    {
+        input.note(note);
+    }
     // Grid text lets a board be typed with zeros for its bombs.
     let has_ones = || sample.lines.iter().skip(1).any(|line| line.text.contains(&b'1'));
     if (options.text.alphabet, text.alphabet) == (Alphabet::Bombs, Alphabet::Bits) && !has_ones() {
         input.note("read `0` as empty, as in any grid of 0 and 1; type `O` for a bomb".into());
     }
     Ok(input)
+}
+
+/// A note on grid text that could as well be a column of decimals, or cells between bars.
+fn look_alike(sample: &Sample) -> Option<Hint> {
+    let all =
+        |test: fn(&[u8]) -> bool| sample.lines.iter().all(|line| test(line.text.trim_ascii()));
+    let is_decimal = |text: &[u8]| {
+        matches!(text, [b'0'..=b'9', .., b'0'..=b'9'])
+            && text.len() < 32
+            && text.contains(&b'.')
+            && Number::parse(text).is_some()
+    };
+    let has_bars = |text: &[u8]| {
+        text.len() > 2 && (0..).zip(text).all(|(at, &byte)| (byte == b'|') == (at % 2 == 1))
+    };
+    match () {
+        () if all(is_decimal) => Some(hint![
+            "read each character as a cell; ",
+            Setting::From(Form::Table),
+            " reads one number a line"
+        ]),
+        () if all(has_bars) => Some("read each `|` as a cell; put commas between cells".into()),
+        () => None,
+    }
 }
 
 /// A grid of `0` and `1` means the same in every command, whatever the command's own characters.

@@ -62,7 +62,7 @@ fn a_closed_pipe_ends_the_run_quietly() {
 }
 
 #[cfg(unix)]
-fn in_a_shell(script: &str) -> assert_cmd::assert::Assert {
+pub fn in_a_shell(script: &str) -> assert_cmd::assert::Assert {
     let path = format!(
         "{}:{}",
         Path::new(MASUME).parent().unwrap().display(),

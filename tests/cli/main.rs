@@ -4,7 +4,10 @@ mod bench;
 mod blocks;
 mod contest;
 mod everywhere;
+mod forms;
 mod operations;
+#[cfg(unix)]
+mod outputs;
 mod pictures;
 
 use assert_cmd::Command;

@@ -2,9 +2,9 @@
 
 use super::Table;
 use super::fields::{Delimiter, Splitter, is_character, is_numeric, unquoted};
-use crate::Result;
 use crate::error::shortened;
 use crate::hint::{Notes, hint};
+use crate::read::collect::not_a_cell;
 use crate::read::detect::form_of_name;
 use crate::read::{Form, Options};
 use crate::text::Alphabet;
@@ -13,6 +13,7 @@ use crate::text::lines::Line;
 use crate::text::sample::{MOST_TITLES, Sample};
 use crate::text::size::integers;
 use crate::text::style::{Style, is_fence};
+use crate::{Result, TextError};
 
 /// A comma may be a decimal mark between the first two, and any of them may have spaces around it.
 const DELIMITERS: [Delimiter; 4] =
@@ -73,15 +74,45 @@ impl Table {
         let mut table = Table { splitter, skipped, header: options.text.header, notes };
         let (titles, rows) = lines.split_at(titles);
         table.skipped.extend(titles.iter().map(|line| line.number));
+        table.refuse_empty_row(sample, rows)?;
         let heading = table.find_heading(titles.last().copied(), rows)?;
         for title in titles.iter().filter(|title| Some(title.number) != heading) {
-            if !table.splitter.fields(&title.text).is_empty() {
-                let text = shortened(&title.text);
-                table.notes.push(format!("skipped the title on line {}: {text}", title.number));
-            }
+            table.notes.push(match table.splitter.fields(&title.text).is_empty() {
+                true => format!("skipped the empty cells on line {}", title.number),
+                false => format!(
+                    "skipped the title on line {}: {}",
+                    title.number,
+                    shortened(&title.text)
+                ),
+            });
         }
-        let is_ordinary = heading.is_none() && table.notes.hints.len() == titles.len();
+        let is_ordinary = heading.is_none()
+            && table.notes.hints.len() == titles.len()
+            && !titles.iter().any(|title| (&table.splitter).is_blank(&title.text));
         Ok(Some(table).filter(|table| !is_ordinary || !table.is_grid_text(sample, rows, options)))
+    }
+
+    /// A line of delimiters between two rows has cells, so it is no blank line to skip.
+    fn refuse_empty_row(&self, sample: &Sample, rows: &[&Line]) -> Result<()> {
+        let is_blank = |line: &&&Line| (&self.splitter).is_blank(&line.text);
+        let (Some(first), Some(last)) = (rows.first(), rows.iter().rfind(|line| !is_blank(line)))
+        else {
+            return Ok(());
+        };
+        let Delimiter::Byte(delimiter) = self.splitter.delimiter else { return Ok(()) };
+        let gaps = memchr::memchr_iter(delimiter, &last.text).count();
+        let skipped = sample.blanks.iter().filter(|blank| blank.1 == gaps).map(|blank| blank.0);
+        let mut empty = rows.iter().filter(is_blank).map(|line| line.number).chain(skipped);
+        match empty.find(|number| (first.number..last.number).contains(number)) {
+            Some(number) => Err(TextError::at(
+                number,
+                b"",
+                0,
+                "every cell of this row is empty",
+                not_a_cell(b"").1,
+            )),
+            None => Ok(()),
+        }
     }
 
     /// Whether grid text reads the same cells, which lets them stream, or finds a one-line paste.
@@ -89,6 +120,13 @@ impl Table {
         let is_digits = |line: &&Line| Census::of(&self.splitter, line).is_row_of_numbers();
         // Digits may be followed by longer numbers, far down.
         if self.splitter.quoted || !sample.complete && rows.iter().rev().take(2).all(is_digits) {
+            return false;
+        }
+        let has_quoted_cell = |line: &&Line| {
+            line.text.windows(3).any(|three| matches!(three, [b'"', b',' | b';', b'"']))
+        };
+        if matches!(self.splitter.delimiter, Delimiter::Byte(_)) && rows.iter().any(has_quoted_cell)
+        {
             return false;
         }
         let text = options.text.with_cells(Alphabet::Any);
@@ -112,11 +150,15 @@ fn find_splitter(
 ) -> Option<(Splitter, usize)> {
     let last = lines.iter().rfind(|line| line.text.iter().any(|byte| !b",;".contains(byte)))?;
     // `"a"` alone may be three cells, and is more likely one.
-    let quoted = unquoted(&last.text).is_some_and(|row| !row.is_empty());
+    let quoted =
+        unquoted(&last.text).is_some_and(|row| row.iter().any(|byte| !b",;".contains(byte)));
     let mut fallback = None;
     for delimiter in DELIMITERS.into_iter().chain(quoted.then_some(Delimiter::Adjacent)) {
         let occurs = |line: &&&Line| match delimiter {
-            Delimiter::Byte(byte) => memchr::memchr(byte, line.text.trim_ascii()).is_some(),
+            Delimiter::Byte(byte) => {
+                let row = unquoted(&line.text).filter(|_| quoted).unwrap_or(line.text.trim_ascii());
+                memchr::memchr(byte, row).is_some()
+            }
             Delimiter::Spaces => memchr::memchr2(b' ', b'\t', line.text.trim_ascii()).is_some(),
             Delimiter::Adjacent => true,
         };
@@ -154,8 +196,15 @@ fn find_splitter(
 
 /// The leading lines that are mostly words, or empty rows.
 fn count_titles(splitter: &Splitter, lines: &[&Line]) -> usize {
+    let last = lines.last().map_or_else(Census::default, |line| Census::of(splitter, line));
     let is_title = |line: &&&Line| {
         let census = Census::of(splitter, line);
+        // NumPy's `savetxt` starts its header so.
+        let is_comment =
+            line.text.starts_with(b"# ") && last.fields > 1 && last.numbers == last.fields;
+        if is_comment && (census.words > 0 || census.fields != last.fields) {
+            return true;
+        }
         let is_unquoted = splitter.quoted && unquoted(&line.text).is_none();
         let first_is_number =
             splitter.fields(&line.text).first().is_some_and(|field| is_numeric(field));
@@ -232,7 +281,8 @@ fn single_column(
         return None;
     }
     let splitter = Splitter::new(Delimiter::Byte(b','), false);
-    let titles = count_titles(&splitter, lines);
+    let are_characters = lines.iter().all(|line| Census::of(&splitter, line).characters == 1);
+    let titles = if are_characters { 0 } else { count_titles(&splitter, lines) };
     let is_number = |line: &&Line| line.text.len() < 32 && is_numeric(line.text.trim_ascii());
     (options.form == Some(Form::Table) || lines[titles..].iter().all(is_number))
         .then_some((splitter, titles))

@@ -15,12 +15,27 @@ fn count_from<'a>(first: u128, fields: impl IntoIterator<Item = &'a Vec<u8>>) ->
     (first..).zip(fields).all(|(expected, field)| integer(field) == Some(expected))
 }
 
-/// Whether the fields are like `a`, `b`, `c`.
-fn are_successive_letters(fields: &[Vec<u8>]) -> bool {
-    fields.len() > 1
-        && fields.windows(2).all(|two| {
-            matches!((&two[0][..], &two[1][..]), ([a], [b]) if a.is_ascii_alphabetic() && *b == a + 1)
-        })
+/// Whether the fields count up, from anywhere.
+fn count_up<'a>(fields: impl IntoIterator<Item = &'a Vec<u8>> + Clone) -> bool {
+    fields
+        .clone()
+        .into_iter()
+        .next()
+        .and_then(|first| integer(first))
+        .is_some_and(|first| count_from(first, fields))
+}
+
+fn are_distinct<'a>(fields: impl IntoIterator<Item = &'a Vec<u8>>) -> bool {
+    let mut seen = std::collections::HashSet::new();
+    fields.into_iter().all(|field| seen.insert(field))
+}
+
+fn starts_with_letter(field: &[u8]) -> bool {
+    field.first().is_some_and(u8::is_ascii_alphabetic) && !is_numeric(field)
+}
+
+fn is_bit(cell: &Vec<u8>) -> bool {
+    matches!(cell[..], [b'0' | b'1'])
 }
 
 fn is_name(field: &[u8]) -> bool {
@@ -48,6 +63,14 @@ impl Table {
             self.splitter.has_index = true;
             return Ok(Some(self.skip_heading(heading, " and the index column")));
         }
+        let are_numbers_below =
+            !rest.is_empty() && rest.iter().flatten().all(|field| is_numeric(field));
+        if first[0] == b"#" && are_numbers_below && self.splitter.delimiter == Delimiter::Spaces {
+            self.notes.push(format!(
+                "read line {} as cells; remove it if it is a comment",
+                lines[0].number
+            ));
+        }
         if self.splitter.delimiter == Delimiter::Spaces || self.header == Some(false) {
             return Ok(None);
         }
@@ -56,13 +79,21 @@ impl Table {
         let is_numbered = first.len() > 1
             && count_from(0, first)
             && rest.iter().all(|row| row.len() == first.len());
-        let is_lettered =
-            are_successive_letters(first) && rest.iter().flatten().all(|field| is_numeric(field));
+        let is_lettered = first.len() > 1
+            && are_numbers_below
+            && first.iter().all(|field| starts_with_letter(field))
+            && are_distinct(first);
+        let counts_over_bits = first.len() > 2
+            && count_up(first)
+            && !rest.is_empty()
+            && rest.iter().flatten().all(is_bit);
         if names.is_some_and(|(_, names)| {
             names.len() == first.len() && names.iter().all(|name| !is_numeric(name))
         }) {
             heading = title.map(|title| self.skip_heading(title, ""));
-        } else if (is_numbered || is_lettered) && self.header == Some(true) {
+        } else if (is_numbered || is_lettered || counts_over_bits) && self.header == Some(true)
+            || is_lettered && first.iter().any(|field| is_name(field))
+        {
             (heading, body) = (Some(self.skip_heading(lines[0], "")), rest);
         } else if !rest.is_empty()
             && (is_lettered || is_numbered && stands_out(first.len(), rest.iter().flatten()))
@@ -71,7 +102,7 @@ impl Table {
                 "this could be a header row that names the columns, or the first row's cells";
             let fix = hint!["pass ", Header(true), " to skip it, or ", Header(false), " for cells"];
             return Err(lines[0].fault(0, cause, fix));
-        } else if is_numbered
+        } else if (is_numbered || counts_over_bits)
             && first.len() > 2
             && !rest.is_empty()
             && !count_from(0, rows.iter().flatten())
@@ -85,6 +116,8 @@ impl Table {
 
         let index = || body.iter().map(|row| &row[0]);
         let is_index = count_from(0, index()) || heading.is_some() && count_from(1, index());
+        let counts_beside_bits =
+            count_up(index()) && body.iter().flat_map(|row| &row[1..]).all(is_bit);
         if is_index && body.len() > 1 && first.len() > 1 {
             if stands_out(body.len(), body.iter().flat_map(|row| &row[1..]))
                 && self.header != Some(true)
@@ -97,9 +130,9 @@ impl Table {
                 ];
                 return Err(lines[0].fault(0, cause, fix));
             }
-            if body.len() > 2 {
-                self.notes.push("read the first column as cells, though it looks like an index");
-            }
+        }
+        if (is_index || counts_beside_bits) && body.len() > 2 && first.len() > 1 {
+            self.notes.push("read the first column as cells, though it looks like an index");
         }
         Ok(heading)
     }
@@ -123,6 +156,18 @@ fn heads_an_index(line: &Line, heading: &Row, rows: &[Row]) -> bool {
             names.iter().chain(index()).all(|label| !label.is_empty())
                 && (is_numbered || are_labels)
         }
+        Some((corner, names)) if heading.len() == width => {
+            starts_with_letter(corner)
+                && names.len() > 1
+                && count_from(0, names)
+                && is_numbered
+                && rows.len() > 1
+        }
+        _ if line.text.starts_with(b"  ") && heading.len() > 1 && rows.len() > 1 => {
+            rows.iter().all(|row| row.len() == heading.len() + 1)
+                && are_distinct(heading)
+                && are_distinct(index())
+        }
         _ => {
             let are_quoted_names =
                 line.text.starts_with(b"\"") && heading.iter().all(|name| is_name(name));
@@ -137,7 +182,6 @@ fn heads_an_index(line: &Line, heading: &Row, rows: &[Row]) -> bool {
 /// have such a line, unless the others are only 0 and 1.
 fn stands_out<'a>(len: usize, mut cells: impl Iterator<Item = &'a Vec<u8>> + Clone) -> bool {
     let is_digit = |cell: &Vec<u8>| matches!(cell[..], [b'0'..=b'9']);
-    let is_bit = |cell: &Vec<u8>| matches!(cell[..], [b'0' | b'1']);
     let goes_on_counting = count_from(len as u128, cells.clone());
     match len {
         ..3 => !cells.any(|cell| is_numeric(cell)),

@@ -27,6 +27,10 @@ fn is_row_of_digits(line: &Line, numbers: &[u128], alphabet: Alphabet) -> bool {
         && text.iter().all(|&byte| alphabet.read(byte).is_some())
 }
 
+fn has_empty_field(line: &Line) -> bool {
+    line.text.windows(3).any(|three| matches!(three, [b',' | b';', b',' | b';', b'0'..=b'9']))
+}
+
 impl<'a, D: Dialect> Layout<'a, '_, D> {
     /// The reading in which every line is a row.
     pub(super) fn bare_reading(&self) -> Reading<'a, D::Style> {
@@ -52,10 +56,15 @@ impl<'a, D: Dialect> Layout<'a, '_, D> {
             if is_last && self.complete && !self.options.verbatim {
                 readings.extend(self.pasted_readings(titles, &numbers, size_line, line));
             }
-            // A size may be spread over lines, but numbers beyond it must be on its first.
-            let fits = |more: &Vec<u128>| at == start || numbers.len() + more.len() <= wanted;
+            // A size may be spread over lines, but numbers beyond it must be on its first, and
+            // after spaces. With commas, or with a gap between them, it is more likely a faulty row.
+            let is_spaced = !line.text.trim_ascii().iter().any(|byte| b",;\t".contains(byte));
+            let fits =
+                |more: &Vec<u128>| at == start && is_spaced || numbers.len() + more.len() <= wanted;
             let Some(more) = integers(&line.text).filter(fits) else { break };
-            if is_row_of_digits(line, &numbers, alphabet) {
+            if is_row_of_digits(line, &numbers, alphabet)
+                || alphabet.has_digits() && has_empty_field(line)
+            {
                 break;
             }
             numbers.extend(more);
