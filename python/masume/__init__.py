@@ -1,7 +1,8 @@
 """Fast operations on grids: count neighbours, run Life, let blocks fall and find connected groups.
 
 A grid is a 2-D array of booleans, integers or characters, a list of strings with one row each, or
-one string in any layout that the command reads. No function changes it.
+one string in any form that the command reads. No function changes it, and no other thread may
+change it during a call.
 
 >>> import masume
 >>> masume.count(["#.##", "..#.", "#..."])
@@ -14,9 +15,9 @@ from . import _core, blocks
 from ._bomber import bomber
 from ._count import count
 from ._fall import fall
+from ._files import read_grid, write_grid
 from ._groups import Groups, groups
 from ._life import Cycle, life
-from ._read_grid import read_grid
 
-__all__ = ["Cycle", "Groups", "blocks", "bomber", "count", "fall", "groups", "life", "read_grid"]
+__all__ = ["Cycle", "Groups", "blocks", "bomber", "count", "fall", "groups", "life", "read_grid", "write_grid"]
 __version__ = _core.VERSION

@@ -3,7 +3,6 @@
 from . import _core
 from ._arguments import Edge, whole
 from ._cells import Array, Cells, GridLike, along_memory
-from ._text import Text
 
 
 def bomber(grid: GridLike, seconds: int | None = None, *, reach: int = 1, edge: Edge = "bounded") -> Array:
@@ -14,14 +13,10 @@ def bomber(grid: GridLike, seconds: int | None = None, *, reach: int = 1, edge: 
     >>> ["".join(row) for row in bomber([".O..", "O.O.", "...."], 10**9 + 1)]
     ['OO..', 'O.O.', '....']
     """
-    if isinstance(grid, str):
-        codes, stated = Text.of(grid).read("bombs")
-        cells, seconds = Cells(codes, is_text=True), stated if seconds is None else seconds
-    else:
-        cells = Cells.of(grid, "bombs")
+    cells = Cells.of(grid, "bombs")
+    seconds = cells.seconds if seconds is None else seconds
     if seconds is None:
         raise TypeError("the number of seconds is missing; pass seconds")
-    off, on = b".O" if cells.is_text else (0, 1)
-    bombs = cells.marks([on] if cells.is_text else None)
     seconds, reach = whole("seconds", seconds), whole("reach", reach)
-    return cells.two_state(along_memory(lambda bombs: _core.bomber(bombs, seconds, reach, edge), bombs), off, on)
+    later = along_memory(lambda bombs: _core.bomber(bombs, seconds, reach, edge), cells.marks())
+    return cells.two_state(later, *cells.states)

@@ -22,18 +22,35 @@ class Cells:
 
     array: Array
     is_text: bool = False
+    #: An empty cell and a mark, for a text with an alphabet of two.
+    states: tuple[int, int] = (0, 1)
+    #: The third number of a bomber's size line.
+    seconds: int | None = None
 
     @staticmethod
     def of(grid: GridLike, alphabet: str = "any") -> "Cells":
         """`alphabet` limits the characters of a text grid, as the command does."""
         if isinstance(grid, str):
-            return Cells(Text.of(grid).read(alphabet)[0], is_text=True)
+            return Cells._read(grid, alphabet)
         array = _as_array(grid)
         if array.dtype.kind in "SU":
             codes = _codes(array)
-            return Cells(Text.of(codes).read(alphabet)[0] if alphabet != "any" and codes.size else codes, is_text=True)
+            return Cells._read(codes, alphabet) if alphabet != "any" and codes.size else Cells(codes, is_text=True)
         check_numbers(array)
         return Cells(array)
+
+    @staticmethod
+    def _read(text: str | NDArray[np.uint8], alphabet: str) -> "Cells":
+        [grid] = Text.of(text).read(alphabet)
+        return Cells(grid["cells"], grid["is_text"], grid["states"], grid["seconds"])
+
+    def bits(self) -> tuple[Array, str]:
+        """The cells as the library takes them: unsigned, with NumPy's letter for what they stand for."""
+        array, kind = packed(self.array), self.array.dtype.kind
+        if kind == "b" and array.size and array.max() > 1:
+            # True need not be stored as 1: Pillow's is 255.
+            array = packed(array != 0)
+        return array, "U" if self.is_text else kind
 
     def listed(self, name: str, values: Values) -> list[int]:
         """An argument's values, as numbers that a cell can hold."""
@@ -53,7 +70,9 @@ class Cells:
         return listed[0]
 
     def marks(self, values: list[int] | None = None) -> NDArray[np.uint8]:
-        """Bytes that are not 0 where the cell is one of `values`, or by default where it is not 0."""
+        """Bytes that are not 0 where the cell is one of `values`, or by default where it is a mark."""
+        if values is None and self.is_text:
+            values = [self.states[1]]
         if values is None:
             return (self.array if self.array.itemsize == 1 else self.array != 0).view(np.uint8)
         marks = np.zeros_like(self.array, np.bool_)
@@ -68,7 +87,7 @@ class Cells:
     def two_state(self, bits: NDArray[np.uint8], off: int, on: int) -> Array:
         """Zeros and ones as these values, in the form that the user gave."""
         dtype = self.array.dtype
-        if (off, on) == (0, 1):
+        if (off, on) == (0, 1) and not self.is_text:
             return bits.view(dtype) if dtype.itemsize == 1 else bits.astype(dtype)
         return self.restored(np.where(bits, dtype.type(on), dtype.type(off)))
 
@@ -117,11 +136,23 @@ def numbers(name: str, values: Values, dtype: np.dtype[Any]) -> list[int]:
     return listed
 
 
+def _has_mask(grid: object, depth: int = 2) -> bool:
+    """Whether the grid, a row or a cell is masked. NumPy drops the mask of what is in a list."""
+    if not isinstance(grid, list | tuple):
+        return isinstance(grid, np.ma.MaskedArray)
+    kinds = set(map(type, grid))
+    if any(issubclass(kind, np.ma.MaskedArray) for kind in kinds):
+        return True
+    return depth > 1 and any(_has_mask(row, 1) for row in grid)
+
+
 def _as_array(grid: GridLike) -> Array:
-    if isinstance(grid, np.ma.MaskedArray):
+    if _has_mask(grid):
         raise TypeError("a masked array has no value in its masked cells; pass grid.filled(0)")
+    if isinstance(grid, np.ndarray) and grid.dtype.kind in "OT" and grid.ndim == 2 and grid.size == 0:
+        return np.empty(grid.shape, np.bool_)
     if isinstance(grid, np.ndarray) and grid.dtype.kind in ("OSTU" if grid.ndim == 1 else "OT"):
-        grid = grid.tolist()
+        return _as_array(grid.tolist())
     if isinstance(grid, list | tuple) and all(isinstance(row, str | bytes) for row in grid):
         return _rows(grid)
     try:

@@ -22,7 +22,8 @@ def count(
     """The number of marked cells around every cell, in the smallest unsigned type that can hold any.
 
     `mark` lists the values to count. By default they are `#` in a grid of `#` and `.`, and all but 0
-    among numbers. With `keep_marks` or `zero` the result is strings, as a Minesweeper field shows them.
+    among numbers and in a grid of `0` and `1`. With `keep_marks` or `zero` the result is strings, as a
+    Minesweeper field shows them.
 
     >>> count([[1, 0, 0, 0], [0, 0, 0, 0]], shape="cross", edge="wrap")
     array([[1, 1, 0, 1],
@@ -33,8 +34,6 @@ def count(
     radius = whole("radius", radius, most=2**31 - 1)
     shown_zero = "0" if zero is None else chr(NO_TEXT.single("zero", zero))
     cells = Cells.of(grid, "marks" if mark is None else "any")
-    if mark is None and cells.is_text:
-        mark = "#"
     marks = cells.marks(None if mark is None else cells.listed("mark", mark))
     threads = thread_count(threads)
     counts = along_memory(lambda marks: _core.count(marks, radius, shape, bool(no_self), edge, threads), marks)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import Edge, joins_corners, thread_count
-from ._cells import Cells, GridLike, Values, packed
+from ._cells import Cells, GridLike, Values
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,14 +55,8 @@ def groups(
     [(7, 3), (5, 1)]
     """
     cells = Cells.of(grid)
-    array = packed(cells.array)
-    if cells.array.dtype.kind == "b" and array.max(initial=0) > 1:
-        # True need not be stored as 1: Pillow's is 255.
-        array = packed(array != 0)
-    # Signed values are compared by their bits.
-    members = None if of is None else [value % 256**array.itemsize for value in cells.listed("of", of)]
-    corners = joins_corners(connect)
-    labels, words = _core.groups(array, cells.is_text, members, bool(together), corners, edge, thread_count(threads))
+    members, corners = None if of is None else cells.listed("of", of), joins_corners(connect)
+    labels, words = _core.groups(cells.bits(), members, bool(together), corners, edge, thread_count(threads))
     return Groups(labels, words.view(record(np.dtype("U1") if cells.is_text else cells.array.dtype)))
 
 

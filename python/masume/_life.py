@@ -65,24 +65,19 @@ def life(
         raise ValueError("cycle runs until the pattern repeats, so it takes neither steps nor population")
     if not isinstance(rule, str | None):
         raise TypeError(f"rule must be a string such as 'B3/S23', not {rule!r}")
-    cells = NO_TEXT if isinstance(grid, str) else Cells.of(grid)
-    live = None if mark is None else cells.single("mark", mark)
-    if isinstance(grid, str) or (cells.is_text and cells.array.size):
-        text, form = (grid, None) if isinstance(grid, str) else (cells.array, "text")
-        pattern = _core.Pattern.read(Text.of(text, max_cells), form, live, rule, edge)
-        off, on = pattern.characters
+    if isinstance(grid, str):
+        pattern = _core.Pattern.read(Text.of(grid, max_cells), None if mark is None else str(mark), rule, edge)
+        cells = NO_TEXT if pattern.is_text else Cells(np.empty((0, 0), np.int64))
     else:
-        pattern = _core.Pattern.of(packed(cells.marks(None if live is None else [live])), rule, edge, max_cells)
-        off, on = b".O" if cells.is_text else two_states(live)
+        cells = Cells.of(grid)
+        live = None if mark is None else cells.single("mark", mark)
+        # Without a mark any byte but 0 is alive, so booleans need no pass that makes them 1.
+        bits = (packed(cells.marks()), "u") if live is None and not cells.is_text else cells.bits()
+        pattern = _core.Pattern.of(bits, live, rule, edge, max_cells)
     warn(pattern.notes)
     if cycle:
         return Cycle(*pattern.cycle(threads))
     later, is_inverted = pattern.after(steps, threads)
     if is_inverted:
         warn(["the whole open plane is alive, so this is the inverse: it marks the dead cells"])
-    return int(np.count_nonzero(later)) if population else cells.two_state(later, off, on)
-
-
-def two_states(live: int | None) -> tuple[int, int]:
-    """The dead number and the live one."""
-    return (0, 1) if live is None else (int(live == 0), live)
+    return int(np.count_nonzero(later)) if population else cells.two_state(later, *pattern.states)

@@ -1,41 +1,77 @@
-"""Texts on their way to the reader, and its notes on their way back."""
+"""Files and texts on their way to the reader, and its notes on their way back."""
 
 import inspect
 import os
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
 
+_USUAL_EXTENSION = re.compile(
+    r"\w\.(asc|bmp|cells|csv|dat|gif|gz|in|jpe?g|json|lif|mc|np[yz]|out|p[bgnp]m|png|rle|tiff?|tsv|txt|xlsx?|zip)$",
+    re.I,
+)
+_ANY_PATH = re.compile(r"^\S*(\w\w\.[a-z]\w{1,6}$|[/\\]\w\w)", re.I)
+
+
+class Loaded(TypedDict):
+    """A grid from the reader. Characters come as their codes, and `states` are an empty cell and a mark."""
+
+    cells: NDArray[Any]
+    is_text: bool
+    has_width: bool
+    states: tuple[int, int]
+    seconds: int | None
+    notes: list[str]
+
 
 @dataclass(frozen=True)
 class Text:
-    """A text that can be read once."""
+    """A file or a text that can be read once."""
 
     chunks: Iterator[bytes]
     name: str = "the grid"
     header: bool | None = None
+    width_first: bool = False
     verbatim: bool = False
     max_cells: int = _core.DEFAULT_MAX_CELLS
+    form: str | None = None
+    test: str | None = None
+    each: bool = False
 
     @staticmethod
     def of(grid: str | NDArray[np.uint8], max_cells: int = _core.DEFAULT_MAX_CELLS) -> "Text":
-        """A string, whose layout is detected, or character codes, which are cells as they stand."""
-        if isinstance(grid, str):
-            if len(grid) < 4096 and os.path.isfile(grid):
-                raise ValueError(f"{grid!r} names a file, but a string is the grid itself; pass read_grid({grid!r})")
-            return Text(iter([encoded(grid)]), max_cells=max_cells)
-        return Text(iter([lines(grid)]), header=False, verbatim=True, max_cells=max_cells)
+        """A string, whose form is detected, or character codes, which are cells as they stand."""
+        if not isinstance(grid, str):
+            return Text(iter([lines(grid)]), header=False, verbatim=True, max_cells=max_cells)
+        if len(grid) < 4096 and (os.path.isfile(grid) or _looks_like_a_path(grid.strip())):
+            raise ValueError(
+                f"{grid!r} names a file, but a string is the grid itself;"
+                f" pass read_grid({grid!r}), or [{grid!r}] for a grid of one row"
+            )
+        return Text(iter([encoded(grid)]), max_cells=max_cells)
 
-    def read(self, alphabet: str) -> tuple[NDArray[np.uint8], int | None]:
-        """The character codes, and the seconds of a bomber's size line."""
-        codes, seconds, notes = _core.read(self, alphabet)
-        warn(notes)
-        return codes, seconds
+    def read(self, alphabet: str = "any", framed: bool = False) -> list[Loaded]:
+        """Its grids. With `framed`, a pattern has the size that its file states."""
+        grids = _core.read(self, alphabet, framed)
+        for grid in grids:
+            warn(grid["notes"])
+            # Numbers in a text have no type of their own, and a narrow one would wrap in arithmetic.
+            if not grid["is_text"] and not grid["has_width"] and grid["cells"].itemsize < 8:
+                grid["cells"] = grid["cells"].astype(np.int64)
+        return grids
+
+
+def _looks_like_a_path(text: str) -> bool:
+    # A row such as `oo.xx` has the shape of a file name, but few distinct letters.
+    has_words = len(set(filter(str.isalpha, text))) >= 5
+    return "\n" not in text and bool(_USUAL_EXTENSION.search(text) or has_words and _ANY_PATH.search(text))
 
 
 def encoded(text: str | bytes) -> bytes:

@@ -1,10 +1,14 @@
 //! NumPy's arrays as grids, and back.
 
 use crate::failure::Outcome;
-use masume::{Grid, GridView};
-use numpy::{Element, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
+use masume::{AnyGrid, Cells, Grid, GridView, Kind};
+use numpy::{
+    Element, PyArray1, PyArray2, PyArrayDescrMethods, PyArrayMethods, PyReadonlyArray2,
+    PyUntypedArray, PyUntypedArrayMethods,
+};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use std::borrow::Cow;
 
 pub type Array<'py, T = u8> = Bound<'py, PyArray2<T>>;
 pub type Input<'py, T = u8> = PyReadonlyArray2<'py, T>;
@@ -18,24 +22,86 @@ pub fn view<'a, T: Element>(array: &'a Input<'_, T>) -> Outcome<GridView<'a, T>>
     }
 }
 
-pub fn copied(grid: GridView<'_, u8>) -> masume::Result<Grid<u8>> {
-    Grid::new(grid.rows(), grid.cols(), grid.cells().to_vec())
+enum Bits<'py> {
+    U8(Input<'py, u8>),
+    U16(Input<'py, u16>),
+    U32(Input<'py, u32>),
+    U64(Input<'py, u64>),
+}
+
+/// `Cells.bits`: an unsigned array, and NumPy's letter for what it stands for.
+pub struct AnyArray<'py>(Bits<'py>, Kind);
+
+impl<'py> FromPyObject<'_, 'py> for AnyArray<'py> {
+    type Error = PyErr;
+
+    fn extract(pair: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let (array, letter): (Bound<'py, PyUntypedArray>, char) = pair.extract()?;
+        let bits = match array.dtype().itemsize() {
+            1 => Bits::U8(array.extract()?),
+            2 => Bits::U16(array.extract()?),
+            4 => Bits::U32(array.extract()?),
+            _ => Bits::U64(array.extract()?),
+        };
+        let kind = match letter {
+            'U' => Kind::Characters,
+            'i' => Kind::Signed,
+            _ => Kind::Unsigned,
+        };
+        Ok(AnyArray(bits, kind))
+    }
+}
+
+impl AnyArray<'_> {
+    pub fn grid(&self) -> Outcome<AnyGrid<'_>> {
+        fn of<'a, T: Element + masume::groups::Cell>(
+            array: &'a Input<'_, T>,
+            kind: Kind,
+        ) -> Outcome<AnyGrid<'a>> {
+            let grid = view(array)?;
+            Ok(AnyGrid::new(grid.rows(), grid.cols(), kind, grid.cells())?)
+        }
+        match &self.0 {
+            Bits::U8(array) => of(array, self.1),
+            Bits::U16(array) => of(array, self.1),
+            Bits::U32(array) => of(array, self.1),
+            Bits::U64(array) => of(array, self.1),
+        }
+    }
 }
 
 /// NumPy takes over the grid's memory.
-pub fn export(py: Python<'_>, grid: Grid<u8>) -> Outcome<Array<'_>> {
+pub fn export<T: Element>(py: Python<'_>, grid: Grid<T>) -> Outcome<Array<'_, T>> {
     let shape = [grid.rows(), grid.cols()];
     Ok(PyArray1::from_vec(py, grid.into_cells()).reshape(shape)?)
 }
 
-/// A new array, written by `fill`. NumPy allocates it, since it asks for huge pages and raises
-/// `MemoryError` where Rust would abort.
+/// As [`export`]. Characters become their codes.
+pub fn export_any<'py>(py: Python<'py>, grid: AnyGrid<'static>) -> Outcome<Bound<'py, PyAny>> {
+    fn of<'py, T: Element + Clone>(
+        py: Python<'py>,
+        cells: Cow<'_, [T]>,
+        shape: [usize; 2],
+    ) -> PyResult<Bound<'py, PyAny>> {
+        Ok(PyArray1::from_vec(py, cells.into_owned()).reshape(shape)?.into_any())
+    }
+    let (shape, kind) = ([grid.rows(), grid.cols()], grid.kind());
+    let (array, signed) = match grid.into_cells() {
+        Cells::U8(cells) => (of(py, cells, shape)?, "i1"),
+        Cells::U16(cells) => (of(py, cells, shape)?, "i2"),
+        Cells::U32(cells) => (of(py, cells, shape)?, "i4"),
+        Cells::U64(cells) => (of(py, cells, shape)?, "i8"),
+    };
+    Ok(if kind == Kind::Signed { array.call_method1("view", (signed,))? } else { array })
+}
+
+/// A new array of zeros, written by `fill`. Rust may not take a slice of `numpy.empty`'s memory.
 pub fn filled<T: Element>(
     py: Python<'_>,
     shape: (usize, usize),
     fill: impl FnOnce(&mut [T]) -> Outcome<()>,
 ) -> Outcome<Array<'_, T>> {
-    let array = py.import("numpy")?.call_method1("empty", (shape, T::get_dtype(py)))?;
+    let array = py.import("numpy")?.call_method1("zeros", (shape, T::get_dtype(py)))?;
     let array: Array<'_, T> = array.cast_into().map_err(PyErr::from)?;
     fill(array.readwrite().as_slice_mut().map_err(PyErr::from)?)?;
     Ok(array)

@@ -9,7 +9,8 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 fn board_of(cells: &Input<'_>) -> Outcome<Board> {
-    Ok(Board::new(arrays::copied(arrays::view(cells)?)?)?)
+    let cells = arrays::view(cells)?;
+    Ok(masume::catch_out_of_memory(|| Board::new(cells.to_grid()))??)
 }
 
 fn answer_to(board: &Input<'_>, answer: &[u8]) -> Outcome<Answer> {

@@ -2,7 +2,7 @@
 
 use crate::arrays::{self, Array, Input};
 use crate::failure::Outcome;
-use crate::names;
+use crate::{names, running};
 use masume::BitGrid;
 use pyo3::prelude::*;
 
@@ -15,5 +15,5 @@ pub fn bomber<'py>(
 ) -> Outcome<Array<'py>> {
     let (py, bombs, edge) = (bombs.py(), arrays::view(&bombs)?, names::edge(edge)?);
     let play = || masume::bomber::after(&BitGrid::where_nonzero(bombs), seconds, reach, edge);
-    arrays::export(py, py.detach(|| play().to_grid(0, 1)))
+    arrays::export(py, running::detached(py, || Ok(play().to_grid(0, 1)))?)
 }

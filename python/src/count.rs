@@ -20,10 +20,10 @@ pub fn count<'py>(
     let shapes = [("square", Shape::Square), ("diamond", Shape::Diamond), ("cross", Shape::Cross)];
     let near =
         Neighbourhood::new(names::choose("shape", shape, &shapes)?, radius)?.with_self(!no_self);
-    let count_as = match near.cells() {
-        ..0x100 => count_as::<u8>,
-        0x100..0x1_0000 => count_as::<u16>,
-        0x1_0000..0x1_0000_0000 => count_as::<u32>,
+    let count_as = match near.count_bytes() {
+        1 => count_as::<u8>,
+        2 => count_as::<u16>,
+        4 => count_as::<u32>,
         _ => count_as::<u64>,
     };
     count_as(marks.py(), arrays::view(&marks)?, near, names::edge(edge)?, threads)

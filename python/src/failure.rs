@@ -1,48 +1,57 @@
-//! The library's errors as Python's exceptions.
+//! The library's errors as Python's exceptions, and its advice in terms of keywords.
 
-use masume::Error;
+use masume::{Error, Hint, Setting};
 use pyo3::PyErr;
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyMemoryError, PyValueError};
+use std::io::ErrorKind;
 
 pub type Outcome<T> = Result<T, Failure>;
 
 pub struct Failure(PyErr);
 
-/// The library's advice names the command's flags.
-pub fn with_keywords(advice: &str) -> String {
-    const KEYWORDS: [(&str, &str); 8] = [
-        ("--header yes", "header=True to read_grid"),
-        ("--header no", "header=False to read_grid"),
-        ("--verbatim", "verbatim=True to read_grid"),
-        ("--edge open", "edge=\"open\""),
-        ("--edge", "edge="),
-        ("--mark", "mark="),
-        ("--max-cells", "max_cells="),
-        ("--rule", "rule="),
-    ];
-    KEYWORDS.iter().fold(advice.into(), |advice, (flag, keyword)| advice.replace(flag, keyword))
+pub fn worded(hint: &Hint) -> String {
+    hint.worded(|setting| match setting {
+        Setting::Header(true) => "header=True to read_grid".into(),
+        Setting::Header(false) => "header=False to read_grid".into(),
+        Setting::WidthFirst => "header=\"wh\" to read_grid".into(),
+        Setting::Verbatim | Setting::Each => format!("{}=True to read_grid", setting.name()),
+        Setting::From(form) => format!("from_=\"{}\" to read_grid", form.name()),
+        Setting::Where => "read_grid's where=".into(),
+        _ => {
+            let value = setting.value().map_or(String::new(), |value| format!("\"{value}\""));
+            format!("{}={value}", setting.name().replace('-', "_"))
+        }
+    })
 }
 
 impl Failure {
-    /// Names the text that `error` is about.
+    /// Names the file or text that `error` is about.
     pub fn within(name: &str, error: Error) -> Failure {
-        match error {
-            Error::Text(fault) => {
-                let message = format!("{name}, {}", with_keywords(&fault.to_string()));
-                Failure(PyValueError::new_err(message))
+        let separator = if matches!(error, Error::Text(_)) { ", " } else { ": " };
+        Failure::after(&format!("{name}{separator}"), error)
+    }
+
+    fn after(prefix: &str, error: Error) -> Failure {
+        let message = match error {
+            Error::OutOfMemory(_) => return Failure(PyMemoryError::new_err(error.to_string())),
+            // It may carry the exception that a Python file raised.
+            Error::Io(error) if error.kind() != ErrorKind::InvalidData => {
+                return Failure(error.into());
             }
-            error => error.into(),
-        }
+            Error::Text(fault) => {
+                let advice = worded(&fault.hint);
+                format!("line {}, column {}: {}; {advice}", fault.line, fault.column, fault.cause)
+            }
+            Error::Advised { cause, hint } => format!("{cause}; {}", worded(&hint)),
+            other => other.to_string(),
+        };
+        Failure(PyValueError::new_err(format!("{prefix}{message}")))
     }
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
-        match error {
-            // It may carry the exception that a Python file raised.
-            Error::Io(error) => Failure(error.into()),
-            error => Failure(PyValueError::new_err(with_keywords(&error.to_string()))),
-        }
+        Failure::after("", error)
     }
 }
 

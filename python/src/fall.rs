@@ -1,49 +1,52 @@
 //! `fall`
 
-use crate::arrays::{self, Array, Input};
+use crate::arrays::{self, AnyArray};
 use crate::failure::Outcome;
 use crate::{names, running};
-use masume::fall::Direction::{self, Down, Left, Right, Up};
-use masume::fall::Gravity;
+use masume::Value;
+use masume::fall::Direction::{Down, Left, Right, Up};
 use pyo3::prelude::*;
 
-fn directions(toward: &[Bound<'_, PyAny>]) -> PyResult<Vec<Direction>> {
-    let choices = [("down", Down), ("up", Up), ("left", Left), ("right", Right)];
-    toward.iter().map(|name| names::choose("toward", name, &choices)).collect()
-}
+/// A round of falls.
+#[pyclass(frozen, module = "masume._core")]
+pub struct Fall(masume::fall::Fall);
 
-#[pyfunction]
-pub fn fall<'py>(
-    cells: Input<'py>,
-    toward: Vec<Bound<'py, PyAny>>,
-    empty: &[u8],
-    fixed: &[u8],
-    repeat: u64,
-    threads: usize,
-) -> Outcome<Array<'py>> {
-    let (py, cells) = (cells.py(), arrays::view(&cells)?);
-    let (gravity, directions) = (Gravity::new(empty, fixed)?, directions(&toward)?);
-    let visits = repeat.saturating_mul((cells.cells().len() * directions.len()) as u64);
-    let grid = running::run(py, visits, threads, |watch| {
-        let mut grid = arrays::copied(cells)?;
-        gravity.repeat(&mut grid, &directions, repeat, |_| watch())?;
-        Ok(grid)
-    })?;
-    arrays::export(py, grid)
-}
+#[pymethods]
+impl Fall {
+    #[new]
+    fn new(
+        toward: Vec<Bound<'_, PyAny>>,
+        empty: Option<Vec<Value>>,
+        fixed: Option<Vec<Value>>,
+    ) -> PyResult<Fall> {
+        let choices = [("down", Down), ("up", Up), ("left", Left), ("right", Right)];
+        let mut fall = masume::fall::Fall::default();
+        fall.toward = toward
+            .iter()
+            .map(|name| names::choose("toward", name, &choices))
+            .collect::<PyResult<_>>()?;
+        (fall.empty, fall.fixed) = (empty, fixed);
+        Ok(Fall(fall))
+    }
 
-#[pyfunction]
-pub fn fall_cycle(
-    cells: Input<'_>,
-    toward: Vec<Bound<'_, PyAny>>,
-    empty: &[u8],
-    fixed: &[u8],
-    threads: usize,
-) -> Outcome<(u64, u64)> {
-    let (py, cells) = (cells.py(), arrays::view(&cells)?);
-    let (gravity, directions) = (Gravity::new(empty, fixed)?, directions(&toward)?);
-    let cycle = running::run(py, u64::MAX, threads, |watch| {
-        gravity.cycle(&arrays::copied(cells)?, &directions, |_| watch())
-    })?;
-    Ok((cycle.onset, cycle.period))
+    fn repeat<'py>(
+        &self,
+        py: Python<'py>,
+        cells: AnyArray<'py>,
+        times: u64,
+        threads: usize,
+    ) -> Outcome<Bound<'py, PyAny>> {
+        let grid = cells.grid()?;
+        let visits = times.saturating_mul((grid.rows() * grid.cols() * self.0.toward.len()) as u64);
+        arrays::export_any(
+            py,
+            running::run(py, visits, threads, |watch| self.0.repeat(grid, times, |_| watch()))?,
+        )
+    }
+
+    fn cycle(&self, py: Python<'_>, cells: AnyArray<'_>, threads: usize) -> Outcome<(u64, u64)> {
+        let grid = cells.grid()?;
+        let cycle = running::run(py, u64::MAX, threads, |watch| self.0.cycle(grid, |_| watch()))?;
+        Ok((cycle.onset, cycle.period))
+    }
 }

@@ -13,6 +13,7 @@ mod life;
 mod names;
 mod reading;
 mod running;
+mod writing;
 
 #[pyo3::pymodule]
 mod _core {
@@ -21,10 +22,11 @@ mod _core {
         blocks::{draw, generate, score, solve},
         bomber::bomber,
         count::count,
-        fall::{fall, fall_cycle},
+        fall::Fall,
         groups::groups,
         life::{Pattern, has_bounds},
-        reading::{is_pattern, read},
+        reading::read,
+        writing::write,
     };
 
     #[pymodule_export]

@@ -1,12 +1,12 @@
 //! `life`
 
-use crate::arrays::{self, Array, Input};
-use crate::failure::{Failure, Outcome};
+use crate::arrays::{self, AnyArray, Array};
+use crate::failure::{Failure, Outcome, worded};
 use crate::reading::Text;
 use crate::{names, running};
 use masume::life::Life;
-use masume::text::{self, Format, ReadOptions, Universe, parse_rule};
-use masume::{BitGrid, Edge};
+use masume::text::{self, Alphabet, ReadOptions, parse_rule};
+use masume::{BitGrid, Edge, Error, Kind, Value};
 use pyo3::prelude::*;
 
 /// A pattern, placed in its universe under its rule.
@@ -15,9 +15,11 @@ pub struct Pattern {
     life: Life,
     /// The cells that a generation visits.
     cells: u64,
-    /// The dead character and the live one.
     #[pyo3(get)]
-    characters: (u8, u8),
+    is_text: bool,
+    /// The dead value and the live one.
+    #[pyo3(get)]
+    states: (Value, Value),
     #[pyo3(get)]
     notes: Vec<String>,
 }
@@ -27,15 +29,18 @@ fn start(
     rule: Option<&str>,
     edge: Option<Option<Edge>>,
 ) -> masume::Result<Pattern> {
-    let (rule, bounds) = rule.map(parse_rule).transpose()?.unzip();
-    let bounds = bounds.flatten();
-    let chosen =
-        |edge: Option<Edge>| edge.map_or(Universe::Open, |edge| Universe::finite(edge, bounds));
-    let life = pattern.start(rule, edge.map(chosen).or(bounds))?;
+    let life = pattern.start_with(rule.map(parse_rule).transpose()?, edge)?;
     let size = |cells: BitGrid| (cells.rows() * cells.cols()) as u64;
     // The open plane may grow without bound.
     let cells = life.edge().map_or(u64::MAX, |_| size(life.cells()));
-    Ok(Pattern { life, cells, characters: pattern.characters().into(), notes: Vec::new() })
+    let (states, notes) = (pattern.states(), pattern.hints().iter().map(worded).collect());
+    Ok(Pattern {
+        life,
+        cells,
+        is_text: states.kind == Kind::Characters,
+        states: (states.off, states.on),
+        notes,
+    })
 }
 
 /// The inner `None` is the open plane.
@@ -46,51 +51,40 @@ fn chosen_edge(edge: Option<Bound<'_, PyAny>>) -> PyResult<Option<Option<Edge>>>
 
 #[pymethods]
 impl Pattern {
-    /// The cells that are not zero are alive.
     #[staticmethod]
     fn of(
-        cells: Input<'_>,
+        py: Python<'_>,
+        cells: AnyArray<'_>,
+        mark: Option<Value>,
         rule: Option<&str>,
         edge: Option<Bound<'_, PyAny>>,
         max_cells: u64,
     ) -> Outcome<Pattern> {
-        let (py, cells, edge) = (cells.py(), arrays::view(&cells)?, chosen_edge(edge)?);
-        let options = ReadOptions::new().max_cells(max_cells);
-        let pattern = || text::Pattern::from_cells(BitGrid::where_nonzero(cells), &options);
-        Ok(py.detach(|| start(&pattern(), rule, edge))?)
+        let (grid, edge, options) =
+            (cells.grid()?, chosen_edge(edge)?, ReadOptions::new().max_cells(max_cells));
+        Ok(running::detached(py, || {
+            start(&text::Pattern::from_grid(&grid, mark, &options)?, rule, edge)
+        })?)
     }
 
+    /// `mark` is a character or the digits of a number, as the text turns out to need.
     #[staticmethod]
     fn read(
         py: Python<'_>,
         text: Text,
-        form: Option<Bound<'_, PyAny>>,
-        mark: Option<u8>,
+        mark: Option<&str>,
         rule: Option<&str>,
         edge: Option<Bound<'_, PyAny>>,
     ) -> Outcome<Pattern> {
-        let forms = [("text", Format::Text), ("rle", Format::Rle), ("cells", Format::Cells)];
-        let form = form.map(|form| names::choose("form", &form, &forms)).transpose()?;
         let edge = chosen_edge(edge)?;
         let read = || {
-            let pattern = text::Pattern::read(text.source(), form, mark, &text.options())?;
-            Ok(Pattern { notes: text.notes(pattern.notes()), ..start(&pattern, rule, edge)? })
+            let input = text.open(Alphabet::Any)?.remove(0);
+            let (notes, mark) =
+                (text.notes(input.notes()), mark.map(|mark| input.value(mark)).transpose()?);
+            let started = start(&input.into_pattern(mark)?, rule, edge)?;
+            Ok(Pattern { notes: [notes, started.notes].concat(), ..started })
         };
-        py.detach(read).map_err(|error| Failure::within(&text.name, error))
-    }
-
-    #[getter]
-    fn rule(&self) -> String {
-        self.life.rule().to_string()
-    }
-
-    #[getter]
-    fn edge(&self) -> &'static str {
-        match self.life.edge() {
-            Some(Edge::Bounded) => "bounded",
-            Some(Edge::Wrap) => "wrap",
-            None => "open",
-        }
+        running::detached(py, read).map_err(|error| Failure::within(&text.name, error))
     }
 
     /// The cells after `steps`, as 0 and 1, and whether they are the inverse of a lit plane.
@@ -103,7 +97,7 @@ impl Pattern {
         let (cells, is_inverted) =
             running::run(py, self.cells.saturating_mul(steps), threads, |watch| {
                 let mut life = self.life.clone();
-                life.advance_watched(steps, |_| watch())?;
+                life.advance_watched(steps, |_| watch()).map_err(Error::with_limit_advice)?;
                 Ok((life.cells().to_grid(0, 1), life.is_inverted()))
             })?;
         Ok((arrays::export(py, cells)?, is_inverted))
@@ -111,7 +105,9 @@ impl Pattern {
 
     fn cycle(&self, py: Python<'_>, threads: usize) -> Outcome<(u64, u64)> {
         let life = &self.life;
-        let cycle = running::run(py, u64::MAX, threads, |watch| life.cycle(|_| watch()))?;
+        let cycle = running::run(py, u64::MAX, threads, |watch| {
+            life.cycle(|_| watch()).map_err(Error::with_limit_advice)
+        })?;
         Ok((cycle.onset, cycle.period))
     }
 }

@@ -1,35 +1,51 @@
-//! Texts that arrive as a Python iterator of `bytes`.
+//! Files that arrive as a Python iterator of `bytes`.
 
-use crate::arrays::{self, Array};
-use crate::failure::{Failure, Outcome, with_keywords};
-use crate::names;
-use masume::text::{Alphabet, Format, ReadOptions, Reader};
+use crate::failure::{Failure, Outcome, worded};
+use crate::{arrays, names, running};
+use masume::read::{Form, Input, Options};
+use masume::text::{Alphabet, ReadOptions};
+use masume::{AnyGrid, Hint, Kind, TwoStates, Value};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyIterator;
 use std::io::{self, Cursor, Read};
 
-/// `_text.Text`: a text, the name that messages give it, and how to read it.
+/// `_text.Text`: a file, the name that messages give it, and how to read it.
 #[derive(FromPyObject)]
 pub struct Text {
     chunks: Py<PyIterator>,
     pub name: String,
     header: Option<bool>,
+    width_first: bool,
     verbatim: bool,
     max_cells: u64,
+    form: Option<String>,
+    test: Option<String>,
+    each: bool,
 }
 
 impl Text {
-    pub fn options(&self) -> ReadOptions {
-        ReadOptions::new().header(self.header).verbatim(self.verbatim).max_cells(self.max_cells)
+    pub fn open(&self, alphabet: Alphabet) -> masume::Result<Vec<Input<'_>>> {
+        let text = ReadOptions::new()
+            .header(self.header)
+            .verbatim(self.verbatim)
+            .max_cells(self.max_cells)
+            .alphabet(alphabet);
+        let mut options = Options::default();
+        options.text = if self.width_first { text.width_first() } else { text };
+        options.name = Some(self.name.clone().into());
+        options.form = self.form.as_deref().map(str::parse).transpose()?;
+        options.test = self.test.as_deref().map(str::parse).transpose()?;
+        let source = Source { chunks: &self.chunks, current: None };
+        if self.each {
+            masume::read::each(source, &options)
+        } else {
+            Ok(vec![masume::read::open(source, &options)?])
+        }
     }
 
-    pub fn source(&self) -> impl Read {
-        Source { chunks: &self.chunks, current: None }
-    }
-
-    pub fn notes(&self, notes: &[String]) -> Vec<String> {
-        notes.iter().map(|note| format!("{}: {}", self.name, with_keywords(note))).collect()
+    pub fn notes(&self, notes: &[Hint]) -> Vec<String> {
+        notes.iter().map(|note| format!("{}: {}", self.name, worded(note))).collect()
     }
 }
 
@@ -57,28 +73,62 @@ impl Read for Source<'_> {
     }
 }
 
-/// The cells, the seconds of the size line, and the reader's notes.
+/// One grid, as the dictionary `_text.Loaded`.
+#[derive(IntoPyObject)]
+pub struct Loaded<Cells> {
+    cells: Cells,
+    is_text: bool,
+    /// Whether its form gives its numbers a width.
+    has_width: bool,
+    states: (Value, Value),
+    seconds: Option<u64>,
+    notes: Vec<String>,
+}
+
+/// With `framed`, a pattern has the size that its file states, and not the box around its cells.
+fn load(text: &Text, input: Input<'_>, framed: bool) -> masume::Result<Loaded<AnyGrid<'static>>> {
+    let (states @ TwoStates { off, on, .. }, seconds) = (input.states(), input.seconds());
+    let (is_text, mut notes) = (input.kind() == Kind::Characters, text.notes(input.notes()));
+    let has_width = matches!(input.form(), Form::Npy | Form::Png | Form::Tiff | Form::Netpbm);
+    let cells = match input.pattern().filter(|_| framed) {
+        Some(pattern) => {
+            let own = pattern.start_with(None, None)?;
+            let (rule, edge) = (own.rule(), names::of_edge(own.edge()));
+            if rule != Default::default() || own.edge().is_some() {
+                notes.push(format!(
+                    "{}: an array cannot hold the pattern's rule and bounds; pass rule='{rule}', edge='{edge}' to life",
+                    text.name
+                ));
+            }
+            states.grid(&pattern.framed()?)
+        }
+        None => input.into_grid()?,
+    };
+    Ok(Loaded { cells, is_text, has_width, states: (off, on), seconds, notes })
+}
+
 #[pyfunction]
 pub fn read<'py>(
     text: Text,
     alphabet: &Bound<'py, PyAny>,
-) -> Outcome<(Array<'py>, Option<u64>, Vec<String>)> {
+    framed: bool,
+) -> Outcome<Vec<Loaded<Bound<'py, PyAny>>>> {
     use Alphabet::{Any, Blocks, Bombs, Marks};
     let alphabets = [("any", Any), ("marks", Marks), ("bombs", Bombs), ("blocks", Blocks)];
-    let py = alphabet.py();
-    let options = text.options().alphabet(names::choose("alphabet", alphabet, &alphabets)?);
-    let read = || {
-        let reader = Reader::new(text.source(), &options)?;
-        let (seconds, notes) = (reader.seconds(), text.notes(reader.notes()));
-        Ok((reader.into_grid()?, seconds, notes))
+    let (py, alphabet) = (alphabet.py(), names::choose("alphabet", alphabet, &alphabets)?);
+    let read =
+        || text.open(alphabet)?.into_iter().map(|input| load(&text, input, framed)).collect();
+    let grids: Vec<_> =
+        running::detached(py, read).map_err(|error| Failure::within(&text.name, error))?;
+    let export = |Loaded { cells, is_text, has_width, states, seconds, notes }| {
+        Ok(Loaded {
+            cells: arrays::export_any(py, cells)?,
+            is_text,
+            has_width,
+            states,
+            seconds,
+            notes,
+        })
     };
-    let (grid, seconds, notes) =
-        py.detach(read).map_err(|error| Failure::within(&text.name, error))?;
-    Ok((arrays::export(py, grid)?, seconds, notes))
-}
-
-/// Whether a text that starts so is RLE or `.cells`.
-#[pyfunction]
-pub fn is_pattern(start: &[u8]) -> bool {
-    Format::detect(start) != Format::Text
+    grids.into_iter().map(export).collect()
 }

@@ -1,6 +1,7 @@
 //! Work without the GIL, on threads of its own, until it ends or a signal handler raises.
 
 use crate::failure::Outcome;
+use masume::catch_out_of_memory;
 use pyo3::prelude::*;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -12,6 +13,14 @@ const CELLS_FOR_A_THREAD: u64 = 1 << 20;
 
 /// Tells the work whether to go on.
 pub type Watch<'a> = &'a (dyn Fn() -> ControlFlow<()> + Sync);
+
+/// Runs short `work` on this thread. Like [`run`], it survives a refused allocation.
+pub fn detached<T: Send>(
+    py: Python<'_>,
+    work: impl FnOnce() -> masume::Result<T> + Send,
+) -> masume::Result<T> {
+    py.detach(|| catch_out_of_memory(work).flatten())
+}
 
 /// Runs `work`, which visits about `cells` cells in all, on at most `threads` threads.
 ///
@@ -28,7 +37,7 @@ pub fn run<T: Send>(
         false => ControlFlow::Continue(()),
     };
     if cells < CELLS_FOR_A_THREAD {
-        return Ok(py.detach(|| work(&watch))?);
+        return Ok(detached(py, || work(&watch))?);
     }
     let threads = (cells / CELLS_FOR_A_THREAD).min(threads as u64) as usize;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
@@ -39,7 +48,7 @@ pub fn run<T: Send>(
             let (alive, ended) = mpsc::channel::<()>();
             scope.spawn(|_| {
                 let _alive = alive;
-                result = work(&watch);
+                result = catch_out_of_memory(|| work(&watch)).flatten();
             });
             // Python runs signal handlers only on its main thread, so the caller keeps watch.
             while ended.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {

@@ -1,0 +1,118 @@
+"""`read_grid` and `write_grid`"""
+
+import io
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, nullcontext
+from typing import IO, TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, overload
+
+import numpy as np
+
+from . import _core
+from ._arguments import whole
+from ._cells import Array, Cells, GridLike, characters
+from ._text import Loaded, Text, encoded
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+File: TypeAlias = str | os.PathLike[str] | IO[str] | IO[bytes]
+
+
+class _Options(TypedDict, total=False):
+    header: bool | Literal["wh"] | None
+    verbatim: bool
+    max_cells: int
+    from_: str | None
+    where: str | None
+
+
+@overload
+def read_grid(file: File, **options: "Unpack[_Options]") -> Array: ...
+@overload
+def read_grid(file: File, *, each: Literal[True], **options: "Unpack[_Options]") -> list[Array]: ...
+def read_grid(
+    file: File,
+    *,
+    header: bool | Literal["wh"] | None = None,
+    verbatim: bool = False,
+    max_cells: int = _core.DEFAULT_MAX_CELLS,
+    from_: str | None = None,
+    where: str | None = None,
+    each: bool = False,
+) -> Array | list[Array]:
+    r"""Read a path or an open file, in any form that the command reads, as a 2-D array.
+
+    Cells that are all single characters give characters, and others give integers. `where` is a
+    test such as `">127"`, and gives 1 where it holds and 0 elsewhere. `from_` names the form.
+    `header` says whether there is a size line, or with `"wh"` that its width comes first.
+    `verbatim` takes spaces as cells. `each` gives a list of the grids under several size lines.
+
+    A Life pattern gives `O` and `.`, in the size that its file states; `life` lets it grow with
+    `edge="open"`. What the reader skips, it reports as a warning.
+
+    >>> import io
+    >>> read_grid(io.StringIO("2 3\n#,.,.\n.,#,#\n")) == "#"
+    array([[ True, False, False],
+           [False,  True,  True]])
+    >>> read_grid(io.StringIO("11,0\n-3,42\n"))
+    array([[11,  0],
+           [-3, 42]])
+    """
+    if isinstance(file, str) and "\n" in file:
+        raise ValueError("read_grid takes a path, and this has a line break; wrap a text in io.StringIO")
+    if not isinstance(file, str | os.PathLike) and not hasattr(file, "read"):
+        raise TypeError(f"read_grid takes a path or an open file, not {type(file).__name__}")
+    if header not in (None, True, False, "wh"):
+        raise TypeError(f'header must be True, False or None, or else "wh", not {header!r}')
+    if not isinstance(where, str | None) or not isinstance(from_, str | None):
+        raise TypeError(f'where and from_ must be strings, such as ">127" and "csv", not {where!r} and {from_!r}')
+    with open(file, "rb") if isinstance(file, str | os.PathLike) else nullcontext(file) as opened:
+        text = Text(
+            _chunks(opened),
+            encoded(str(getattr(opened, "name", "the grid"))).decode(errors="replace"),
+            header=None if header is None else bool(header),
+            width_first=header == "wh",
+            verbatim=bool(verbatim),
+            max_cells=whole("max_cells", max_cells),
+            form=from_,
+            test=where,
+            each=bool(each),
+        )
+        grids = [_array(grid, is_tested=where is not None) for grid in text.read(framed=True)]
+    return grids if each else grids[0]
+
+
+def _chunks(file: IO[Any]) -> Iterator[bytes]:
+    while chunk := file.read(1 << 18):
+        yield encoded(chunk)
+
+
+def _array(grid: Loaded, is_tested: bool) -> Array:
+    if is_tested:
+        return (grid["cells"] == (ord("1") if grid["is_text"] else 1)).view(np.uint8)
+    return characters(grid["cells"]) if grid["is_text"] else grid["cells"]
+
+
+def write_grid(grid: GridLike, file: File, *, to: Literal["text", "csv", "json", "npy"] = "text") -> None:
+    """Write a grid to a path or an open file, as the command's `--to` does. The extension picks nothing.
+
+    >>> import sys
+    >>> write_grid([[11, 0], [-3, 42]], sys.stdout, to="csv")
+    11,0
+    -3,42
+    """
+    if isinstance(file, io.TextIOBase) and to == "npy":
+        raise TypeError('an array needs a binary file; open it with "wb"')
+    with ExitStack() as stack:
+        opened: Any = file
+
+        def write(chunk: bytes) -> None:
+            nonlocal opened
+            # A path is opened only now, so that a bad argument leaves its old content.
+            if isinstance(opened, str | os.PathLike):
+                opened = stack.enter_context(open(opened, "wb"))
+            opened.write(chunk.decode() if isinstance(opened, io.TextIOBase) else chunk)
+
+        _core.write(Cells.of(grid).bits(), to, write)
+        write(b"")
