@@ -112,16 +112,23 @@ def show_scaling() -> None:
     print("\n| command | ms, 2000² | ms, 6325² | ratio | MB, 2000² | MB, 6325² | ratio |\n" + "|---" * 7 + "|")
     for side in (2000, 6325):
         Path(str(side)).write_bytes(as_text(soup(side, side, 0.5), b".O"))
+        levels = np.random.default_rng(0).integers(10, 100, (side, side), np.uint8)
+        np.save(f"{side}.npy", levels)
+        cv2.imwrite(f"{side}.png", levels)
+        for form in "csv", "json":
+            command(MASUME, "fall", "--to", form, f"{side}.npy", sink=f"{side}.{form}")
     jobs = ["count --mark O", "count --mark O --edge wrap", "life --steps 100", "groups --largest", "fall"]
-    for job in [*(f"{job} --threads 1" for job in jobs), "bomber --seconds 5"]:
+    texts = [(job, "") for job in [*(f"{job} --threads 1" for job in jobs), "bomber --seconds 5"]]
+    for job, form in texts + [("fall --repeat 0 --to npy", form) for form in (".csv", ".json", ".npy", ".png")]:
 
-        def cost(side: int, job: str = job) -> tuple[float, float]:
-            seconds = timer(lambda: command("time", "-f", "%M", "-o", "peak", MASUME, *job.split(), str(side)))()
+        def cost(side: int, job: str = job, form: str = form) -> tuple[float, float]:
+            words = *job.split(), f"{side}{form}"
+            seconds = timer(lambda: command("time", "-f", "%M", "-o", "peak", MASUME, *words))()
             return seconds * 1000, int(Path("peak").read_text()) / 1000
 
         small, large = np.min([[cost(2000), cost(6325)] for _ in range(ROUNDS)], axis=0)
         cells = (f"{a:.0f} | {b:.0f} | {b / a:.1f}" for a, b in zip(small, large, strict=True))
-        print(f"| `{job}` | {' | '.join(cells)} |")
+        print(f"| `{job}`{form and f' on `{form}`'} | {' | '.join(cells)} |")
 
 
 def main() -> None:
