@@ -187,3 +187,17 @@ fn the_watcher_ends_an_endless_search_with_an_answer() {
     let enough = |best| if best > 600 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
     assert!(solve_watched(&board, &SolveOptions::time(Duration::MAX), enough).score.total() > 600);
 }
+
+/// A change that is not meant to alter the search must leave these alone. The runs have several
+/// generations, and one passes boards between threads.
+#[test]
+fn fixed_work_gives_the_pinned_answers() {
+    let signature = |(rows, cols, iterations, threads)| {
+        let options = SolveOptions::iterations(iterations).threads(threads);
+        let solution = solve(&random_board(rows, cols, 50, 1), &options);
+        let hash = |hash: u32, &cell: &u8| (hash ^ u32::from(cell)).wrapping_mul(0x0100_0193);
+        (solution.score.total(), solution.answer.grid().cells().iter().fold(0, hash))
+    };
+    let runs = [(30, 24, 400_000, 1), (40, 16, 300_000, 3), (26, 90, 600_000, 1)];
+    assert_eq!(runs.map(signature), [(258, 289039860), (229, 2650962541), (621, 2290192915)]);
+}
