@@ -3,15 +3,10 @@
 //! This is SPSA: move every constant up or down at random, solve a board that way and the opposite
 //! way, and step toward the better one.
 
-// The optimiser is private to the library, and self-contained, so it is compiled in again here.
-#[allow(dead_code, unused_imports)]
-#[path = "../src/blocks/search/mod.rs"]
-mod search;
-
 use clap::Parser;
 use masume::blocks::Board;
-use search::maths::Random;
-use search::{Backend, Budget, Job, Limit};
+use masume::search::maths::Random;
+use masume::search::{self, Backend, Budget, Job, Limit};
 use std::iter::zip;
 
 /// Tunes parts of the blocks optimiser together, and prints their constants.

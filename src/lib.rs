@@ -42,6 +42,12 @@ mod hint;
 pub mod life;
 mod memory;
 pub mod read;
+#[cfg(not(feature = "training"))]
+mod search;
+#[cfg(feature = "training")]
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod search;
 #[cfg(test)]
 mod testing;
 pub mod text;

@@ -19,7 +19,6 @@
 mod answer;
 mod board;
 mod bundle;
-mod search;
 mod solve;
 #[cfg(test)]
 mod tests;

@@ -1,8 +1,8 @@
 //! Runs the optimiser on threads, under a limit, and scores what it finds.
 
-use super::search::{self, Backend, Budget, Job, Limit};
 use super::{Answer, Board, Score};
 use crate::Grid;
+use crate::search::{self, Backend, Budget, Job, Limit};
 use std::ops::ControlFlow;
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, Ordering};

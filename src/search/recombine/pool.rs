@@ -3,9 +3,9 @@
 //! Columns are independent apart from the score, so every such board is legal. Beams that differ
 //! as a whole still agree in places, and there a board can cross from one to another.
 
-use super::maths::Random;
-use super::pieces::Column;
-use super::side::Side;
+use crate::search::maths::Random;
+use crate::search::model::pieces::Column;
+use crate::search::model::side::Side;
 use std::cmp::Reverse;
 
 /// The edges of the board, as indices.

@@ -3,10 +3,10 @@
 //! It does not depend on the border, so it is worked out once a column and the whole beam shares
 //! it. That is what lets this part be far larger than the rest of the network.
 
-use super::features::{ROLES, SIZE_BUCKETS, part};
-use super::pieces::Column;
-use super::simd::{LANES, set_bits};
-use super::weights::{Floats, add_scaled, at};
+use crate::search::model::pieces::Column;
+use crate::search::network::features::{ROLES, SIZE_BUCKETS, part};
+use crate::search::network::weights::{Floats, add_scaled, at};
+use crate::search::simd::{LANES, set_bits};
 
 /// The columns that the first layer sees. The second sees one more.
 const DEPTH: usize = 2;

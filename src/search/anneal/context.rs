@@ -1,7 +1,7 @@
 //! The energy of one column between its two sides, without a flood fill.
 
-use super::side::Side;
-use super::simd::{Vector, from_fn, set_bits};
+use crate::search::model::side::Side;
+use crate::search::simd::{Vector, from_fn, set_bits};
 
 /// Larger groups have the energy of this size.
 pub const SIZE_CAP: usize = 1023;

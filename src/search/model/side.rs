@@ -1,7 +1,7 @@
 //! All that a column needs to know of the columns on one side of it.
 
-use super::pieces::{Column, runs};
-use super::simd::set_bits;
+use crate::search::model::pieces::{Column, runs};
+use crate::search::simd::set_bits;
 
 /// One colour's groups, seen from the next column. Each takes at least two of its 64 rows.
 #[derive(Clone, Copy, Default)]

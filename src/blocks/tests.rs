@@ -1,7 +1,5 @@
-mod search_parts;
-
-use super::search::{self, Backend, Budget, Job, Limit};
 use super::*;
+use crate::search::{self, Backend, Budget, Job, Limit};
 use crate::testing::{check, grids, on_every_backend, random_grid};
 use crate::{Error, Grid};
 use proptest::prelude::*;

@@ -1,7 +1,7 @@
 //! A border as the network sees it: for each group and each run, the rows of a table to add up.
 
-use super::border::{Border, SLOTS};
-use super::simd::{Vector, from_fn};
+use crate::search::beam::border::{Border, SLOTS};
+use crate::search::simd::{Vector, from_fn};
 
 /// What is known of a run. Each input picks one row from its own part of the table.
 pub const RUN_INPUTS: usize = 8;

@@ -4,12 +4,16 @@
 //! and over it. A matrix takes the runs of a group to the group. The groups are pooled twice,
 //! plainly and times their sizes, and a small head reads the pool.
 
-use super::border::{Border, SLOTS};
-use super::features::{Features, SIZE_CAP, part};
-use super::outlook::{Outlook, columns_left};
-use super::pieces::Column;
-use super::simd::{LANES, Row, Vector, from_fn, set_bits};
-use super::weights::{self, Floats, at};
+pub mod features;
+pub mod lookahead;
+pub mod weights;
+
+use crate::search::beam::border::{Border, SLOTS};
+use crate::search::model::pieces::Column;
+use crate::search::network::features::{Features, SIZE_CAP, part};
+use crate::search::network::lookahead::{Outlook, columns_left};
+use crate::search::network::weights::{Floats, at};
+use crate::search::simd::{LANES, Row, Vector, from_fn, set_bits};
 
 /// Values count this many steps to a point of score.
 pub const POINT: i32 = 256;

@@ -1,9 +1,9 @@
 //! A random taste that a beam has for a few columns, so that no two beams take the same shape.
 
-use super::border::{Border, SLOTS};
-use super::maths::Random;
-use super::network::POINT;
-use super::simd::Vector;
+use crate::search::beam::border::{Border, SLOTS};
+use crate::search::maths::Random;
+use crate::search::network::POINT;
+use crate::search::simd::Vector;
 
 /// The value of each row by which the largest `o` group passes the largest `x` group.
 #[derive(Clone, Copy, Debug, Default)]

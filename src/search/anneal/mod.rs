@@ -3,12 +3,15 @@
 //! The true score is a poor guide, since only two groups count. The annealer lowers the sum of
 //! `size^α` over all groups, which rewards every merge. As α nears 1, only the large ones matter.
 
-use super::context::{Context, Energies};
-use super::maths::{Random, exp, ln, power};
-use super::pieces::Column;
-use super::side::{Side, score_groups};
-use super::simd::{Backend, Kernel, Vector, from_fn};
-use super::stack::{Shift, Stack};
+pub mod context;
+mod stack;
+
+use crate::search::anneal::context::{Context, Energies};
+use crate::search::anneal::stack::{Shift, Stack};
+use crate::search::maths::{Random, exp, ln, power};
+use crate::search::model::pieces::Column;
+use crate::search::model::side::{Side, score_groups};
+use crate::search::simd::{Backend, Kernel, Vector, from_fn};
 use std::ops::Range;
 
 /// The annealer's constants. Pairs are values at the start and at the end of a cooling.

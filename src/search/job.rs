@@ -1,11 +1,12 @@
 //! A whole search: its plan, and its workers in step.
 
-use super::budget::Budget;
-use super::pieces::{Column, all_pieces, land};
-use super::side::score;
-use super::simd::Backend;
-use super::worker::Worker;
-use super::{anneal, selection};
+use crate::search::anneal;
+use crate::search::beam::selection;
+use crate::search::budget::Budget;
+use crate::search::model::pieces::{Column, all_pieces, land};
+use crate::search::model::side::score;
+use crate::search::simd::Backend;
+use crate::search::worker::Worker;
 use std::sync::Mutex;
 
 /// How the budget is shared.
@@ -109,7 +110,8 @@ impl<'a> Job<'a> {
         let work_a_piece = budget.expected_work() as f32 / pieces as f32;
         // A narrow board has few ways to cross, and a wide beam may prove its optimum.
         let most = self.board.len().pow(2) as f32;
-        let beams = super::maths::power((work_a_piece / unit).min(1e7), growth).clamp(1.0, most);
+        let beams =
+            crate::search::maths::power((work_a_piece / unit).min(1e7), growth).clamp(1.0, most);
         // With so little work, sharing it would leave each beam only a few borders.
         let beams = if beams < 4.0 { 1.0 } else { beams };
         let count = (beams / 4.0).clamp(1.0, generations).round();

@@ -1,13 +1,13 @@
 //! The optimiser's parts, one by one. They are tested here because their own folder is std only.
 
 use crate::blocks::Board;
-use crate::blocks::search::{self, Backend, Budget, Job, Limit};
+use crate::search::{self, Backend, Budget, Job, Limit};
 use crate::testing::{check, random_grid};
 use proptest::prelude::*;
 
 #[test]
 fn pruning_the_trail_changes_no_path() {
-    use search::trail::{Move, Trail};
+    use search::beam::trail::{Move, Trail};
     let mut random = search::maths::Random(1);
     let mut trail = Trail::default();
     for step in 0..50 {
@@ -26,8 +26,8 @@ fn pruning_the_trail_changes_no_path() {
 
 #[test]
 fn the_annealers_energy_matches_a_count_of_all_groups() {
-    use search::context::Context;
-    use search::side::{Side, score_groups};
+    use search::anneal::context::Context;
+    use search::model::side::{Side, score_groups};
     let energies = std::array::from_fn(|size| (size * size) as f32);
     check(any::<u64>(), |seed| {
         let board = search::columns(random_grid(16, 3, b".o", 45, seed).cells(), 3);
@@ -46,7 +46,7 @@ fn the_annealers_energy_matches_a_count_of_all_groups() {
 
 #[test]
 fn two_halves_score_as_the_board_that_they_make() {
-    use search::side::{Side, score};
+    use search::model::side::{Side, score};
     check((any::<u64>(), 0..=8usize, 5..60u32), |(seed, cut, dots)| {
         let board = search::columns(random_grid(64, 8, b".o", dots, seed).cells(), 8);
         let grown = |side: Side, column: &[u64; 2]| {
@@ -62,8 +62,8 @@ fn two_halves_score_as_the_board_that_they_make() {
 
 #[test]
 fn a_weave_knows_its_score_and_loses_nothing() {
-    use search::side::score;
-    use search::weave::Weave;
+    use search::model::side::score;
+    use search::recombine::pool::Weave;
     check((any::<u64>(), 1..9usize), |(seed, cols)| {
         let board = |seed| search::columns(random_grid(12, cols, b".ox", 10, seed).cells(), cols);
         let ([a, b], mut weave) = ([board(seed), board(!seed)], Weave::new(cols));
@@ -81,11 +81,14 @@ fn a_weave_knows_its_score_and_loses_nothing() {
 #[test]
 fn a_column_looks_the_same_to_the_network_in_any_order() {
     use search::{
-        border::Border, features::Features, network::Network, network::Scratch, simd::Row,
+        beam::border::Border, network::Network, network::Scratch, network::features::Features,
+        simd::Row,
     };
     let board = search::columns(Board::generate(503, 20).unwrap().grid().cells(), 20);
     let (mut border, mut features) = (Border::EMPTY, Features::EMPTY);
-    search::pieces::pieces(0, board[0]).iter().for_each(|piece| border.place::<Row>(piece, 0));
+    search::model::pieces::pieces(0, board[0])
+        .iter()
+        .for_each(|piece| border.place::<Row>(piece, 0));
     features.describe::<Row>(&border, 0);
     let values = |order: &[usize]| {
         let (mut network, mut values) = (Network::new(20), [0; 20]);
@@ -101,10 +104,11 @@ fn a_column_looks_the_same_to_the_network_in_any_order() {
 
 #[test]
 fn an_interrupted_beam_takes_no_further_step() {
+    use search::model::pieces::{all_pieces, land};
     use search::pass::{Course, Pass};
-    use search::pieces::{all_pieces, land};
     let board = search::columns(Board::generate(504, 50).unwrap().grid().cells(), 50);
-    let (job, weave) = (Job::new(Backend::fastest(), &board, 0), search::weave::Weave::new(50));
+    let (job, weave) =
+        (Job::new(Backend::fastest(), &board, 0), search::recombine::pool::Weave::new(50));
     let pass = Pass {
         prefix: vec![],
         end: 50,

@@ -1,8 +1,8 @@
 //! The network's learned numbers, and their text form.
 
-use super::features::{ROLES, part};
-use super::outlook;
-use super::simd::{LANES, from_fn};
+use crate::search::network::features::{ROLES, part};
+use crate::search::network::lookahead as outlook;
+use crate::search::simd::{LANES, from_fn};
 use std::sync::OnceLock;
 
 /// One row of weights.

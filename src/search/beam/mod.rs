@@ -1,13 +1,18 @@
 //! Beam search: one piece a step, left to right, keeping the borders that the network likes best.
 
-use super::border::{Border, SLOTS};
-use super::features::Features;
-use super::network::{Network, POINT, Scratch};
-use super::nudge::Nudge;
-use super::pieces::{Column, Piece};
-use super::selection::{Looks, Selector, Tuning};
-use super::simd::{Backend, Kernel, Row, Vector, set_bits};
-use super::trail::Move;
+pub mod bias;
+pub mod border;
+pub mod selection;
+pub mod trail;
+
+use crate::search::beam::bias::Nudge;
+use crate::search::beam::border::{Border, SLOTS};
+use crate::search::beam::selection::{Looks, Selector, Tuning};
+use crate::search::beam::trail::Move;
+use crate::search::model::pieces::{Column, Piece};
+use crate::search::network::features::Features;
+use crate::search::network::{Network, POINT, Scratch};
+use crate::search::simd::{Backend, Kernel, Row, Vector, set_bits};
 
 pub struct Beam<'a> {
     backend: Backend,

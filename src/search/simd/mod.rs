@@ -3,6 +3,9 @@
 //! The search is written once over [`Vector`]. Every operation is exact integer arithmetic, so
 //! all back ends give the same answers.
 
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
 /// The number of 16-bit lanes in a vector.
 pub const LANES: usize = 32;
 
@@ -117,9 +120,9 @@ impl Backend {
         let levels = [
             Some(Level::Portable),
             #[cfg(target_arch = "x86_64")]
-            super::x86::has_avx2().then_some(Level::Avx2),
+            crate::search::simd::x86::has_avx2().then_some(Level::Avx2),
             #[cfg(target_arch = "x86_64")]
-            super::x86::has_avx512().then_some(Level::Avx512),
+            crate::search::simd::x86::has_avx512().then_some(Level::Avx512),
         ];
         levels.into_iter().flatten().map(Backend).collect()
     }
@@ -133,10 +136,10 @@ impl Backend {
             Level::Portable => kernel.run::<Row>(),
             // SAFETY: only `available` makes this level, after it has detected the features.
             #[cfg(target_arch = "x86_64")]
-            Level::Avx2 => unsafe { super::x86::run_avx2(kernel) },
+            Level::Avx2 => unsafe { crate::search::simd::x86::run_avx2(kernel) },
             // SAFETY: likewise.
             #[cfg(target_arch = "x86_64")]
-            Level::Avx512 => unsafe { super::x86::run_avx512(kernel) },
+            Level::Avx512 => unsafe { crate::search::simd::x86::run_avx512(kernel) },
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The beam's state: the border between the pieces that are placed and those that are not.
 
-use super::pieces::{Column, Piece, below};
-use super::simd::{Vector, set_bits};
+use crate::search::model::pieces::{Column, Piece, below};
+use crate::search::simd::{Vector, set_bits};
 
 /// Open groups that a border can hold for each colour. A slot's colour is `slot / SLOTS`.
 pub const SLOTS: usize = 16;

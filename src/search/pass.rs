@@ -1,15 +1,15 @@
 //! One beam over the board or a stretch of it, as wide as its share of the budget allows.
 
-use super::beam::Beam;
-use super::border::{Border, SLOTS};
-use super::budget::Budget;
-use super::job::Job;
-use super::network::Network;
-use super::nudge::Nudge;
-use super::pieces::{Column, Piece, all_pieces, drops_to, land};
-use super::simd::set_bits;
-use super::trail::Trail;
-use super::weave::{Half, Weave};
+use crate::search::beam::Beam;
+use crate::search::beam::bias::Nudge;
+use crate::search::beam::border::{Border, SLOTS};
+use crate::search::beam::trail::Trail;
+use crate::search::budget::Budget;
+use crate::search::job::Job;
+use crate::search::model::pieces::{Column, Piece, all_pieces, drops_to, land};
+use crate::search::network::Network;
+use crate::search::recombine::pool::{Half, Weave};
+use crate::search::simd::set_bits;
 use std::cmp::Reverse;
 
 /// This many borders take about 130 MB.
@@ -53,7 +53,7 @@ fn recoloured(mut columns: Vec<Column>, swapped: bool) -> Vec<Column> {
 
 /// Turning twice gives the board back.
 fn turned(mut board: Vec<Column>, edge: usize, swapped: bool) -> Vec<Column> {
-    if edge != super::weave::LEFT {
+    if edge != crate::search::recombine::pool::LEFT {
         board.reverse();
     }
     recoloured(board, swapped)

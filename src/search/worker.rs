@@ -1,14 +1,14 @@
 //! One thread's search: many narrow beams, woven into one board, which is then polished.
 
-use super::anneal::{Annealer, TRIES};
-use super::budget::Budget;
-use super::job::{Found, Generation, Job, Report};
-use super::maths::Random;
-use super::nudge::Nudge;
-use super::pass::{Course, Pass, QUICK, WIDEST};
-use super::pieces::Column;
-use super::side::score;
-use super::weave::Weave;
+use crate::search::anneal::{Annealer, TRIES};
+use crate::search::beam::bias::Nudge;
+use crate::search::budget::Budget;
+use crate::search::job::{Found, Generation, Job, Report};
+use crate::search::maths::Random;
+use crate::search::model::pieces::Column;
+use crate::search::model::side::score;
+use crate::search::pass::{Course, Pass, QUICK, WIDEST};
+use crate::search::recombine::pool::Weave;
 
 /// The knots that a weave keeps in all, and in one column. Each takes 1.6 KB.
 const KNOTS: usize = 12_800;

@@ -1,6 +1,6 @@
 //! The board as columns of rigid pieces, and the drops that supports can give them.
 
-use super::simd::set_bits;
+use crate::search::simd::set_bits;
 
 /// The cells of each colour in one column. Bit 0 is the row on the floor.
 pub type Column = [u64; 2];

@@ -1,6 +1,6 @@
 //! One column as the annealer changes it: where its pieces are, and how they may shift.
 
-use super::pieces::{Column, below, drops_to, pieces};
+use crate::search::model::pieces::{Column, below, drops_to, pieces};
 
 /// A column has at most 32 pieces. One more entry stands for "over the top".
 const MOST: usize = 33;

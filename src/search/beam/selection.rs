@@ -3,10 +3,10 @@
 //! The best values alone fill the beam with near copies of one border, which then all meet the
 //! same luck. So a candidate pays for each better one that looks the same in some band of rows.
 
-use super::border::Border;
-use super::maths::ln;
-use super::network::POINT;
-use super::pieces::below;
+use crate::search::beam::border::Border;
+use crate::search::maths::ln;
+use crate::search::model::pieces::below;
+use crate::search::network::POINT;
 
 /// The number of ways in which borders are compared.
 pub const VIEWS: usize = 4;
@@ -49,7 +49,7 @@ impl Looks {
             [hash(near, top), hash(solid & old, 0), hash(solid & settled, 0), hash(solid, 0)];
         Looks {
             shape: hash(!0, top),
-            views: super::simd::from_fn(|view| (views[view] >> 16) as u16),
+            views: crate::search::simd::from_fn(|view| (views[view] >> 16) as u16),
         }
     }
 }
