@@ -6,6 +6,7 @@
 use clap::Parser;
 use masume::blocks::Board;
 use masume::search::maths::Random;
+use masume::search::tuning::Tuning;
 use masume::search::{self, Backend, Budget, Job, Limit};
 use std::iter::zip;
 
@@ -35,33 +36,38 @@ enum Part {
 /// The parts' constants, each with the logarithm of the factor by which a probe changes it.
 fn constants<'a>(job: &'a mut Job<'_>, parts: &[Part]) -> Vec<(&'a mut f32, f32)> {
     use Part::{Annealing, Plan, Selection};
-    let (plan, beam, anneal) = (&mut job.plan, &mut job.selection, &mut job.annealing);
-    let one = std::slice::from_mut;
-    let groups: Vec<(Part, &mut [f32], f32)> = vec![
-        (Plan, &mut plan.beams[..1], 0.4),
-        (Plan, one(&mut plan.fresh), 0.35),
-        (Plan, one(&mut plan.polish), 0.4),
-        (Plan, &mut plan.nudge, 0.5),
-        (Plan, one(&mut plan.spread), 0.8),
-        (Plan, one(&mut plan.stretch), 0.3),
-        (Plan, one(&mut plan.partners), 0.6),
-        (Selection, &mut beam.crowding, 0.5),
-        (Selection, one(&mut beam.near_rows), 0.3),
-        (Selection, one(&mut beam.recent_rows), 0.3),
-        (Annealing, &mut anneal.temperature, 0.15),
-        (Annealing, one(&mut anneal.curve), 0.3),
-        (Annealing, &mut anneal.alpha, 0.03),
-        (Annealing, &mut anneal.saturation, 0.5),
-        (Annealing, &mut anneal.pressure, 0.4),
-        (Annealing, one(&mut anneal.link), 0.5),
-        (Annealing, one(&mut anneal.reach), 0.2),
-        (Annealing, &mut anneal.beta, 0.02),
-        (Annealing, &mut anneal.window, 0.2),
-        (Annealing, one(&mut anneal.sweeps), 0.4),
+    let Tuning { plan, selection: beam, annealing: anneal } = &mut job.tuning;
+    let mut all = vec![
+        (Plan, &mut plan.beam_unit, 0.4),
+        (Plan, &mut plan.fresh, 0.35),
+        (Plan, &mut plan.polish, 0.4),
+        (Plan, &mut plan.bias_points, 0.5),
+        (Plan, &mut plan.bias_columns, 0.5),
+        (Plan, &mut plan.spread, 0.8),
+        (Plan, &mut plan.stretch, 0.3),
+        (Plan, &mut plan.partners, 0.6),
+        (Selection, &mut beam.near_rows, 0.3),
+        (Selection, &mut beam.recent_rows, 0.3),
+        (Annealing, &mut anneal.curve, 0.3),
+        (Annealing, &mut anneal.link, 0.5),
+        (Annealing, &mut anneal.reach, 0.2),
+        (Annealing, &mut anneal.narrowest, 0.2),
+        (Annealing, &mut anneal.widest, 0.2),
+        (Annealing, &mut anneal.sweeps, 0.4),
     ];
-    let chosen = groups.into_iter().filter(|(part, ..)| parts.contains(part));
-    chosen
-        .flat_map(|(_, values, probe)| values.iter_mut().map(move |value| (value, probe)))
+    all.extend(beam.crowding.iter_mut().map(|points| (Selection, points, 0.5)));
+    for (ramp, probe) in [
+        (&mut anneal.temperature, 0.15),
+        (&mut anneal.alpha, 0.03),
+        (&mut anneal.saturation, 0.5),
+        (&mut anneal.pressure, 0.4),
+        (&mut anneal.beta, 0.02),
+    ] {
+        all.extend([(Annealing, &mut ramp.start, probe), (Annealing, &mut ramp.end, probe)]);
+    }
+    all.into_iter()
+        .filter(|(part, ..)| parts.contains(part))
+        .map(|(_, value, probe)| (value, probe))
         .collect()
 }
 
@@ -91,6 +97,6 @@ fn main() -> masume::Result<()> {
     }
     let mut job = untuned();
     shift(&mut job, &offsets);
-    println!("{:.2?}\n{:.2?}\n{:.2?}", job.plan, job.selection, job.annealing);
+    println!("{:#.2?}", job.tuning);
     Ok(())
 }

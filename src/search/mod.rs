@@ -1,4 +1,4 @@
-//! The optimiser: beams with a learned value, woven into one board, and annealing.
+//! The optimiser: beams with a learned value, recombination of their columns, and annealing.
 //!
 //! It uses only `std` and names nothing outside this folder, so that it bundles into the single
 //! file that a judge takes.
@@ -10,11 +10,12 @@ pub mod job;
 pub mod maths;
 pub mod model;
 pub mod network;
-pub mod pass;
+pub mod plan;
 pub mod recombine;
 pub mod simd;
 #[cfg(test)]
 mod tests;
+pub mod tuning;
 pub mod worker;
 
 pub use budget::{Budget, Limit};

@@ -61,20 +61,20 @@ fn two_halves_score_as_the_board_that_they_make() {
 }
 
 #[test]
-fn a_weave_knows_its_score_and_loses_nothing() {
+fn a_pool_knows_its_score_and_loses_nothing() {
     use search::model::side::score;
-    use search::recombine::pool::Weave;
+    use search::recombine::pool::Pool;
     check((any::<u64>(), 1..9usize), |(seed, cols)| {
         let board = |seed| search::columns(random_grid(12, cols, b".ox", 10, seed).cells(), cols);
-        let ([a, b], mut weave) = ([board(seed), board(!seed)], Weave::new(cols));
-        assert_eq!([weave.add(&a), weave.add(&b)], [score(&a), score(&b)]);
-        let woven = weave.tighten(2, &mut |_| true).unwrap();
-        assert!((0..cols).all(|x| woven[x] == a[x] || woven[x] == b[x]));
-        assert_eq!(weave.columns[0].iter().map(|knot| knot.score).max(), Some(score(&woven)));
+        let ([a, b], mut pool) = ([board(seed), board(!seed)], Pool::new(cols));
+        assert_eq!([pool.add(&a), pool.add(&b)], [score(&a), score(&b)]);
+        let best = pool.recombine(2, &mut |_| true).unwrap();
+        assert!((0..cols).all(|x| best[x] == a[x] || best[x] == b[x]));
+        assert_eq!(pool.columns[0].iter().map(|node| node.score).max(), Some(score(&best)));
         // A sweep is greedy, so only the boards and the crossings after one column are certain.
         let crossed =
             |cut| [[&a, &b], [&b, &a]].map(|[a, b]| score(&[&a[..cut], &b[cut..]].concat()));
-        assert!(Some(score(&woven)) >= (0..=1).flat_map(crossed).max());
+        assert!(Some(score(&best)) >= (0..=1).flat_map(crossed).max());
     });
 }
 
@@ -104,22 +104,22 @@ fn a_column_looks_the_same_to_the_network_in_any_order() {
 
 #[test]
 fn an_interrupted_beam_takes_no_further_step() {
+    use search::beam::pass::{Oriented, Pass};
     use search::model::pieces::{all_pieces, land};
-    use search::pass::{Course, Pass};
     let board = search::columns(Board::generate(504, 50).unwrap().grid().cells(), 50);
-    let (job, weave) =
-        (Job::new(Backend::fastest(), &board, 0), search::recombine::pool::Weave::new(50));
-    let pass = Pass {
-        prefix: vec![],
-        end: 50,
-        nudge: Default::default(),
-        salt: 0,
-        widest: 16,
-        until: 1.0,
-    };
+    let (job, pool) =
+        (Job::new(Backend::fastest(), &board, 0), search::recombine::pool::Pool::new(50));
+    let pass =
+        Pass { prefix: vec![], end: 50, bias: Default::default(), salt: 0, widest: 16, until: 1.0 };
     let interrupted = true.into();
     let mut budget = Budget::new(Limit::Work(u64::MAX), &interrupted);
-    let outcome = Course::new(&board, 0, false).run(&job, pass, &weave, &mut budget);
+    let outcome = Oriented::new(&board, search::beam::orientation::Orientation::ALL[0]).run(
+        job.backend,
+        &job.tuning,
+        pass,
+        &pool,
+        &mut budget,
+    );
     assert_eq!(outcome.boards, [land(&all_pieces(&board), &[])]);
     assert!(!outcome.exhaustive);
 }

@@ -1,60 +1,75 @@
-//! One thread's search: many narrow beams, woven into one board, which is then polished.
+//! One thread's search: many narrow beams, recombined into one board, which is then polished.
 
-use crate::search::anneal::{Annealer, TRIES};
-use crate::search::beam::bias::Nudge;
-use crate::search::budget::Budget;
-use crate::search::job::{Found, Generation, Job, Report};
-use crate::search::maths::Random;
-use crate::search::model::pieces::Column;
-use crate::search::model::side::score;
-use crate::search::pass::{Course, Pass, QUICK, WIDEST};
-use crate::search::recombine::pool::Weave;
+use super::anneal::{Annealer, TRIES};
+use super::beam::bias::Bias;
+use super::beam::orientation::Orientation;
+use super::beam::pace::{QUICK, WIDEST};
+use super::beam::pass::{Oriented, Pass};
+use super::budget::Budget;
+use super::maths::Random;
+use super::model::Scored;
+use super::model::pieces::Column;
+use super::model::side::score;
+use super::plan::Generation;
+use super::recombine::pool::Pool;
+use super::simd::Backend;
+use super::tuning::Tuning;
 
-/// The knots that a weave keeps in all, and in one column. Each takes 1.6 KB.
-const KNOTS: usize = 12_800;
-const KNOTS_A_COLUMN: std::ops::RangeInclusive<usize> = 16..=256;
+/// The nodes that a pool keeps in all, and in one column. Each takes 1.6 KB.
+const NODES: usize = 12_800;
+const NODES_A_COLUMN: std::ops::RangeInclusive<usize> = 16..=256;
 /// Pairs of halves that cost as much as one unit of work.
 const PAIRS_A_UNIT: usize = 8;
 
+/// Gets the scores of a worker's best boards as they rise, on that worker's thread.
+pub type Report<'a> = &'a (dyn Fn(u32) + Sync);
+
+/// What all the workers of a search share.
+#[derive(Clone, Copy)]
+pub struct Setup<'a> {
+    pub backend: Backend,
+    pub board: &'a [Column],
+    pub seed: u64,
+    pub tuning: &'a Tuning,
+    pub report: Report<'a>,
+}
+
 pub struct Worker<'a> {
-    job: &'a Job<'a>,
+    setup: Setup<'a>,
     budget: Budget<'a>,
-    report: Report<'a>,
-    pub best: Found,
+    pub best: Scored,
     /// No score is higher than this.
     bound: u32,
     random: Random,
     /// The four ways to see the board, each set up when it is first taken.
-    courses: [Option<Course>; 4],
-    first_course: usize,
+    orientations: [Option<Oriented>; 4],
+    first_orientation: usize,
     beams: usize,
-    weave: Weave,
-    /// The share of the budget that the last weaving took.
-    weaving: f64,
+    pool: Pool,
+    /// The share of the budget that the last recombining took.
+    recombining: f64,
 }
 
 impl<'a> Worker<'a> {
     /// It starts from `best`, and no score is higher than `bound`.
     pub fn new(
-        job: &'a Job<'a>,
+        setup: Setup<'a>,
         index: usize,
         budget: Budget<'a>,
-        report: Report<'a>,
-        best: Found,
+        best: Scored,
         bound: u32,
     ) -> Self {
         Worker {
-            job,
+            setup,
             budget,
-            report,
             best,
             bound,
-            random: Random(Random(job.seed).bits() ^ Random(!(index as u64)).bits()),
-            courses: Default::default(),
-            first_course: job.seed as usize % 4 + index,
+            random: Random(Random(setup.seed).bits() ^ Random(!(index as u64)).bits()),
+            orientations: Default::default(),
+            first_orientation: setup.seed as usize % 4 + index,
             beams: 0,
-            weave: Weave::new(job.board.len()),
-            weaving: 0.0,
+            pool: Pool::new(setup.board.len()),
+            recombining: 0.0,
         }
     }
 
@@ -62,28 +77,28 @@ impl<'a> Worker<'a> {
         self.budget.used() < 1.0 && self.best.score < self.bound
     }
 
-    /// `news` has the best boards of the best workers.
-    pub fn play(&mut self, generation: Generation, news: &[Found]) {
+    /// `migrants` has the best boards of the best workers.
+    pub fn play(&mut self, generation: Generation, migrants: &[Scored]) {
         if !generation.fresh {
-            for found in news {
+            for found in migrants {
                 if self.has_work() {
                     self.take(&found.landed);
                 }
             }
         }
         let left = (generation.until - self.budget.used()).max(0.0);
-        let kept = left * f64::from(self.job.plan.polish) + 1.5 * self.weaving;
+        let kept = left * f64::from(self.setup.tuning.plan.polish) + 1.5 * self.recombining;
         let until = generation.until - kept.min(left / 2.0);
         let mut is_last = false;
         while self.has_work() && !is_last {
             is_last = self.explore(generation, until);
             // A long generation would otherwise fill the memory.
-            if self.weave.knots() > 3 * self.knots_a_column() * self.job.board.len() {
-                self.tighten();
+            if self.pool.nodes() > 3 * self.nodes_a_column() * self.setup.board.len() {
+                self.recombine();
             }
         }
         if self.has_work() && self.beams > 1 {
-            self.tighten();
+            self.recombine();
         }
         if self.has_work() {
             self.polish(generation.until);
@@ -92,39 +107,42 @@ impl<'a> Worker<'a> {
 
     fn offer(&mut self, score: u32, landed: impl FnOnce() -> Vec<Column>) {
         if score > self.best.score {
-            self.best = Found { landed: landed(), score };
-            (self.report)(score);
+            self.best = Scored { landed: landed(), score };
+            (self.setup.report)(score);
         }
     }
 
     fn take(&mut self, landed: &[Column]) {
-        let score = if self.has_work() { self.weave.add(landed) } else { score(landed) };
+        let score = if self.has_work() { self.pool.add(landed) } else { score(landed) };
         self.offer(score, || landed.to_vec());
     }
 
     /// Runs one beam, and tells whether it took all that was left before the share `until`.
     fn explore(&mut self, generation: Generation, until: f64) -> bool {
-        let Worker { job, budget, random, weave, .. } = self;
-        // Setting up a course costs as much as a very narrow beam, so a few beams share two.
-        let courses = if generation.beam > 1.0 / 16.0 { 2 } else { 4 };
-        let (plan, cols, way) =
-            (&job.plan, job.board.len(), (self.first_course + self.beams % courses) % 4);
-        let course =
-            self.courses[way].get_or_insert_with(|| Course::new(job.board, way % 2, way >= 2));
+        let Worker { setup, budget, random, pool, .. } = self;
+        // Setting up an orientation costs as much as a very narrow beam, so a few beams share two.
+        let orientations = if generation.beam > 1.0 / 16.0 { 2 } else { 4 };
+        let (plan, cols, way) = (
+            &setup.tuning.plan,
+            setup.board.len(),
+            (self.first_orientation + self.beams % orientations) % 4,
+        );
+        let oriented = self.orientations[way]
+            .get_or_insert_with(|| Oriented::new(setup.board, Orientation::ALL[way]));
         let start = if generation.fresh { 0 } else { random.below(cols - cols / 5) };
         let end = if generation.fresh { cols } else { cols.min(start + plan.stretch as usize) };
-        let prefix = weave.promising_prefix(course.edge, start, plan.spread, random);
-        // The first beam on each course follows the network alone.
-        let points = if self.beams < courses { 0.0 } else { plan.nudge[0] };
-        let nudge = Nudge::random(random, points, start + plan.nudge[1] as usize);
+        let prefix = pool.promising_prefix(oriented.orientation.edge, start, plan.spread, random);
+        // The first beam on each orientation follows the network alone.
+        let points = if self.beams < orientations { 0.0 } else { plan.bias_points };
+        let bias = Bias::random(random, points, start + plan.bias_columns as usize);
         let (used, share) = (budget.used(), generation.beam * (end - start) as f64 / cols as f64);
         let is_last = used + 1.5 * share >= until;
         let until = if is_last { until } else { used + share };
         // Where beams are long, a quick one comes first, so that there is soon an answer to give.
         let is_long = share * budget.expected_work() > 1e6;
         let widest = if self.beams == 0 && is_long && !is_last { QUICK } else { WIDEST };
-        let pass = Pass { prefix, end, nudge, salt: random.bits() as u32, widest, until };
-        let outcome = course.run(job, pass, weave, budget);
+        let pass = Pass { prefix, end, bias, salt: random.bits() as u32, widest, until };
+        let outcome = oriented.run(setup.backend, setup.tuning, pass, pool, budget);
         self.beams += 1;
         outcome.boards.iter().for_each(|landed| self.take(landed));
         if outcome.exhaustive {
@@ -133,38 +151,38 @@ impl<'a> Worker<'a> {
         is_last
     }
 
-    fn knots_a_column(&self) -> usize {
-        (KNOTS / self.job.board.len()).clamp(*KNOTS_A_COLUMN.start(), *KNOTS_A_COLUMN.end())
+    fn nodes_a_column(&self) -> usize {
+        (NODES / self.setup.board.len()).clamp(*NODES_A_COLUMN.start(), *NODES_A_COLUMN.end())
     }
 
-    fn tighten(&mut self) {
-        let (most, start, budget) = (self.knots_a_column(), self.budget.used(), &mut self.budget);
-        let woven = self.weave.tighten(most, &mut |pairs| {
+    fn recombine(&mut self) {
+        let (most, start, budget) = (self.nodes_a_column(), self.budget.used(), &mut self.budget);
+        let best = self.pool.recombine(most, &mut |pairs| {
             budget.spend(pairs / PAIRS_A_UNIT);
             budget.used() < 1.0
         });
-        self.weaving = budget.used() - start;
-        if let Some(landed) = woven {
+        self.recombining = budget.used() - start;
+        if let Some(landed) = best {
             self.offer(score(&landed), || landed);
         }
     }
 
     /// Melts and cools random windows of the best board until the share `until` of the budget is gone.
     fn polish(&mut self, until: f64) {
-        let (job, start) = (self.job, self.budget.used());
-        let (tuning, cols) = (&job.annealing, job.board.len());
+        let (setup, start) = (self.setup, self.budget.used());
+        let (tuning, cols) = (&setup.tuning.annealing, setup.board.len());
         if start >= until {
             return;
         }
-        let mut annealer = Annealer::new(job.backend, tuning, self.random.bits());
-        annealer.load(job.board, &self.best.landed);
+        let mut annealer = Annealer::new(setup.backend, tuning, self.random.bits());
+        annealer.load(setup.board, &self.best.landed);
         let tries_a_column = self.budget.expected_work() * (until - start) / cols as f64;
         let sweeps =
             ((f64::from(tuning.sweeps) * (tries_a_column / 20.0).sqrt()) as usize).clamp(2, 400);
-        let [narrowest, widest] = tuning.window.map(|width| width as usize);
+        let [narrowest, widest] = [tuning.narrowest, tuning.widest].map(|width| width as usize);
         while self.budget.used() < until {
             let time = ((self.budget.used() - start) / (until - start)) as f32;
-            let beta = tuning.beta[0] + (tuning.beta[1] - tuning.beta[0]) * time;
+            let beta = tuning.beta.at(time);
             // Windows may hang over an end, so that the ends get their share.
             let width = narrowest + annealer.random.below(widest.saturating_sub(narrowest) + 1);
             let end = 1 + annealer.random.below(cols + width - 1);

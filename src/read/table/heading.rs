@@ -34,8 +34,8 @@ fn starts_with_letter(field: &[u8]) -> bool {
     field.first().is_some_and(u8::is_ascii_alphabetic) && !is_numeric(field)
 }
 
-fn is_bit(cell: &Vec<u8>) -> bool {
-    matches!(cell[..], [b'0' | b'1'])
+fn is_bit(cell: impl AsRef<[u8]>) -> bool {
+    matches!(cell.as_ref(), [b'0' | b'1'])
 }
 
 fn is_name(field: &[u8]) -> bool {
@@ -118,18 +118,16 @@ impl Table {
         let is_index = count_from(0, index()) || heading.is_some() && count_from(1, index());
         let counts_beside_bits =
             count_up(index()) && body.iter().flat_map(|row| &row[1..]).all(is_bit);
-        if is_index && body.len() > 1 && first.len() > 1 {
-            if stands_out(body.len(), body.iter().flat_map(|row| &row[1..]))
-                && self.header != Some(true)
-            {
-                let cause = "the first column could be an index that numbers the rows, or cells";
-                let fix = hint![
-                    "save the table without its index, or pass ",
-                    Header(false),
-                    " for cells"
-                ];
-                return Err(lines[0].fault(0, cause, fix));
-            }
+        if is_index
+            && body.len() > 1
+            && first.len() > 1
+            && stands_out(body.len(), body.iter().flat_map(|row| &row[1..]))
+            && self.header != Some(true)
+        {
+            let cause = "the first column could be an index that numbers the rows, or cells";
+            let fix =
+                hint!["save the table without its index, or pass ", Header(false), " for cells"];
+            return Err(lines[0].fault(0, cause, fix));
         }
         if (is_index || counts_beside_bits) && body.len() > 2 && first.len() > 1 {
             self.notes.push("read the first column as cells, though it looks like an index");

@@ -6,50 +6,14 @@
 pub mod context;
 mod stack;
 
-use crate::search::anneal::context::{Context, Energies};
-use crate::search::anneal::stack::{Shift, Stack};
 use crate::search::maths::{Random, exp, ln, power};
 use crate::search::model::pieces::Column;
 use crate::search::model::side::{Side, score_groups};
 use crate::search::simd::{Backend, Kernel, Vector, from_fn};
+use crate::search::tuning::{Annealing, Ramp};
+use context::{Context, Energies};
+use stack::{Shift, Stack};
 use std::ops::Range;
-
-/// The annealer's constants. Pairs are values at the start and at the end of a cooling.
-#[derive(Clone, Copy, Debug)]
-pub struct Tuning {
-    pub temperature: [f32; 2],
-    /// Above 1, a cooling spends longer at the hot end.
-    pub curve: f32,
-    pub alpha: [f32; 2],
-    /// The size beyond which a group's energy levels off.
-    pub saturation: [f32; 2],
-    /// The cost of raising a column's top by a row, in temperatures.
-    pub pressure: [f32; 2],
-    /// The reward for a link between columns, in temperatures.
-    pub link: f32,
-    /// The mean number of pieces in a shift.
-    pub reach: f32,
-    /// The power of a group's size when whole boards are compared, early and late in the polish.
-    pub beta: [f32; 2],
-    /// The narrowest and the widest window.
-    pub window: [f32; 2],
-    /// Sweeps in a cooling, for each square root of a thousand tries in the budget.
-    pub sweeps: f32,
-}
-
-/// Found by examples/tune.rs.
-pub const TUNED: Tuning = Tuning {
-    temperature: [3.66, 0.89],
-    curve: 1.76,
-    alpha: [0.57, 0.87],
-    saturation: [475.0, 15250.0],
-    pressure: [0.35, 0.27],
-    link: 0.08,
-    reach: 2.72,
-    beta: [0.87, 0.94],
-    window: [4.28, 7.31],
-    sweeps: 0.25,
-};
 
 const STAGES: usize = 16;
 /// Shifts tried on each visit to a column.
@@ -63,15 +27,15 @@ struct Stage {
 }
 
 impl Stage {
-    fn new(tuning: &Tuning, time: f32) -> Stage {
-        let linear = |[from, to]: [f32; 2], time: f32| from + (to - from) * time;
-        let geometric = |ends: [f32; 2], time: f32| exp(linear(ends.map(ln), time));
+    fn new(tuning: &Annealing, time: f32) -> Stage {
+        let geometric =
+            |ramp: Ramp, time: f32| exp(Ramp { start: ln(ramp.start), end: ln(ramp.end) }.at(time));
         let temperature = geometric(tuning.temperature, power(time, tuning.curve));
-        let (alpha, saturation) = (linear(tuning.alpha, time), geometric(tuning.saturation, time));
+        let (alpha, saturation) = (tuning.alpha.at(time), geometric(tuning.saturation, time));
         let energy = |size: f32| power(size / (1.0 + size / saturation), alpha) / (1.0 - alpha);
         Stage {
             temperature,
-            pressure: linear(tuning.pressure, time) * temperature,
+            pressure: tuning.pressure.at(time) * temperature,
             link: tuning.link * temperature,
             energies: from_fn(|size| energy(size as f32)),
         }
@@ -94,7 +58,7 @@ pub struct Annealer {
 }
 
 impl Annealer {
-    pub fn new(backend: Backend, tuning: &Tuning, seed: u64) -> Annealer {
+    pub fn new(backend: Backend, tuning: &Annealing, seed: u64) -> Annealer {
         let stage = |index| Stage::new(tuning, (index as f32 + 0.5) / STAGES as f32);
         let quantile = |index: usize, count: f32| -ln((index as f32 + 0.5) / count);
         Annealer {

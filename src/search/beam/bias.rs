@@ -1,25 +1,25 @@
-//! A random taste that a beam has for a few columns, so that no two beams take the same shape.
+//! A random preference that a beam has for a few columns, so that no two beams take the same shape.
 
-use crate::search::beam::border::{Border, SLOTS};
+use super::border::{Border, SLOTS};
 use crate::search::maths::Random;
 use crate::search::network::POINT;
 use crate::search::simd::Vector;
 
 /// The value of each row by which the largest `o` group passes the largest `x` group.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Nudge {
+pub struct Bias {
     downward: i32,
     upward: i32,
     /// It ends before this column.
     pub end: usize,
 }
 
-impl Nudge {
+impl Bias {
     /// Up to `points` a row, either way.
-    pub fn random(random: &mut Random, points: f32, end: usize) -> Nudge {
+    pub fn random(random: &mut Random, points: f32, end: usize) -> Bias {
         let most = (points * POINT as f32) as i32;
-        let mut taste = || random.below(2 * most as usize + 1) as i32 - most;
-        Nudge { downward: taste(), upward: taste(), end }
+        let mut bias = || random.below(2 * most as usize + 1) as i32 - most;
+        Bias { downward: bias(), upward: bias(), end }
     }
 
     #[inline(always)]

@@ -2,30 +2,34 @@
 
 pub mod bias;
 pub mod border;
+pub mod orientation;
+pub mod pace;
+pub mod pass;
 pub mod selection;
 pub mod trail;
 
-use crate::search::beam::bias::Nudge;
-use crate::search::beam::border::{Border, SLOTS};
-use crate::search::beam::selection::{Looks, Selector, Tuning};
-use crate::search::beam::trail::Move;
 use crate::search::model::pieces::{Column, Piece};
 use crate::search::network::features::Features;
 use crate::search::network::{Network, POINT, Scratch};
 use crate::search::simd::{Backend, Kernel, Row, Vector, set_bits};
+use crate::search::tuning::Selection;
+use bias::Bias;
+use border::{Border, SLOTS};
+use selection::{Hashes, Selector};
+use trail::Move;
 
 pub struct Beam<'a> {
     backend: Backend,
     board: &'a [Column],
     network: &'a mut Network,
-    nudge: Nudge,
+    bias: Bias,
     /// The column that the network is prepared for.
     column: Option<usize>,
     pub borders: Vec<Border>,
-    /// Every way to add the last piece, with its value and its looks.
+    /// Every way to add the last piece, with its value and its hashes.
     pub moves: Vec<Move>,
     pub values: Vec<i32>,
-    looks: Vec<Looks>,
+    hashes: Vec<Hashes>,
     /// For each border, the move that it came from.
     pub chosen: Vec<u32>,
     /// Whether nothing has been left out so far.
@@ -39,20 +43,20 @@ impl<'a> Beam<'a> {
         backend: Backend,
         board: &'a [Column],
         network: &'a mut Network,
-        tuning: Tuning,
-        nudge: Nudge,
+        tuning: Selection,
+        bias: Bias,
         salt: u32,
     ) -> Beam<'a> {
         Beam {
             backend,
             board,
             network,
-            nudge,
+            bias,
             column: None,
             borders: vec![Border::EMPTY],
             moves: Vec::new(),
             values: Vec::new(),
-            looks: Vec::new(),
+            hashes: Vec::new(),
             chosen: Vec::new(),
             selector: Selector::new(tuning, salt),
             exhaustive: true,
@@ -84,7 +88,7 @@ impl<'a> Beam<'a> {
         let mut scratch = Scratch::new();
         self.moves.clear();
         self.values.clear();
-        self.looks.clear();
+        self.hashes.clear();
         for (index, parent) in self.borders.iter().enumerate() {
             let drops = parent.useful_drops(piece);
             self.exhaustive &= drops == piece.drops(parent.drop);
@@ -95,13 +99,13 @@ impl<'a> Beam<'a> {
                     border.score() * POINT
                 } else {
                     features.describe::<V>(&border, placed);
-                    let taste =
-                        if column < self.nudge.end { self.nudge.value::<V>(&border) } else { 0 };
-                    self.network.value::<V>(&border, &features, &mut scratch) + taste
+                    let bias =
+                        if column < self.bias.end { self.bias.value::<V>(&border) } else { 0 };
+                    self.network.value::<V>(&border, &features, &mut scratch) + bias
                 };
                 self.moves.push(Move::new(index, drop as u8));
                 self.values.push(value);
-                self.looks.push(Looks::of(&border, features.solid_rows, &self.selector.tuning));
+                self.hashes.push(Hashes::of(&border, features.solid_rows, &self.selector.tuning));
             }
         }
     }
@@ -127,7 +131,7 @@ impl Kernel for Advance<'_, '_> {
         if beam.exhaustive {
             beam.chosen = (0..beam.moves.len() as u32).collect();
         } else {
-            beam.selector.choose(&beam.values, &beam.looks, width, &mut beam.chosen);
+            beam.selector.choose(&beam.values, &beam.hashes, width, &mut beam.chosen);
         }
         // Most candidates lose, so it is cheaper to place the winners again than to store all.
         beam.spare.clear();

@@ -3,39 +3,26 @@
 //! The best values alone fill the beam with near copies of one border, which then all meet the
 //! same luck. So a candidate pays for each better one that looks the same in some band of rows.
 
-use crate::search::beam::border::Border;
+use super::border::Border;
 use crate::search::maths::ln;
 use crate::search::model::pieces::below;
 use crate::search::network::POINT;
+use crate::search::tuning::Selection;
 
 /// The number of ways in which borders are compared.
 pub const VIEWS: usize = 4;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Tuning {
-    /// For each view, the points paid for the logarithm of the number of better look-alikes.
-    pub crowding: [f32; VIEWS],
-    /// The rows over the step in the border that the first view sees.
-    pub near_rows: f32,
-    /// The rows just under the step, which only the last view sees.
-    pub recent_rows: f32,
-}
-
-/// Found by examples/tune.rs.
-pub const TUNED: Tuning =
-    Tuning { crowding: [4.35, 1.69, 0.93, 1.43], near_rows: 7.34, recent_rows: 7.64 };
-
 /// Hashes of a border: its whole shape, and its views.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Looks {
+pub struct Hashes {
     shape: u32,
     views: [u16; VIEWS],
 }
 
-impl Looks {
+impl Hashes {
     /// `solid` holds the rows whose groups are not tiny.
     #[inline(always)]
-    pub fn of(border: &Border, solid: u64, tuning: &Tuning) -> Looks {
+    pub fn of(border: &Border, solid: u64, tuning: &Selection) -> Hashes {
         let hash = |rows: u64, salt: u8| {
             let [o, x] = border.cells;
             let word =
@@ -47,7 +34,7 @@ impl Looks {
         let settled = below(top.saturating_sub(tuning.recent_rows as u8));
         let views =
             [hash(near, top), hash(solid & old, 0), hash(solid & settled, 0), hash(solid, 0)];
-        Looks {
+        Hashes {
             shape: hash(!0, top),
             views: crate::search::simd::from_fn(|view| (views[view] >> 16) as u16),
         }
@@ -60,7 +47,7 @@ const BUCKETS: usize = 2048;
 const RANKS: usize = 1024;
 
 pub struct Selector {
-    pub tuning: Tuning,
+    pub tuning: Selection,
     /// Picks a little noise for each shape, so that no two beams are the same.
     salt: u32,
     /// For each view, what a candidate pays for each number of better look-alikes, in buckets.
@@ -72,7 +59,7 @@ pub struct Selector {
 }
 
 impl Selector {
-    pub fn new(tuning: Tuning, salt: u32) -> Selector {
+    pub fn new(tuning: Selection, salt: u32) -> Selector {
         let penalty = |rank: usize| {
             tuning
                 .crowding
@@ -92,14 +79,20 @@ impl Selector {
 
     /// Writes the indices of at most `width` candidates to `chosen`, in rising order.
     #[inline(always)]
-    pub fn choose(&mut self, values: &[i32], looks: &[Looks], width: usize, chosen: &mut Vec<u32>) {
+    pub fn choose(
+        &mut self,
+        values: &[i32],
+        hashes: &[Hashes],
+        width: usize,
+        chosen: &mut Vec<u32>,
+    ) {
         const LAST: u16 = BUCKETS as u16 - 1;
         const DUPLICATE: u16 = u16::MAX;
         // A counting sort, best first. A key is the distance from the best value, in buckets.
         let best = values.iter().copied().max().unwrap_or(0);
         self.keys.clear();
-        self.keys.extend(values.iter().zip(looks).map(|(value, looks)| {
-            let noise = (looks.shape.wrapping_mul(self.salt) >> 28) as i32;
+        self.keys.extend(values.iter().zip(hashes).map(|(value, hashes)| {
+            let noise = (hashes.shape.wrapping_mul(self.salt) >> 28) as i32;
             ((best - value) / GRAIN + noise).min(LAST.into()) as u16
         }));
         let mut counts = [0u32; BUCKETS];
@@ -121,13 +114,13 @@ impl Selector {
         self.crowds.resize(VIEWS * crowd_slots, 0);
         counts.fill(0);
         for &index in &self.order {
-            let (looks, key) = (looks[index as usize], &mut self.keys[index as usize]);
-            let seen = &mut self.shapes[looks.shape as usize & (shape_slots - 1)];
-            if std::mem::replace(seen, looks.shape | 1) == looks.shape | 1 {
+            let (hashes, key) = (hashes[index as usize], &mut self.keys[index as usize]);
+            let seen = &mut self.shapes[hashes.shape as usize & (shape_slots - 1)];
+            if std::mem::replace(seen, hashes.shape | 1) == hashes.shape | 1 {
                 *key = DUPLICATE;
                 continue;
             }
-            for (view, &hash) in looks.views.iter().enumerate() {
+            for (view, &hash) in hashes.views.iter().enumerate() {
                 let crowd =
                     &mut self.crowds[view * crowd_slots + (usize::from(hash) & (crowd_slots - 1))];
                 *key += self.penalties[usize::from(*crowd).min(RANKS - 1)][view];

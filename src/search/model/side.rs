@@ -1,6 +1,6 @@
 //! All that a column needs to know of the columns on one side of it.
 
-use crate::search::model::pieces::{Column, runs};
+use super::pieces::{Column, runs};
 use crate::search::simd::set_bits;
 
 /// One colour's groups, seen from the next column. Each takes at least two of its 64 rows.

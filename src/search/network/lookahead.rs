@@ -3,9 +3,9 @@
 //! It does not depend on the border, so it is worked out once a column and the whole beam shares
 //! it. That is what lets this part be far larger than the rest of the network.
 
+use super::features::{ROLES, SIZE_BUCKETS, part};
+use super::weights::{Floats, add_scaled, at};
 use crate::search::model::pieces::Column;
-use crate::search::network::features::{ROLES, SIZE_BUCKETS, part};
-use crate::search::network::weights::{Floats, add_scaled, at};
 use crate::search::simd::{LANES, set_bits};
 
 /// The columns that the first layer sees. The second sees one more.
@@ -114,7 +114,7 @@ impl Units {
 #[inline(always)]
 fn first_layer(weights: &[Floats], board: &[Column], column: usize, rows: usize) -> Vec<Units> {
     let ahead: Vec<Vec<usize>> = board.iter().skip(column).take(DEPTH).map(kinds).collect();
-    let input = |index: usize| at::OUTLOOK_IN + index * HIDDEN_ROWS;
+    let input = |index: usize| at::LOOKAHEAD_IN + index * HIDDEN_ROWS;
     let mut common = [[0.0; LANES]; HIDDEN_ROWS];
     add_rows(&mut common, weights, input(STAGE_INPUTS + stage(board, column)), 1.0);
     for (depth, kinds) in ahead.iter().enumerate() {
@@ -165,7 +165,7 @@ fn second_layer(weights: &[Floats], columns: [&[Units]; 2]) -> Vec<Units> {
 
 /// The layers that are still of use as the beam moves right.
 #[derive(Default)]
-pub struct Outlook {
+pub struct Lookahead {
     /// The columns whose first layers are done.
     done: usize,
     first: Vec<Units>,
@@ -173,7 +173,7 @@ pub struct Outlook {
     second: [Vec<Units>; 2],
 }
 
-impl Outlook {
+impl Lookahead {
     /// Calls `set` with each row of the table that is special to `column`.
     #[inline(always)]
     pub fn table(
@@ -185,7 +185,7 @@ impl Outlook {
     ) {
         let height = 64 - board.iter().fold(0, |all, [o, x]| all | o | x).leading_zeros() as usize;
         if !(column..=column + 3).contains(&self.done) {
-            *self = Outlook { done: column, ..Outlook::default() };
+            *self = Lookahead { done: column, ..Lookahead::default() };
         }
         while self.done < column + 3 {
             let rows = if self.done <= board.len() { (height + 1).min(64) } else { 0 };
@@ -197,7 +197,7 @@ impl Outlook {
         for (is_new, layer) in self.second.iter().enumerate() {
             for (row, units) in layer.iter().enumerate().take(height) {
                 let mut outputs = [[0.0; LANES]; 4];
-                units.feed(&mut outputs, weights, at::OUTLOOK_OUT + 4 * is_new, OUTPUT_ROWS);
+                units.feed(&mut outputs, weights, at::LOOKAHEAD_OUT + 4 * is_new, OUTPUT_ROWS);
                 for (output, values) in outputs.iter().enumerate() {
                     set(
                         [part::START, part::END][output / 2]

@@ -10,10 +10,10 @@ pub mod weights;
 
 use crate::search::beam::border::{Border, SLOTS};
 use crate::search::model::pieces::Column;
-use crate::search::network::features::{Features, SIZE_CAP, part};
-use crate::search::network::lookahead::{Outlook, columns_left};
-use crate::search::network::weights::{Floats, at};
 use crate::search::simd::{LANES, Row, Vector, from_fn, set_bits};
+use features::{Features, SIZE_CAP, part};
+use lookahead::{Lookahead, columns_left};
+use weights::{Floats, at};
 
 /// Values count this many steps to a point of score.
 pub const POINT: i32 = 256;
@@ -68,6 +68,12 @@ pub struct Scratch {
     groups: [Row; 2 * SLOTS],
 }
 
+impl Default for Scratch {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Scratch {
     pub fn new() -> Scratch {
         Scratch { runs: [Row::default(); 64], groups: [Row::default(); 2 * SLOTS] }
@@ -86,7 +92,7 @@ fn first_guess(border: &Border, features: &Features) -> i32 {
 }
 
 pub struct Network {
-    outlook: Outlook,
+    lookahead: Lookahead,
     /// For the first columns: their own rows of the table, once they are worked out.
     seen: Vec<Vec<Row>>,
     table: Box<[Row; TABLE_ROWS]>,
@@ -114,7 +120,7 @@ impl Network {
             );
         }
         Network {
-            outlook: Outlook::default(),
+            lookahead: Lookahead::default(),
             seen: vec![Vec::new(); cols.min(COLUMNS_TO_REMEMBER)],
             table,
             mix: Matrix::new(&weights[at::MIX..]),
@@ -137,7 +143,7 @@ impl Network {
         if let Some(rows) = self.seen.get(column).filter(|rows| !rows.is_empty()) {
             return table[..part::SHAPE].copy_from_slice(rows);
         }
-        self.outlook.table(
+        self.lookahead.table(
             weights,
             board,
             column,

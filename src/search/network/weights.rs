@@ -1,7 +1,7 @@
 //! The network's learned numbers, and their text form.
 
-use crate::search::network::features::{ROLES, part};
-use crate::search::network::lookahead as outlook;
+use super::features::{ROLES, part};
+use super::lookahead;
 use crate::search::simd::{LANES, from_fn};
 use std::sync::OnceLock;
 
@@ -16,20 +16,21 @@ pub mod at {
     /// By stage, colour and role: added to every group's row.
     pub const STAGE: usize = TABLE + part::COUNT - part::GROUP;
     /// By columns left: the head's biases.
-    pub const BIAS: usize = STAGE + outlook::STAGES * 2 * ROLES;
+    pub const BIAS: usize = STAGE + lookahead::STAGES * 2 * ROLES;
     /// Two square matrices, one row an input: from a group's runs to the group, and the head's.
-    pub const MIX: usize = BIAS + outlook::HORIZON + 1;
+    pub const MIX: usize = BIAS + lookahead::HORIZON + 1;
     pub const HEAD_IN: usize = MIX + LANES;
     /// The output's weights on the head, the pooled groups, and the groups times their sizes.
     pub const HEAD_OUT: usize = HEAD_IN + LANES;
     pub const POOL_OUT: usize = HEAD_OUT + 1;
     pub const SIZED_OUT: usize = POOL_OUT + 1;
-    /// The outlook's three layers, and the second one's bias for each of its taps.
-    pub const OUTLOOK_IN: usize = SIZED_OUT + 1;
-    pub const DEEP: usize = OUTLOOK_IN + outlook::INPUTS * outlook::HIDDEN_ROWS;
-    pub const DEEP_BIAS: usize = DEEP + outlook::TAPS * outlook::HIDDEN * outlook::HIDDEN_ROWS;
-    pub const OUTLOOK_OUT: usize = DEEP_BIAS + outlook::TAPS * outlook::HIDDEN_ROWS;
-    pub const COUNT: usize = OUTLOOK_OUT + outlook::HIDDEN * outlook::OUTPUT_ROWS;
+    /// The lookahead's three layers, and the second one's bias for each of its taps.
+    pub const LOOKAHEAD_IN: usize = SIZED_OUT + 1;
+    pub const DEEP: usize = LOOKAHEAD_IN + lookahead::INPUTS * lookahead::HIDDEN_ROWS;
+    pub const DEEP_BIAS: usize =
+        DEEP + lookahead::TAPS * lookahead::HIDDEN * lookahead::HIDDEN_ROWS;
+    pub const LOOKAHEAD_OUT: usize = DEEP_BIAS + lookahead::TAPS * lookahead::HIDDEN_ROWS;
+    pub const COUNT: usize = LOOKAHEAD_OUT + lookahead::HIDDEN * lookahead::OUTPUT_ROWS;
 }
 
 /// The weights that ship, written by trainer/export.py.

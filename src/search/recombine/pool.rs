@@ -1,120 +1,89 @@
-//! Weaving: the best board that takes each of its columns from any of many boards.
-//!
-//! Columns are independent apart from the score, so every such board is legal. Beams that differ
-//! as a whole still agree in places, and there a board can cross from one to another.
+//! The column pool: every way in which a column has landed, linked into the best boards through it.
 
+use super::half::Half;
 use crate::search::maths::Random;
+use crate::search::model::Edge::{self, Left, Right};
 use crate::search::model::pieces::Column;
-use crate::search::model::side::Side;
 use std::cmp::Reverse;
-
-/// The edges of the board, as indices.
-pub const LEFT: usize = 0;
-pub const RIGHT: usize = 1;
-
-/// The groups of both colours in the columns from one edge up to some column.
-#[derive(Clone, Copy, Default)]
-pub struct Half {
-    pub sides: [Side; 2],
-    /// The blocks of each colour in groups that are still open.
-    pub open_blocks: [u32; 2],
-}
-
-impl Half {
-    fn extended(&self, cells: Column) -> Half {
-        let mut next = Half::default();
-        for (colour, side) in next.sides.iter_mut().enumerate() {
-            self.sides[colour].extend(cells[colour], side, |_| {});
-            next.open_blocks[colour] = side.sizes[..side.open].iter().sum();
-        }
-        next
-    }
-
-    /// The score of the board that two halves make, if it is over `floor`.
-    #[inline(always)]
-    pub fn score_over(&self, floor: u32, facing: &Half) -> Option<u32> {
-        let most = |colour: usize| {
-            let closed = self.sides[colour].largest.max(facing.sides[colour].largest);
-            closed.max(self.open_blocks[colour] + facing.open_blocks[colour])
-        };
-        let exact = |colour: usize| self.sides[colour].largest_with(&facing.sides[colour]);
-        let o = (most(0) + most(1) > floor).then(|| exact(0))?;
-        (o + most(1) > floor).then(|| o + exact(1)).filter(|&score| score > floor)
-    }
-
-    fn is_joined_like(&self, other: &Half) -> bool {
-        (0..2).all(|colour| self.sides[colour].open_rows() == other.sides[colour].open_rows())
-    }
-}
 
 /// One way for a column to land.
 #[derive(Clone)]
-pub struct Knot {
+pub struct Node {
     cells: Column,
-    /// For each edge: the best known way from there to this knot, and the knot before on that way.
+    /// For each edge: the best known way from there to this node, and the node before on that way.
     pub halves: [Half; 2],
     links: [usize; 2],
     /// The best known score of a board through it.
     pub score: u32,
 }
 
-pub struct Weave {
-    /// The knots of each column.
-    pub columns: Vec<Vec<Knot>>,
+/// A beam's columns up to some cut, joined to the pool's beyond it.
+#[derive(Clone, Copy)]
+pub struct Splice {
+    pub score: u32,
+    /// The indices of the beam's half and of the pool's node.
+    pub half: usize,
+    pub node: usize,
 }
 
-impl Weave {
-    pub fn new(cols: usize) -> Weave {
-        Weave { columns: vec![Vec::new(); cols] }
+pub struct Pool {
+    /// The nodes of each column.
+    pub columns: Vec<Vec<Node>>,
+}
+
+impl Pool {
+    pub fn new(cols: usize) -> Pool {
+        Pool { columns: vec![Vec::new(); cols] }
     }
 
-    pub fn knots(&self) -> usize {
+    pub fn nodes(&self) -> usize {
         self.columns.iter().map(Vec::len).sum()
     }
 
     /// The column that is `distance` from an edge.
-    pub fn column_from(&self, edge: usize, distance: usize) -> usize {
-        if edge == LEFT { distance } else { self.columns.len() - 1 - distance }
+    pub fn column_from(&self, edge: Edge, distance: usize) -> usize {
+        edge.column(distance, self.columns.len())
     }
 
     /// Takes in a board, and returns its score.
     pub fn add(&mut self, landed: &[Column]) -> u32 {
         let mut halves = vec![[Half::default(); 2]; landed.len()];
         let mut score = 0;
-        for edge in [LEFT, RIGHT] {
+        for edge in [Left, Right] {
             let mut half = Half::default();
             for x in (0..landed.len()).map(|distance| self.column_from(edge, distance)) {
                 half = half.extended(landed[x]);
-                halves[x][edge] = half;
+                halves[x][edge as usize] = half;
             }
             score = half.sides[0].largest + half.sides[1].largest;
         }
-        // Equal columns stay apart if they lead on differently, since each then suits other knots.
+        // Equal columns stay apart if they lead on differently, since each then suits other nodes.
         let place = |x: usize| {
-            let is_same = |knot: &Knot| {
-                knot.cells == landed[x] && knot.halves[RIGHT].is_joined_like(&halves[x][RIGHT])
+            let is_same = |node: &Node| {
+                node.cells == landed[x]
+                    && node.halves[Right as usize].is_joined_like(&halves[x][Right as usize])
             };
             self.columns[x].iter().position(is_same).unwrap_or(self.columns[x].len())
         };
         let places: Vec<usize> = (0..landed.len()).map(place).collect();
-        for (x, knots) in self.columns.iter_mut().enumerate() {
+        for (x, nodes) in self.columns.iter_mut().enumerate() {
             let links = [places[x.saturating_sub(1)], *places.get(x + 1).unwrap_or(&0)];
-            let knot = Knot { cells: landed[x], halves: halves[x], links, score };
-            match knots.get_mut(places[x]) {
+            let node = Node { cells: landed[x], halves: halves[x], links, score };
+            match nodes.get_mut(places[x]) {
                 Some(old) if old.score >= score => {}
-                Some(old) => *old = knot,
-                None => knots.push(knot),
+                Some(old) => *old = node,
+                None => nodes.push(node),
             }
         }
         score
     }
 
-    /// The cells from a knot out to an edge.
-    pub fn path(&self, edge: usize, x: usize, mut index: usize) -> Vec<Column> {
+    /// The cells from a node out to an edge.
+    pub fn path(&self, edge: Edge, x: usize, mut index: usize) -> Vec<Column> {
         let follow = |distance| {
-            let knot = &self.columns[self.column_from(edge, distance)][index];
-            index = knot.links[edge];
-            knot.cells
+            let node = &self.columns[self.column_from(edge, distance)][index];
+            index = node.links[edge as usize];
+            node.cells
         };
         (0..=self.column_from(edge, x)).rev().map(follow).collect()
     }
@@ -122,7 +91,7 @@ impl Weave {
     /// The first `len` columns from an edge, of a board within `spread` points of the best.
     pub fn promising_prefix(
         &self,
-        edge: usize,
+        edge: Edge,
         len: usize,
         spread: f32,
         random: &mut Random,
@@ -133,50 +102,79 @@ impl Weave {
         let appeal = |&index: &usize| {
             self.columns[x][index].score as usize * STEPS_A_POINT + random.below(luck + 1)
         };
-        let knot = (0..self.columns[x].len()).max_by_key(appeal).unwrap_or(0);
-        self.path(edge, x, knot).into_iter().rev().collect()
+        let node = (0..self.columns[x].len()).max_by_key(appeal).unwrap_or(0);
+        self.path(edge, x, node).into_iter().rev().collect()
     }
 
-    /// Improves the way through every knot, keeps the `most` best of each column, and returns the
-    /// best board. `proceed` is told the pairs tried in each column. If it says no, the weave is spoilt.
-    pub fn tighten(
+    /// The best board over `floor` that joins one of `halves` to one of the `partners` best nodes of
+    /// column `x`, and goes on from there to `edge`.
+    pub fn best_splice(
+        &self,
+        halves: impl Iterator<Item = Half>,
+        x: usize,
+        edge: Edge,
+        partners: usize,
+        floor: u32,
+    ) -> Option<Splice> {
+        let mut nodes: Vec<_> = self.columns[x].iter().enumerate().collect();
+        nodes.sort_by_key(|(_, node)| Reverse(node.score));
+        nodes.truncate(partners);
+        if nodes.is_empty() {
+            return None;
+        }
+        let mut best: Option<Splice> = None;
+        for (half, groups) in halves.enumerate() {
+            for &(node, partner) in &nodes {
+                let floor = best.map_or(floor, |splice| splice.score);
+                let score = groups.score_over(floor, &partner.halves[edge as usize]);
+                best = score.map(|score| Splice { score, half, node }).or(best);
+            }
+        }
+        best
+    }
+
+    /// Improves the way through every node, keeps the `most` best of each column, and returns the
+    /// best board. `proceed` is told the pairs tried in each column. If it says no, the pool's links are left broken.
+    pub fn recombine(
         &mut self,
         most: usize,
         proceed: &mut dyn FnMut(usize) -> bool,
     ) -> Option<Vec<Column>> {
-        // Dropping knots breaks the links to the right, and the sweep back mends them.
-        self.sweep(LEFT, most, proceed)?;
-        self.sweep(RIGHT, usize::MAX, proceed)?;
+        // Dropping nodes breaks the links to the right, and the sweep back mends them.
+        self.sweep(Left, most, proceed)?;
+        self.sweep(Right, usize::MAX, proceed)?;
         let best = (0..self.columns[0].len()).max_by_key(|&index| self.columns[0][index].score)?;
-        Some(self.path(RIGHT, 0, best))
+        Some(self.path(Right, 0, best))
     }
 
-    /// Gives each knot the way from `edge` that best suits its way to the other edge.
+    /// Gives each node the way from `edge` that best suits its way to the other edge.
     fn sweep(
         &mut self,
-        edge: usize,
+        edge: Edge,
         most: usize,
         proceed: &mut dyn FnMut(usize) -> bool,
     ) -> Option<()> {
         let mut before = vec![Half::default()];
         for distance in 0..self.columns.len() {
             let x = self.column_from(edge, distance);
-            let knots = &mut self.columns[x];
-            proceed(before.len() * knots.len()).then_some(())?;
-            for knot in knots.iter_mut() {
-                (knot.score, knot.links[edge]) = (0, 0);
+            let nodes = &mut self.columns[x];
+            proceed(before.len() * nodes.len()).then_some(())?;
+            for node in nodes.iter_mut() {
+                (node.score, node.links[edge as usize]) = (0, 0);
                 for (index, half) in before.iter().enumerate() {
-                    if let Some(score) = half.score_over(knot.score, &knot.halves[1 - edge]) {
-                        (knot.score, knot.links[edge]) = (score, index);
+                    if let Some(score) =
+                        half.score_over(node.score, &node.halves[edge.opposite() as usize])
+                    {
+                        (node.score, node.links[edge as usize]) = (score, index);
                     }
                 }
-                knot.halves[edge] = before[knot.links[edge]].extended(knot.cells);
+                node.halves[edge as usize] = before[node.links[edge as usize]].extended(node.cells);
             }
-            if knots.len() > most {
-                knots.sort_by_cached_key(|knot| Reverse(knot.score));
-                knots.truncate(most);
+            if nodes.len() > most {
+                nodes.sort_by_cached_key(|node| Reverse(node.score));
+                nodes.truncate(most);
             }
-            before = knots.iter().map(|knot| knot.halves[edge]).collect();
+            before = nodes.iter().map(|node| node.halves[edge as usize]).collect();
         }
         Some(())
     }

@@ -4,7 +4,7 @@
 //! are only handed out by `run_avx2` and `run_avx512`, whose callers have detected the features
 //! that the intrinsics need. And each `transmute` is between plain integers of the same size.
 
-use crate::search::simd::{Kernel, Row, Vector};
+use super::{Kernel, Row, Vector};
 use std::arch::x86_64::*;
 use std::mem::transmute;
 

@@ -1,0 +1,110 @@
+//! Every constant that examples/tune.rs can tune.
+
+/// A value at the start of something, and at its end.
+#[derive(Clone, Copy, Debug)]
+pub struct Ramp {
+    pub start: f32,
+    pub end: f32,
+}
+
+impl Ramp {
+    /// The value when the share `time` is gone.
+    pub fn at(self, time: f32) -> f32 {
+        self.start + (self.end - self.start) * time
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    pub plan: Plan,
+    pub selection: Selection,
+    pub annealing: Annealing,
+}
+
+/// How the budget is shared.
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    /// `beams = (work for each piece / beam_unit) ^ beam_growth`.
+    pub beam_unit: f32,
+    pub beam_growth: f32,
+    /// The most generations.
+    pub generations: f32,
+    /// The share of the generations whose beams start from an edge.
+    pub fresh: f32,
+    /// The share of each generation that anneals the best board.
+    pub polish: f32,
+    /// The most points of a beam's random bias for each row, and the columns that it lasts.
+    pub bias_points: f32,
+    pub bias_columns: f32,
+    /// The most points by which a node may trail the best and still start a beam.
+    pub spread: f32,
+    /// The columns that a beam from a node crosses.
+    pub stretch: f32,
+    /// The nodes of each column that a beam tries to splice onto.
+    pub partners: f32,
+}
+
+/// What a beam pays for borders that look alike.
+#[derive(Clone, Copy, Debug)]
+pub struct Selection {
+    /// For each view, `c` in the penalty `c × ln(1 + better borders that look the same)`.
+    pub crowding: [f32; 4],
+    /// The rows over the step in the border that the first view sees.
+    pub near_rows: f32,
+    /// The rows just under the step, which only the last view sees.
+    pub recent_rows: f32,
+}
+
+/// The annealer's constants. Ramps run through one cooling, except `beta`.
+#[derive(Clone, Copy, Debug)]
+pub struct Annealing {
+    pub temperature: Ramp,
+    /// Above 1, a cooling spends longer at the hot end.
+    pub curve: f32,
+    /// The power of a group's size in the energy.
+    pub alpha: Ramp,
+    /// The size beyond which a group's energy levels off.
+    pub saturation: Ramp,
+    /// The cost of raising a column's top by a row, in temperatures.
+    pub pressure: Ramp,
+    /// The reward for a link between columns, in temperatures.
+    pub link: f32,
+    /// The mean number of pieces in a shift.
+    pub reach: f32,
+    /// The power of a group's size when whole boards are compared, through all the coolings of a polish.
+    pub beta: Ramp,
+    /// The columns in a window.
+    pub narrowest: f32,
+    pub widest: f32,
+    /// `sweeps in a cooling = sweeps × √(tries for each column / 20)`.
+    pub sweeps: f32,
+}
+
+pub const TUNED: Tuning = Tuning {
+    plan: Plan {
+        beam_unit: 37.0,
+        beam_growth: 0.8,
+        generations: 10.0,
+        fresh: 0.48,
+        polish: 0.09,
+        bias_points: 0.93,
+        bias_columns: 6.5,
+        spread: 7.63,
+        stretch: 68.3,
+        partners: 37.6,
+    },
+    selection: Selection { crowding: [4.35, 1.69, 0.93, 1.43], near_rows: 7.34, recent_rows: 7.64 },
+    annealing: Annealing {
+        temperature: Ramp { start: 3.66, end: 0.89 },
+        curve: 1.76,
+        alpha: Ramp { start: 0.57, end: 0.87 },
+        saturation: Ramp { start: 475.0, end: 15250.0 },
+        pressure: Ramp { start: 0.35, end: 0.27 },
+        link: 0.08,
+        reach: 2.72,
+        beta: Ramp { start: 0.87, end: 0.94 },
+        narrowest: 4.28,
+        widest: 7.31,
+        sweeps: 0.25,
+    },
+};
