@@ -78,6 +78,7 @@ def read_grid(
             form=from_,
             test=where,
             each=bool(each),
+            path=os.fsdecode(file) if isinstance(file, str | os.PathLike) and os.path.isfile(file) else None,
         )
         grids = [_array(grid, is_tested=where is not None) for grid in text.read(framed=True)]
     return grids if each else grids[0]

@@ -44,6 +44,7 @@ class Text:
     form: str | None = None
     test: str | None = None
     each: bool = False
+    path: str | None = None
 
     @staticmethod
     def of(grid: str | NDArray[np.uint8], max_cells: int = _core.DEFAULT_MAX_CELLS) -> "Text":

@@ -1,4 +1,4 @@
-//! Files that arrive as a Python iterator of `bytes`.
+//! Files that arrive by their path, or as a Python iterator of `bytes`.
 
 use crate::failure::{Failure, Outcome, worded};
 use crate::{arrays, names, running};
@@ -8,12 +8,16 @@ use masume::{AnyGrid, Hint, Kind, TwoStates, Value};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyIterator;
+use std::fs::File;
 use std::io::{self, Cursor, Read};
+use std::path::PathBuf;
 
 /// `_text.Text`: a file, the name that messages give it, and how to read it.
 #[derive(FromPyObject)]
 pub struct Text {
     chunks: Py<PyIterator>,
+    /// A plain file with the same bytes, which can be read without a copy.
+    path: Option<PathBuf>,
     pub name: String,
     header: Option<bool>,
     width_first: bool,
@@ -36,7 +40,10 @@ impl Text {
         options.name = Some(self.name.clone().into());
         options.form = self.form.as_deref().map(str::parse).transpose()?;
         options.test = self.test.as_deref().map(str::parse).transpose()?;
-        let source = Source { chunks: &self.chunks, current: None };
+        let source: Box<dyn Read> = match &self.path {
+            Some(path) => Box::new(Interruptible(File::open(path)?)),
+            None => Box::new(Source { chunks: &self.chunks, current: None }),
+        };
         if self.each {
             masume::read::each(source, &options)
         } else {
@@ -46,6 +53,18 @@ impl Text {
 
     pub fn notes(&self, notes: &[Hint]) -> Vec<String> {
         notes.iter().map(|note| format!("{}: {}", self.name, worded(note))).collect()
+    }
+}
+
+/// A file whose reading Ctrl-C can stop.
+struct Interruptible(File);
+
+impl Read for Interruptible {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        const MOST_AT_ONCE: usize = 1 << 24;
+        Python::attach(|py| py.check_signals()).map_err(io::Error::other)?;
+        let len = buffer.len().min(MOST_AT_ONCE);
+        self.0.read(&mut buffer[..len])
     }
 }
 

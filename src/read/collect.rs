@@ -23,7 +23,8 @@ pub struct Collector {
     /// A bit for each character seen, and where it first stood.
     seen: u128,
     places: Vec<(u8, TextError)>,
-    batch: Vec<Value>,
+    /// The low bits of the numbers that wait.
+    batch: Vec<u64>,
     numbers: Cells<'static>,
     kind: Kind,
     least: Value,
@@ -55,6 +56,17 @@ impl Collector {
     /// Whether any cell so far is a character that is no digit.
     pub fn has_letters(&self) -> bool {
         self.seen & !(0x3FF << b'0') != 0
+    }
+
+    /// Adds a plain run of digits to a grid of numbers, which is most of the work on a large
+    /// table. It leaves any other word to [`Collector::push_word`].
+    #[inline(always)]
+    pub fn try_push_digits(&mut self, word: &[u8]) -> bool {
+        let is_plain = self.characters.is_none() && self.test.is_none() && self.batch.len() < BATCH;
+        let fits = |&value: &u64| is_plain && Value::from(value) <= self.most;
+        let Some(value) = Number::of_digits(word).filter(fits) else { return false };
+        self.batch.push(value);
+        true
     }
 
     /// Adds a cell that may be a character or a number.
@@ -102,7 +114,8 @@ impl Collector {
         if self.characters.is_some() {
             self.turn_digits_into_numbers()?;
         }
-        self.batch.push(value);
+        (self.least, self.most) = (self.least.min(value), self.most.max(value));
+        self.batch.push(value as u64);
         if self.batch.len() < BATCH { Ok(()) } else { self.store_batch() }
     }
 
@@ -122,9 +135,6 @@ impl Collector {
     }
 
     fn store_batch(&mut self) -> Result<()> {
-        for &value in &self.batch {
-            (self.least, self.most) = (self.least.min(value), self.most.max(value));
-        }
         let (kind, bytes) = narrowest(self.least, self.most).ok_or_else(|| {
             let cause = format!("64 bits cannot hold both {} and {}", self.least, self.most);
             Error::advised(cause, needs_a_test(0.0).1)
@@ -133,8 +143,8 @@ impl Collector {
             self.numbers = self.numbers.widened(self.kind, bytes);
         }
         self.kind = kind;
-        fn append<T: Cell>(cells: &mut Vec<T>, values: &[Value]) {
-            memory::extend(cells, values.iter().map(|&value| T::low_bits(value as u64)));
+        fn append<T: Cell>(cells: &mut Vec<T>, values: &[u64]) {
+            memory::extend(cells, values.iter().map(|&value| T::low_bits(value)));
         }
         each_width!(&mut self.numbers, cells => append(cells.to_mut(), &self.batch));
         self.batch.clear();

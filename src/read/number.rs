@@ -16,11 +16,19 @@ impl Number {
     /// Reads an integer, a decimal, a boolean, or a word for a missing value.
     #[inline]
     pub fn parse(word: &[u8]) -> Option<Number> {
-        if (1..=18).contains(&word.len()) && word.iter().all(u8::is_ascii_digit) {
-            let value = word.iter().fold(0u64, |value, digit| 10 * value + u64::from(digit - b'0'));
-            return Some(Number::Integer(value.into()));
+        match Number::of_digits(word) {
+            Some(value) => Some(Number::Integer(value.into())),
+            None => Number::parse_rest(str::from_utf8(word).ok()?),
         }
-        Number::parse_rest(str::from_utf8(word).ok()?)
+    }
+
+    /// Reads up to 18 digits, and nothing else.
+    #[inline(always)]
+    pub fn of_digits(word: &[u8]) -> Option<u64> {
+        let push = |value, &digit: &u8| {
+            digit.is_ascii_digit().then(|| 10 * value + u64::from(digit - b'0'))
+        };
+        (1..=18).contains(&word.len()).then(|| word.iter().try_fold(0, push))?
     }
 
     fn parse_rest(word: &str) -> Option<Number> {

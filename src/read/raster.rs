@@ -44,18 +44,35 @@ pub fn damaged(form: &str, why: impl std::fmt::Display) -> Error {
 
 /// Reads `len` samples of `bytes` each, as they are stored. Memory is touched only as they arrive.
 pub fn read_samples(source: &mut impl Read, len: usize, bytes: usize) -> Result<Cells<'static>> {
-    let mut cells = match catch_out_of_memory(|| Cells::zeroed(len, bytes)) {
+    let mut cells = Cells::zeroed(0, bytes);
+    each_width!(&mut cells, cells => *cells = read_as(source, len)?.into());
+    Ok(cells)
+}
+
+fn read_as<T: bytemuck::Pod>(source: &mut impl Read, len: usize) -> Result<Vec<T>> {
+    /// A piece this long is still in the cache after it is cleared.
+    const PIECE: usize = 1 << 18;
+    let mut cells = match catch_out_of_memory(|| memory::with_capacity(len)) {
         Ok(cells) => cells,
         // The fault may be the header's, and not the machine's.
         Err(refusal) => {
             let held = io::copy(source, &mut io::sink())?;
-            return Err(if held / (bytes as u64) < len as u64 { cut_short() } else { refusal });
+            return Err(if held / (size_of::<T>() as u64) < len as u64 {
+                cut_short()
+            } else {
+                refusal
+            });
         }
     };
-    match source.read_exact(cells.bytes_mut()) {
-        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Err(cut_short()),
-        outcome => Ok(outcome.map(|()| cells)?),
+    while cells.len() < len {
+        let start = cells.len();
+        cells.resize(len.min(start + PIECE / size_of::<T>()), T::zeroed());
+        match source.read_exact(bytemuck::cast_slice_mut(&mut cells[start..])) {
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Err(cut_short()),
+            outcome => outcome?,
+        }
     }
+    Ok(cells)
 }
 
 /// All of a file, for a form that cannot be read in order.

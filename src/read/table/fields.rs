@@ -86,7 +86,12 @@ impl Splitter {
                 let mut start = 0;
                 for &end in &ends[..ended + usize::from(!row.is_empty())] {
                     let field = &bytes[std::mem::replace(&mut start, end)..end];
-                    take(if has_space_cells && field == b" " { field } else { bare(field) })?;
+                    let is_bare = matches!(field, [b'0'..=b'9', .., b'0'..=b'9'] | [b'0'..=b'9']);
+                    take(if is_bare || has_space_cells && field == b" " {
+                        field
+                    } else {
+                        bare(field)
+                    })?;
                 }
             }
         }

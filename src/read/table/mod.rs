@@ -65,15 +65,22 @@ impl Table {
         let mut accept = |number: u64, text: &[u8]| {
             let splitter = &splitter;
             reading.rows.accept(number, text, |_| {
-                splitter.split(text, |col, field| {
-                    let fault = |cause, fix| {
-                        TextError::at(number, text, splitter.offset(text, col), cause, fix)
-                    };
-                    let respelled = splitter
-                        .with_decimal_point(field)
-                        .map_err(|(cause, fix)| fault(cause, fix))?;
-                    cells.push_word(respelled.as_deref().unwrap_or(field), fault)
-                })
+                splitter.split(
+                    text,
+                    #[inline(always)]
+                    |col, field| {
+                        if cells.try_push_digits(field) {
+                            return Ok(());
+                        }
+                        let fault = |cause, fix| {
+                            TextError::at(number, text, splitter.offset(text, col), cause, fix)
+                        };
+                        let respelled = splitter
+                            .with_decimal_point(field)
+                            .map_err(|(cause, fix)| fault(cause, fix))?;
+                        cells.push_word(respelled.as_deref().unwrap_or(field), fault)
+                    },
+                )
             })?;
             cells.check_limit(|cause, fix| TextError::at(number, text, 0, cause, fix))
         };
