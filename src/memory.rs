@@ -5,6 +5,7 @@ use crate::{Error, Result};
 use bytemuck::Zeroable;
 use std::alloc::{Layout, handle_alloc_error};
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -112,6 +113,32 @@ pub(crate) fn zeroed<T: Zeroable>(len: usize) -> Vec<T> {
     vector
 }
 
+/// Values that are about to be replaced, as memory to write to.
+///
+/// # Safety
+/// Nothing uninitialised may be written there.
+pub(crate) unsafe fn as_output<T: Copy>(values: &mut [T]) -> &mut [MaybeUninit<T>] {
+    // SAFETY: the two types have one layout, and the caller keeps the values valid.
+    unsafe { &mut *(std::ptr::from_mut(values) as *mut [MaybeUninit<T>]) }
+}
+
+/// Copies `values` into new memory of the same length.
+#[inline(always)]
+pub(crate) fn written<'a, T: Copy>(memory: &'a mut [MaybeUninit<T>], values: &[T]) -> &'a mut [T] {
+    assert_eq!(memory.len(), values.len());
+    std::iter::zip(&mut *memory, values).for_each(|(slot, &value)| _ = slot.write(value));
+    // SAFETY: every element has just been written.
+    unsafe { &mut *(std::ptr::from_mut(memory) as *mut [T]) }
+}
+
+/// Sets new memory to zero.
+#[inline(always)]
+pub(crate) fn cleared<T: Zeroable + Copy>(memory: &mut [MaybeUninit<T>]) -> &mut [T] {
+    memory.fill(MaybeUninit::zeroed());
+    // SAFETY: every element is now zero, which is a value of `T`.
+    unsafe { &mut *(std::ptr::from_mut(memory) as *mut [T]) }
+}
+
 /// Asks for huge pages wherever a whole one fits in the vector's capacity.
 pub(crate) fn prefer_huge_pages<T>(_vector: &Vec<T>) {
     #[cfg(target_os = "linux")]
@@ -144,7 +171,7 @@ impl<'a> Bypass<'a> {
 
     /// It is fastest if `line` is a whole cache line.
     #[inline(always)]
-    pub fn store(&self, bytes: [u8; 64], line: &'a mut [u8; 64]) {
+    pub fn store(&self, bytes: [u8; 64], line: &'a mut [MaybeUninit<u8>; 64]) {
         #[cfg(target_arch = "x86_64")]
         if line.as_ptr().addr().is_multiple_of(16) {
             use std::arch::x86_64::{__m128i, _mm_stream_si128};
@@ -158,7 +185,7 @@ impl<'a> Bypass<'a> {
             }
             return;
         }
-        *line = bytes;
+        written(line, &bytes);
     }
 }
 

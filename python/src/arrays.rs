@@ -9,6 +9,7 @@ use numpy::{
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use std::borrow::Cow;
+use std::mem::MaybeUninit;
 
 pub type Array<'py, T = u8> = Bound<'py, PyArray2<T>>;
 pub type Input<'py, T = u8> = PyReadonlyArray2<'py, T>;
@@ -104,5 +105,18 @@ pub fn filled<T: Element>(
     let array = py.import("numpy")?.call_method1("zeros", (shape, T::get_dtype(py)))?;
     let array: Array<'_, T> = array.cast_into().map_err(PyErr::from)?;
     fill(array.readwrite().as_slice_mut().map_err(PyErr::from)?)?;
+    Ok(array)
+}
+
+/// As [`filled`], without the zeros. `write` must write every element if it succeeds.
+pub fn written<T: Element>(
+    py: Python<'_>,
+    shape: (usize, usize),
+    write: impl FnOnce(&mut [MaybeUninit<T>]) -> Outcome<()>,
+) -> Outcome<Array<'_, T>> {
+    let array = py.import("numpy")?.call_method1("empty", (shape, T::get_dtype(py)))?;
+    let array: Array<'_, T> = array.cast_into().map_err(PyErr::from)?;
+    // SAFETY: NumPy has just allocated these elements, aligned and in order, and nothing else has the array.
+    write(unsafe { std::slice::from_raw_parts_mut(array.data().cast(), array.len()) })?;
     Ok(array)
 }

@@ -3,7 +3,7 @@
 use crate::arrays::{self, Input};
 use crate::failure::Outcome;
 use crate::{names, running};
-use masume::count::{Count, Neighbourhood, Shape, around_watched};
+use masume::count::{Count, Neighbourhood, Shape, around_uninit};
 use masume::{Edge, GridView};
 use numpy::Element;
 use pyo3::prelude::*;
@@ -38,8 +38,8 @@ fn count_as<'py, T: Count + Element>(
 ) -> Outcome<Bound<'py, PyAny>> {
     let passes = if near.shape() == Shape::Diamond { u64::from(near.radius()) + 1 } else { 1 };
     let cells = passes.saturating_mul(marks.cells().len() as u64);
-    let counts = arrays::filled::<T>(py, (marks.rows(), marks.cols()), |counts| {
-        running::run(py, cells, threads, |watch| around_watched(marks, near, edge, counts, watch))
+    let counts = arrays::written::<T>(py, (marks.rows(), marks.cols()), |counts| {
+        running::run(py, cells, threads, |watch| around_uninit(marks, near, edge, counts, watch))
     })?;
     Ok(counts.into_any())
 }

@@ -1,5 +1,7 @@
 //! The types that hold counts. Their sums wrap, which is exact because every final count fits.
 
+use std::mem::MaybeUninit;
+
 /// An unsigned integer that holds a count: `u8`, `u16`, `u32` or `u64`.
 pub trait Count: Wrapping + Into<u64> {}
 
@@ -9,7 +11,7 @@ pub trait Wrapping: bytemuck::Pod + Default + Send + Sync + From<bool> + From<u8
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
     fn times(self, factor: u64) -> Self;
-    fn as_bytes(counts: &mut [Self]) -> Option<&mut [u8]>;
+    fn as_bytes(counts: &mut [MaybeUninit<Self>]) -> Option<&mut [MaybeUninit<u8>]>;
 }
 
 macro_rules! impl_count {
@@ -35,7 +37,7 @@ macro_rules! impl_count {
                 self.wrapping_mul(factor as $type)
             }
             #[inline(always)]
-            fn as_bytes(counts: &mut [Self]) -> Option<&mut [u8]> {
+            fn as_bytes(counts: &mut [MaybeUninit<Self>]) -> Option<&mut [MaybeUninit<u8>]> {
                 $as_bytes(counts)
             }
         }

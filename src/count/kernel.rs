@@ -10,6 +10,7 @@ use crate::memory::{self, Bypass};
 use crate::{Edge, Error, Result};
 use fearless_simd::Level;
 use std::iter::zip;
+use std::mem::MaybeUninit;
 use std::ops::Range;
 
 #[inline(always)]
@@ -48,13 +49,13 @@ impl<T: Count> Kernel<T> {
         Ok(Kernel { level, neighbourhood, edge, line, sliding: Vec::new(), bytes: Vec::new() })
     }
 
-    /// Counts row `at` of a grid of `rows`. After the first call, each must be for the next row.
+    /// Writes every count of row `at` of a grid of `rows`. After the first call, each must be for the next row.
     pub fn count<'a, 'c>(
         &mut self,
         at: usize,
         rows: usize,
         row: impl Fn(usize) -> &'a [u8],
-        counts: &'c mut [T],
+        counts: &'c mut [MaybeUninit<T>],
         bypass: Option<&Bypass<'c>>,
     ) {
         let Kernel { level, neighbourhood, edge, ref mut line, ref mut sliding, ref mut bytes } =
@@ -65,7 +66,7 @@ impl<T: Count> Kernel<T> {
         let around = Around { at: at as i64, rows, edge, row: &row, zeros };
         let own = row(at);
 
-        match neighbourhood.shape() {
+        let counts = match neighbourhood.shape() {
             Shape::Square if radius == 1 => {
                 let (rows, has_self) =
                     ([around.row(-1), own, around.row(1)], neighbourhood.has_self());
@@ -73,29 +74,39 @@ impl<T: Count> Kernel<T> {
                     let counts = T::as_bytes(counts).unwrap_or_default();
                     return three::count(level, rows, has_self, edge, counts, bypass);
                 }
-                three::count(level, rows, has_self, edge, narrow, None);
-                return combine(level, counts, narrow, |_, count| T::from(count));
+                // SAFETY: it writes only counts.
+                three::count(
+                    level,
+                    rows,
+                    has_self,
+                    edge,
+                    unsafe { memory::as_output(narrow) },
+                    None,
+                );
+                return combine(level, memory::cleared(counts), narrow, |_, count| T::from(count));
             }
             Shape::Square => {
                 around.slide(radius, sliding, |rows, sums| line.add_windows(rows, radius, sums));
-                counts.copy_from_slice(sliding);
+                memory::written(counts, sliding)
             }
             Shape::Cross => {
                 around.slide(radius, sliding, |[plus, minus], sums| {
                     combine(level, sums, plus, |sum, cell| sum.plus(mark(cell)));
                     combine(level, sums, minus, |sum, cell| sum.minus(mark(cell)));
                 });
-                counts.copy_from_slice(sliding);
+                let counts = memory::written(counts, sliding);
                 line.add_windows([own, around.zeros], radius, counts);
                 combine(level, counts, own, |count, cell| count.minus(mark(cell)));
+                counts
             }
             Shape::Diamond => {
-                counts.fill(T::default());
+                let counts = memory::cleared(counts);
                 for by in around.within(radius) {
                     line.add_windows([around.row(by), around.zeros], radius - by.abs(), counts);
                 }
+                counts
             }
-        }
+        };
         if !neighbourhood.has_self() {
             combine(level, counts, own, |count, cell| count.minus(mark(cell)));
         }

@@ -28,6 +28,7 @@ use crate::grid::check_shape;
 use crate::memory::{self, Bypass};
 use crate::{Edge, Error, Grid, GridView, Result, cpu};
 use kernel::Kernel;
+use std::mem::MaybeUninit;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -43,9 +44,14 @@ pub fn around<T: Count>(
     neighbourhood: Neighbourhood,
     edge: Edge,
 ) -> Result<Grid<T>> {
-    let mut counts = Grid::zeroed(marks.rows(), marks.cols());
-    around_into(marks, neighbourhood, edge, counts.cells_mut())?;
-    Ok(counts)
+    let len = marks.cells().len();
+    let mut counts = memory::with_capacity(len);
+    around_uninit(marks, neighbourhood, edge, &mut counts.spare_capacity_mut()[..len], &|| {
+        ControlFlow::Continue(())
+    })?;
+    // SAFETY: it succeeded, so it has written every count.
+    unsafe { counts.set_len(len) };
+    Grid::new(marks.rows(), marks.cols(), counts)
 }
 
 /// [`around`], into the caller's memory.
@@ -70,6 +76,22 @@ pub fn around_watched<T: Count>(
     neighbourhood: Neighbourhood,
     edge: Edge,
     counts: &mut [T],
+    watch: &(dyn Fn() -> ControlFlow<()> + Sync),
+) -> Result<()> {
+    // SAFETY: it writes only counts.
+    around_uninit(marks, neighbourhood, edge, unsafe { memory::as_output(counts) }, watch)
+}
+
+/// [`around_watched`], into new memory, which saves clearing it. If it succeeds, it has written
+/// every element.
+///
+/// # Errors
+/// As [`around_watched`].
+pub fn around_uninit<T: Count>(
+    marks: GridView<'_, u8>,
+    neighbourhood: Neighbourhood,
+    edge: Edge,
+    counts: &mut [MaybeUninit<T>],
     watch: &(dyn Fn() -> ControlFlow<()> + Sync),
 ) -> Result<()> {
     let (rows, cols) = (marks.rows(), marks.cols());
@@ -160,7 +182,9 @@ impl<T: Count> Stream<T> {
         let cols = self.counts.len();
         let row = |row: usize| &self.recent[row % self.ring * cols..][..cols];
         if !self.counts.is_empty() {
-            self.kernel.count(self.counted, self.pushed, row, &mut self.counts, None);
+            // SAFETY: the kernel writes only counts.
+            let counts = unsafe { memory::as_output(&mut self.counts) };
+            self.kernel.count(self.counted, self.pushed, row, counts, None);
         }
         self.counted += 1;
         &self.counts

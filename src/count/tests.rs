@@ -30,7 +30,11 @@ fn neighbourhoods() -> impl Strategy<Value = Neighbourhood> {
 }
 
 fn widened<T: Count>(marks: &Grid<u8>, near: Neighbourhood, edge: Edge) -> Grid<u64> {
-    around::<T>(marks.view(), near, edge).unwrap().map(|&count| count.into())
+    let counts = around::<T>(marks.view(), near, edge).unwrap();
+    let mut reused = vec![T::from(99); counts.cells().len()];
+    around_into(marks.view(), near, edge, &mut reused).unwrap();
+    assert!(reused.iter().zip(counts.cells()).all(|(&a, &b)| a.into() == b.into()));
+    counts.map(|&count| count.into())
 }
 
 #[test]

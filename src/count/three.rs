@@ -4,9 +4,10 @@
 
 use crate::Edge;
 use crate::cpu::{self, vectorised};
-use crate::memory::Bypass;
+use crate::memory::{self, Bypass};
 use fearless_simd::{Level, prelude::*, u8x64};
 use std::iter::zip;
+use std::mem::MaybeUninit;
 
 /// Counts the middle one of three rows, which are as long as `counts`.
 pub fn count<'a>(
@@ -14,7 +15,7 @@ pub fn count<'a>(
     rows: [&[u8]; 3],
     has_self: bool,
     edge: Edge,
-    counts: &'a mut [u8],
+    counts: &'a mut [MaybeUninit<u8>],
     bypass: Option<&Bypass<'a>>,
 ) {
     vectorised!(level, simd => count_with(simd, rows, has_self, edge, counts, bypass));
@@ -26,7 +27,7 @@ fn count_with<'a, S: Simd>(
     rows: [&[u8]; 3],
     has_self: bool,
     edge: Edge,
-    counts: &'a mut [u8],
+    counts: &'a mut [MaybeUninit<u8>],
     bypass: Option<&Bypass<'a>>,
 ) {
     let cols = counts.len();
@@ -36,9 +37,10 @@ fn count_with<'a, S: Simd>(
     let end = start + ((cols - start) / 64).saturating_sub(1) * 64;
     let (rest, tail) = counts.split_at_mut(end);
     let (head, body) = rest.split_at_mut(start);
+    let head = memory::cleared(head);
     // The tail and the next row's head go through the cache, and a miss would hold up the body.
     for line in 0..3 {
-        cpu::prefetch(tail.as_ptr().wrapping_add(64 * line).min(tail.as_ptr_range().end));
+        cpu::prefetch(tail.as_ptr().wrapping_add(64 * line).min(tail.as_ptr_range().end).cast());
     }
 
     let mut window = Window::new(simd, rows, has_self, 0, 0);
@@ -53,9 +55,10 @@ fn count_with<'a, S: Simd>(
         let counts = window.advance([a, b, c], 0).to_array();
         match bypass {
             Some(bypass) => bypass.store(counts, line),
-            None => *line = counts,
+            None => _ = memory::written(line, &counts),
         }
     }
+    let tail = memory::cleared(tail);
     for (first, chunk) in zip((end..).step_by(64), tail.chunks_mut(64)) {
         cpu::store(window.advance(rows, cols.min(first + 64)), chunk);
     }
