@@ -46,6 +46,8 @@ fn constants<'a>(job: &'a mut Job<'_>, parts: &[Part]) -> Vec<(&'a mut f32, f32)
         (Plan, &mut plan.spread, 0.8),
         (Plan, &mut plan.stretch, 0.3),
         (Plan, &mut plan.partners, 0.6),
+        (Plan, &mut plan.splices, 0.6),
+        (Selection, &mut beam.shortlist, 0.12),
         (Selection, &mut beam.near_rows, 0.3),
         (Selection, &mut beam.recent_rows, 0.3),
         (Annealing, &mut anneal.curve, 0.3),
@@ -89,7 +91,8 @@ fn main() -> masume::Result<()> {
             let probed: Vec<f32> =
                 zip(&offsets, &signs).map(|(offset, sign)| offset + way * sign).collect();
             shift(&mut job, &probed);
-            job.run(Budget::new(Limit::Work(args.iterations), &false.into()), &|_| {}).score as f32
+            job.run(Budget::new(Limit::Work(args.iterations), &false.into()), &|_| {}).best.score
+                as f32
         };
         let (up, down) = rayon::join(|| score(1.0), || score(-1.0));
         let step = (up - down) * args.rate * (1.0 - round as f32 / args.rounds as f32);

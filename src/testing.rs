@@ -16,6 +16,7 @@ thread_local! {
 
 fn levels() -> Vec<Level> {
     let best = Level::new();
+    #[cfg_attr(not(any(target_arch = "x86", target_arch = "x86_64")), allow(unused_mut))]
     let mut levels = vec![Level::fallback(), best];
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     {
@@ -45,7 +46,12 @@ pub fn on_every_backend(test: impl Fn() + Sync) {
 
 /// Runs `test` on the same cases every time, and shrinks a failure.
 pub fn check<S: Strategy>(cases: S, test: impl Fn(S::Value)) {
-    let config = Config { cases: 200, failure_persistence: None, ..Config::default() };
+    // `PROPTEST_CASES` can ask for fewer.
+    let config = Config {
+        cases: Config::default().cases.min(200),
+        failure_persistence: None,
+        ..Config::default()
+    };
     let mut runner =
         TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
     let outcome = runner.run(&cases, |case| {

@@ -38,6 +38,8 @@ class Solution:
     score: Score
     #: Each new best score, after the seconds that it took.
     history: list[tuple[float, int]] = field(repr=False)
+    #: Whether it is proved that no answer scores more.
+    optimal: bool = False
 
     def __str__(self) -> str:
         return "\n".join(map("".join, self.answer))
@@ -51,13 +53,16 @@ class Solution:
         return f'<iframe title="Score = {self.score}" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
 
 
-def generate(seed: int = 0, size: int = 50) -> NDArray[np.str_]:
+def generate(seed: int = 0, size: int | tuple[int, int] = 50) -> NDArray[np.str_]:
     """A board as the contest made them. A seed gives the same board as `masume blocks gen`.
 
-    >>> generate(7).shape
-    (50, 50)
+    >>> generate(7).shape, generate(7, size=(16, 50)).shape
+    ((50, 50), (16, 50))
     """
-    return characters(_core.generate(whole("seed", seed), whole("size", size, 1, 64)))
+    sides = size if isinstance(size, tuple | list) else (whole("size", size, 1, 64),) * 2
+    if len(sides) != 2:
+        raise ValueError(f"size must be a number or (rows, columns), not {size!r}")
+    return characters(_core.generate(whole("seed", seed), *(whole("size", side, 1) for side in sides)))
 
 
 def score(board: GridLike, answer: GridLike | Solution) -> Score:
@@ -67,8 +72,7 @@ def score(board: GridLike, answer: GridLike | Solution) -> Score:
     >>> points, points.o, points.x
     (3, 2, 1)
     """
-    text = _answer_text(answer.answer if isinstance(answer, Solution) else answer)
-    parts = _core.score(_board_codes(board), text)
+    parts = _core.score(_board_codes(board), _answer_text(answer))
     points = Score(parts[0] + parts[1])
     points.o, points.x, points.blocks, points.supports = parts
     return points
@@ -79,13 +83,15 @@ def solve(
     *,
     time: float | None = None,
     iterations: int | None = None,
+    start: GridLike | Solution | None = None,
     seed: int = 0,
     threads: int | None = None,
 ) -> Solution:
     """Search for the best answer for `time` seconds, by default 10, on all cores.
 
     With `iterations` in place of `time` the default is one thread, and the answer depends only on
-    the board, the seed, the threads and the release.
+    the board, the seed, the threads and the release. The result is never worse than the answer
+    `start`. The search ends early once it proves an answer `optimal`.
 
     >>> print(solve(["oo", ".x"], time=0.1))
     oo
@@ -101,11 +107,12 @@ def solve(
     if not 0 < seconds < math.inf:
         raise ValueError(f"time must be finite and above 0, not {time}")
     codes = _board_codes(board)
-    found, history = _core.solve(
-        codes, float(min(seconds, 2**63)), iterations, whole("seed", seed), thread_count(threads)
+    text = None if start is None else _answer_text(start)
+    found, optimal, history = _core.solve(
+        codes, text, float(min(seconds, 2**63)), iterations, whole("seed", seed), thread_count(threads)
     )
     board, answer = characters(codes), characters(found)
-    return Solution(board, answer, score(board, answer), history)
+    return Solution(board, answer, score(board, answer), history, optimal)
 
 
 def _board_codes(board: GridLike) -> NDArray[np.uint8]:
@@ -115,7 +122,9 @@ def _board_codes(board: GridLike) -> NDArray[np.uint8]:
     return packed(cells.array)
 
 
-def _answer_text(answer: GridLike) -> bytes:
+def _answer_text(answer: GridLike | Solution) -> bytes:
+    if isinstance(answer, Solution):
+        answer = answer.answer
     if isinstance(answer, str):
         return encoded(answer)
     cells = Cells.of(answer)

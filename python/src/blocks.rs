@@ -2,7 +2,7 @@
 
 use crate::arrays::{self, Array, Input};
 use crate::failure::{Failure, Outcome};
-use masume::blocks::{self, Answer, Board, SolveOptions};
+use masume::blocks::{self, Answer, Board, Size, SolveOptions};
 use masume::draw::{Form, Scene};
 use pyo3::prelude::*;
 use std::ops::ControlFlow;
@@ -18,8 +18,8 @@ fn answer_to(board: &Input<'_>, answer: &[u8]) -> Outcome<Answer> {
 }
 
 #[pyfunction]
-pub fn generate(py: Python<'_>, seed: u64, size: usize) -> Outcome<Array<'_>> {
-    arrays::export(py, Board::generate(seed, size)?.grid().clone())
+pub fn generate(py: Python<'_>, seed: u64, rows: usize, cols: usize) -> Outcome<Array<'_>> {
+    arrays::export(py, Board::random(seed, Size::new(rows, cols)?).grid().clone())
 }
 
 /// The largest `o` group, the largest `x` group, the blocks and the supports.
@@ -29,28 +29,36 @@ pub fn score(board: Input<'_>, answer: &[u8]) -> Outcome<(u32, u32, u32, u32)> {
     Ok((score.o, score.x, score.blocks, score.supports))
 }
 
-/// The answer, and each new best score with its time. `iterations` takes the place of `seconds`.
+/// The answer, whether it is optimal, and each new best score with its time.
+type Solved<'py> = (Array<'py>, bool, Vec<(f64, u32)>);
+
+/// `iterations` takes the place of `seconds`.
 #[pyfunction]
-pub fn solve(
-    board: Input<'_>,
+pub fn solve<'py>(
+    board: Input<'py>,
+    start: Option<&[u8]>,
     seconds: f64,
     iterations: Option<u64>,
     seed: u64,
     threads: usize,
-) -> Outcome<(Array<'_>, Vec<(f64, u32)>)> {
-    let (py, board) = (board.py(), board_of(&board)?);
+) -> Outcome<Solved<'py>> {
+    let py = board.py();
+    let start = match start {
+        Some(answer) => answer_to(&board, answer)?,
+        None => Answer::unchanged(&board_of(&board)?),
+    };
     let time = Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
     let options = iterations.map_or(SolveOptions::time(time), SolveOptions::iterations);
     let mut raised = None;
     let solution = py.detach(|| {
-        blocks::solve_watched(&board, &options.seed(seed).threads(threads), |_| {
+        blocks::solve_from(&start, &options.seed(seed).threads(threads), |_| {
             raised = raised.take().or_else(|| Python::attach(|py| py.check_signals()).err());
             if raised.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })
     });
     raised.map_or(Ok(()), Err)?;
     let history = solution.history.iter().map(|&(time, score)| (time.as_secs_f64(), score));
-    Ok((arrays::export(py, solution.answer.grid().clone())?, history.collect()))
+    Ok((arrays::export(py, solution.answer.grid().clone())?, solution.optimal, history.collect()))
 }
 
 /// A page that plays the fall, or a PNG of its end.

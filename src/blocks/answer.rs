@@ -98,6 +98,12 @@ impl Answer {
         &self.0
     }
 
+    /// The board that it answers.
+    pub fn board(&self) -> Board {
+        let dotted = self.0.map(|&cell| if b"+-".contains(&cell) { b'.' } else { cell });
+        Board::new(dotted).expect("an answer is always legal")
+    }
+
     /// Its cells after the fall.
     pub fn landed(&self) -> Grid<u8> {
         let mut landed = self.0.clone();

@@ -1,5 +1,6 @@
 //! The puzzle's input.
 
+use super::size::{MAX_COLS, MAX_ROWS, Size, limits};
 use crate::read::Input;
 use crate::text::{Alphabet, ReadOptions, Reader};
 use crate::{Error, Grid, Result};
@@ -8,25 +9,9 @@ use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 use std::fmt;
 use std::io::Read;
 
-/// The most rows that a board may have, so that a column fits in a word.
-pub const MAX_ROWS: usize = 64;
-/// The most columns that a board may have.
-pub const MAX_COLS: usize = 1024;
-
 /// A grid of `o`, `x` and `.`, from 1×1 to 64×1024.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board(Grid<u8>);
-
-fn limits() -> String {
-    format!("a board has 1 to {MAX_ROWS} rows and 1 to {MAX_COLS} columns")
-}
-
-fn check_size(rows: usize, cols: usize) -> Result<()> {
-    if (1..=MAX_ROWS).contains(&rows) && (1..=MAX_COLS).contains(&cols) {
-        return Ok(());
-    }
-    Err(Error::Invalid(format!("{}, not {rows}×{cols}", limits())))
-}
 
 impl Board {
     /// Checks a grid.
@@ -34,7 +19,7 @@ impl Board {
     /// # Errors
     /// If the grid is empty or too large, or has another character.
     pub fn new(grid: Grid<u8>) -> Result<Board> {
-        check_size(grid.rows(), grid.cols())?;
+        Size::new(grid.rows(), grid.cols())?;
         match grid.cells().iter().position(|cell| !b"ox.".contains(cell)) {
             None => Ok(Board(grid)),
             Some(at) => Err(Error::Invalid(format!(
@@ -87,9 +72,15 @@ impl Board {
     /// # Errors
     /// If `size` is not from 1 to 64.
     pub fn generate(seed: u64, size: usize) -> Result<Board> {
-        check_size(size, size)?;
+        Ok(Board::random(seed, Size::new(size, size)?))
+    }
+
+    /// [`Board::generate`] for any size.
+    pub fn random(seed: u64, size: Size) -> Board {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        Ok(Board(Grid::from_fn(size, size, |_, _| b"ox.."[(random.next_u64() >> 62) as usize])))
+        Board(Grid::from_fn(size.rows(), size.cols(), |_, _| {
+            b"ox.."[(random.next_u64() >> 62) as usize]
+        }))
     }
 
     /// Its cells.

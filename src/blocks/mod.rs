@@ -12,18 +12,20 @@
 //! assert_eq!(Answer::read(&board, &b"oo\n+x\n"[..])?.score().total(), 3);
 //!
 //! let solution = blocks::solve(&board, &SolveOptions::iterations(10_000));
-//! assert_eq!(solution.score.total(), 3);
+//! assert_eq!((solution.score.total(), solution.optimal), (3, true));
 //! # Ok::<(), masume::Error>(())
 //! ```
 
 mod answer;
 mod board;
 mod bundle;
+mod size;
 mod solve;
 #[cfg(test)]
 mod tests;
 
 pub use answer::{Answer, Score};
-pub use board::{Board, MAX_COLS, MAX_ROWS};
+pub use board::Board;
 pub use bundle::bundle;
-pub use solve::{Solution, SolveOptions, solve, solve_watched};
+pub use size::{MAX_COLS, MAX_ROWS, Size};
+pub use solve::{Solution, SolveOptions, solve, solve_from, solve_watched};

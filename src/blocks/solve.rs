@@ -2,7 +2,7 @@
 
 use super::{Answer, Board, Score};
 use crate::Grid;
-use crate::search::{self, Backend, Budget, Job, Limit};
+use crate::search::{self, Backend, Budget, Job, Limit, Outcome};
 use std::ops::ControlFlow;
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -56,10 +56,12 @@ fn cores() -> usize {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Solution {
-    /// The best answer. It never scores below the unchanged board.
+    /// The best answer. It never scores below the one that the search started from.
     pub answer: Answer,
     /// Its exact score.
     pub score: Score,
+    /// Whether it is proved that no answer scores more.
+    pub optimal: bool,
     /// Each new best score, with the time since the start.
     pub history: Vec<(Duration, u32)>,
 }
@@ -74,6 +76,24 @@ pub fn solve(board: &Board, options: &SolveOptions) -> Solution {
 pub fn solve_watched(
     board: &Board,
     options: &SolveOptions,
+    watch: impl FnMut(u32) -> ControlFlow<()>,
+) -> Solution {
+    solve_from(&Answer::unchanged(board), options, watch)
+}
+
+/// Tells the search to stop when it is dropped, so that a panic in the watcher waits for nothing.
+struct StopOnDrop<'a>(&'a AtomicBool);
+
+impl Drop for StopOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+/// [`solve_watched`], starting from an answer. The result is that answer or a better one.
+pub fn solve_from(
+    start: &Answer,
+    options: &SolveOptions,
     mut watch: impl FnMut(u32) -> ControlFlow<()>,
 ) -> Solution {
     let started = Instant::now();
@@ -81,18 +101,24 @@ pub fn solve_watched(
         Effort::Time(time) => Limit::deadline(started, time),
         Effort::Iterations(iterations) => Limit::Work(iterations),
     };
+    let (board, landed) = (start.board(), start.landed());
     let grid = board.grid();
+    let landed = search::columns(landed.cells(), grid.cols());
     let columns = search::columns(grid.cells(), grid.cols());
     let (stop, (sender, improvements)) = (AtomicBool::new(false), mpsc::channel());
     let mut history: Vec<(Duration, u32)> = Vec::new();
 
-    let job =
-        Job { threads: options.threads, ..Job::new(Backend::fastest(), &columns, options.seed) };
+    let job = Job {
+        threads: options.threads,
+        start: Some(&landed),
+        ..Job::new(Backend::fastest(), &columns, options.seed)
+    };
     let search = |sender: mpsc::Sender<(Duration, u32)>| {
         // The receiver outlives the search.
         job.run(Budget::new(limit, &stop), &|score| _ = sender.send((started.elapsed(), score)))
     };
-    let best = std::thread::scope(|scope| {
+    let Outcome { best, optimal } = std::thread::scope(|scope| {
+        let _stop = StopOnDrop(&stop);
         let (search, own_sender) = (&search, sender.clone());
         let thread = std::thread::Builder::new().spawn_scoped(scope, move || search(own_sender));
         // If the system refuses a thread, this one searches first and watches afterwards.
@@ -118,7 +144,8 @@ pub fn solve_watched(
     search::add_supports(&mut cells, &columns, &best.landed);
     let answer =
         Answer(Grid::new(grid.rows(), grid.cols(), cells).expect("the shape is the board's"));
+    let answer = if best.landed == landed { start.clone() } else { answer };
     let score = answer.score();
     debug_assert_eq!(score.total(), best.score, "the scorer and the optimiser disagree");
-    Solution { answer, score, history }
+    Solution { answer, score, optimal, history }
 }

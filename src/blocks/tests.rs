@@ -1,5 +1,4 @@
 use super::*;
-use crate::search::{self, Backend, Budget, Job, Limit};
 use crate::testing::{check, grids, on_every_backend, random_grid};
 use crate::{Error, Grid};
 use proptest::prelude::*;
@@ -135,29 +134,8 @@ fn small_boards_reach_the_true_optimum() {
             naive_score(&grid)
         };
         let optimum = (0..3u32.pow(dots.len() as u32)).map(answer).max();
-        assert_eq!(
-            Some(solve(&board, &SolveOptions::iterations(200_000)).score.total()),
-            optimum,
-            "{board}"
-        );
-    }
-}
-
-#[test]
-fn every_backend_gives_the_same_answer() {
-    for board in [
-        Board::generate(500, 50).unwrap(),
-        random_board(64, 12, 20, 1),
-        random_board(20, 70, 80, 2),
-    ] {
-        let columns = search::columns(board.grid().cells(), board.grid().cols());
-        let run = |backend| {
-            Job::new(backend, &columns, 1)
-                .run(Budget::new(Limit::Work(60_000), &false.into()), &|_| {})
-                .landed
-        };
-        let answers: Vec<_> = Backend::available().into_iter().map(run).collect();
-        assert!(answers.iter().all(|answer| *answer == answers[0]));
+        let solution = solve(&board, &SolveOptions::iterations(200_000));
+        assert_eq!((Some(solution.score.total()), solution.optimal), (optimum, true), "{board}");
     }
 }
 
@@ -179,11 +157,41 @@ fn a_short_search_beats_the_contests_winner() {
     assert!((500..504).map(score).sum::<u32>() > 4 * 800);
 }
 
+/// Without its corrections for the middle, a beam loses half of the score here.
+#[test]
+fn both_groups_cross_a_wide_board() {
+    let board = random_board(64, 400, 50, 0);
+    let score = solve(&board, &SolveOptions::iterations(400_000)).score;
+    assert!(
+        score.total() > board.blocks() * 3 / 5 && score.o.min(score.x) > board.blocks() / 5,
+        "{score:?}"
+    );
+}
+
 #[test]
 fn the_watcher_ends_an_endless_search_with_an_answer() {
     let board = Board::generate(502, 50).unwrap();
     let enough = |best| if best > 600 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
     assert!(solve_watched(&board, &SolveOptions::time(Duration::MAX), enough).score.total() > 600);
+}
+
+#[test]
+fn a_panic_in_the_watcher_ends_an_endless_search() {
+    let board = Board::generate(502, 50).unwrap();
+    let search =
+        || solve_watched(&board, &SolveOptions::time(Duration::MAX), |_| panic!("the watcher"));
+    assert!(std::panic::catch_unwind(search).is_err());
+}
+
+#[test]
+fn a_start_is_never_made_worse() {
+    check((1..40usize, 1..12usize, any::<u64>(), 0..300u64), |(rows, cols, seed, iterations)| {
+        let start = solve(&random_board(rows, cols, 50, seed), &SolveOptions::iterations(1000));
+        let options = SolveOptions::iterations(iterations).seed(seed);
+        let solution = solve_from(&start.answer, &options, |_| ControlFlow::Continue(()));
+        assert!(solution.score.total() > start.score.total() || solution.answer == start.answer);
+        assert_eq!(solution.answer.board(), start.answer.board());
+    });
 }
 
 /// A change that is not meant to alter the search must leave these alone. The runs have several
@@ -196,6 +204,6 @@ fn fixed_work_gives_the_pinned_answers() {
         let hash = |hash: u32, &cell: &u8| (hash ^ u32::from(cell)).wrapping_mul(0x0100_0193);
         (solution.score.total(), solution.answer.grid().cells().iter().fold(0, hash))
     };
-    let runs = [(30, 24, 400_000, 1), (40, 16, 300_000, 3), (26, 90, 600_000, 1)];
-    assert_eq!(runs.map(signature), [(258, 289039860), (229, 2650962541), (621, 2290192915)]);
+    let runs = [(30, 24, 400_000, 1), (40, 16, 300_000, 3), (44, 90, 600_000, 1)];
+    assert_eq!(runs.map(signature), [(258, 810649171), (229, 1319158309), (1415, 3104380699)]);
 }

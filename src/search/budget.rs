@@ -14,7 +14,7 @@ impl Limit {
     /// A deadline that leaves time to stop, to print and to exit within `time`.
     pub fn deadline(started: Instant, time: Duration) -> Limit {
         const A_CENTURY: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
-        let margin = (time / 25 + Duration::from_millis(7)).min(Duration::from_millis(100));
+        let margin = (time / 50 + Duration::from_millis(6)).min(Duration::from_millis(100));
         Limit::Deadline(started + time.saturating_sub(margin).max(time / 4).min(A_CENTURY))
     }
 }
@@ -36,6 +36,23 @@ impl<'a> Budget<'a> {
         self.work += work as u64;
     }
 
+    /// Runs `task` on a budget of its own: the `share` of what is left of this one.
+    pub fn lend<T>(&mut self, share: f64, task: impl FnOnce(&mut Budget<'a>) -> T) -> T {
+        let now = Instant::now();
+        let limit = match self.limit {
+            Limit::Deadline(end) => {
+                Limit::Deadline(now + end.saturating_duration_since(now).mul_f64(share))
+            }
+            Limit::Work(allowed) => {
+                Limit::Work((allowed.saturating_sub(self.work) as f64 * share) as u64)
+            }
+        };
+        let mut part = Budget::new(limit, self.stop);
+        let result = task(&mut part);
+        self.work += part.work;
+        result
+    }
+
     /// The share that is gone: 1 or more when the search must end.
     pub fn used(&self) -> f64 {
         if self.stop.load(Ordering::Relaxed) {
@@ -52,7 +69,7 @@ impl<'a> Budget<'a> {
 
     /// A rough guess at the work that the whole budget buys, good enough to pick a plan.
     pub fn expected_work(&self) -> f64 {
-        const WORK_PER_SECOND: f64 = 2e6;
+        const WORK_PER_SECOND: f64 = 3e6;
         match self.limit {
             Limit::Deadline(deadline) => {
                 deadline.saturating_duration_since(self.started).as_secs_f64() * WORK_PER_SECOND

@@ -6,6 +6,7 @@
 pub mod anneal;
 pub mod beam;
 pub mod budget;
+pub mod exact;
 pub mod job;
 pub mod maths;
 pub mod model;
@@ -19,6 +20,6 @@ pub mod tuning;
 pub mod worker;
 
 pub use budget::{Budget, Limit};
-pub use job::Job;
+pub use job::{Job, Outcome};
 pub use model::pieces::{add_supports, columns};
 pub use simd::Backend;

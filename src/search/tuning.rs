@@ -31,7 +31,7 @@ pub struct Plan {
     pub generations: f32,
     /// The share of the generations whose beams start from an edge.
     pub fresh: f32,
-    /// The share of each generation that anneals the best board.
+    /// The share of each generation that anneals the best board is `polish / √generations`.
     pub polish: f32,
     /// The most points of a beam's random bias for each row, and the columns that it lasts.
     pub bias_points: f32,
@@ -42,6 +42,8 @@ pub struct Plan {
     pub stretch: f32,
     /// The nodes of each column that a beam tries to splice onto.
     pub partners: f32,
+    /// The best splices that a beam adds to the pool.
+    pub splices: f32,
 }
 
 /// What a beam pays for borders that look alike.
@@ -53,6 +55,8 @@ pub struct Selection {
     pub near_rows: f32,
     /// The rows just under the step, which only the last view sees.
     pub recent_rows: f32,
+    /// The most promising moves that are valued, for each border that stays.
+    pub shortlist: f32,
 }
 
 /// The annealer's constants. Ramps run through one cooling, except `beta`.
@@ -86,14 +90,20 @@ pub const TUNED: Tuning = Tuning {
         beam_growth: 0.8,
         generations: 10.0,
         fresh: 0.48,
-        polish: 0.09,
+        polish: 0.16,
         bias_points: 0.93,
         bias_columns: 6.5,
         spread: 7.63,
         stretch: 68.3,
-        partners: 37.6,
+        partners: 25.0,
+        splices: 8.0,
     },
-    selection: Selection { crowding: [4.35, 1.69, 0.93, 1.43], near_rows: 7.34, recent_rows: 7.64 },
+    selection: Selection {
+        crowding: [5.2, 2.1, 1.1, 1.7],
+        near_rows: 8.0,
+        recent_rows: 8.0,
+        shortlist: 1.38,
+    },
     annealing: Annealing {
         temperature: Ramp { start: 3.66, end: 0.89 },
         curve: 1.76,
@@ -103,8 +113,8 @@ pub const TUNED: Tuning = Tuning {
         link: 0.08,
         reach: 2.72,
         beta: Ramp { start: 0.87, end: 0.94 },
-        narrowest: 4.28,
-        widest: 7.31,
+        narrowest: 3.5,
+        widest: 6.0,
         sweeps: 0.25,
     },
 };

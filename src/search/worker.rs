@@ -1,15 +1,17 @@
 //! One thread's search: many narrow beams, recombined into one board, which is then polished.
 
 use super::anneal::{Annealer, TRIES};
+use super::beam::Beam;
 use super::beam::bias::Bias;
 use super::beam::orientation::Orientation;
-use super::beam::pace::{QUICK, WIDEST};
+use super::beam::pace::{QUICK, Speed, WIDEST};
 use super::beam::pass::{Oriented, Pass};
 use super::budget::Budget;
 use super::maths::Random;
 use super::model::Scored;
 use super::model::pieces::Column;
 use super::model::side::score;
+use super::network::fixed::Weights;
 use super::plan::Generation;
 use super::recombine::pool::Pool;
 use super::simd::Backend;
@@ -19,7 +21,9 @@ use super::tuning::Tuning;
 const NODES: usize = 12_800;
 const NODES_A_COLUMN: std::ops::RangeInclusive<usize> = 16..=256;
 /// Pairs of halves that cost as much as one unit of work.
-const PAIRS_A_UNIT: usize = 8;
+const PAIRS_A_UNIT: usize = 16;
+/// And shifts that the annealer tries.
+const TRIES_A_UNIT: usize = 4;
 
 /// Gets the scores of a worker's best boards as they rise, on that worker's thread.
 pub type Report<'a> = &'a (dyn Fn(u32) + Sync);
@@ -31,43 +35,51 @@ pub struct Setup<'a> {
     pub board: &'a [Column],
     pub seed: u64,
     pub tuning: &'a Tuning,
+    pub weights: &'a Weights,
     pub report: Report<'a>,
 }
 
-pub struct Worker<'a> {
+pub struct Worker<'a, 'b> {
     setup: Setup<'a>,
-    budget: Budget<'a>,
+    pub budget: Budget<'b>,
     pub best: Scored,
     /// No score is higher than this.
     bound: u32,
     random: Random,
     /// The four ways to see the board, each set up when it is first taken.
-    orientations: [Option<Oriented>; 4],
+    orientations: [Option<Oriented<'a>>; 4],
+    beam: Beam,
+    speed: Speed,
     first_orientation: usize,
     beams: usize,
     pool: Pool,
+    /// It is made for the first polish.
+    annealer: Option<Annealer>,
     /// The share of the budget that the last recombining took.
     recombining: f64,
 }
 
-impl<'a> Worker<'a> {
+impl<'a, 'b> Worker<'a, 'b> {
     /// It starts from `best`, and no score is higher than `bound`.
     pub fn new(
         setup: Setup<'a>,
         index: usize,
-        budget: Budget<'a>,
+        budget: Budget<'b>,
         best: Scored,
         bound: u32,
     ) -> Self {
         Worker {
             setup,
+            speed: Speed::guess(&budget),
             budget,
             best,
             bound,
             random: Random(Random(setup.seed).bits() ^ Random(!(index as u64)).bits()),
             orientations: Default::default(),
+            beam: Beam::new(setup.backend, setup.tuning.selection),
             first_orientation: setup.seed as usize % 4 + index,
             beams: 0,
+            annealer: None,
             pool: Pool::new(setup.board.len()),
             recombining: 0.0,
         }
@@ -87,7 +99,7 @@ impl<'a> Worker<'a> {
             }
         }
         let left = (generation.until - self.budget.used()).max(0.0);
-        let kept = left * f64::from(self.setup.tuning.plan.polish) + 1.5 * self.recombining;
+        let kept = left * generation.polish + 1.5 * self.recombining;
         let until = generation.until - kept.min(left / 2.0);
         let mut is_last = false;
         while self.has_work() && !is_last {
@@ -120,20 +132,17 @@ impl<'a> Worker<'a> {
     /// Runs one beam, and tells whether it took all that was left before the share `until`.
     fn explore(&mut self, generation: Generation, until: f64) -> bool {
         let Worker { setup, budget, random, pool, .. } = self;
-        // Setting up an orientation costs as much as a very narrow beam, so a few beams share two.
-        let orientations = if generation.beam > 1.0 / 16.0 { 2 } else { 4 };
-        let (plan, cols, way) = (
-            &setup.tuning.plan,
-            setup.board.len(),
-            (self.first_orientation + self.beams % orientations) % 4,
-        );
-        let oriented = self.orientations[way]
-            .get_or_insert_with(|| Oriented::new(setup.board, Orientation::ALL[way]));
+
+        let (plan, cols, way) =
+            (&setup.tuning.plan, setup.board.len(), (self.first_orientation + self.beams) % 4);
+        let oriented = self.orientations[way].get_or_insert_with(|| {
+            Oriented::new(setup.board, Orientation::ALL[way], setup.weights)
+        });
         let start = if generation.fresh { 0 } else { random.below(cols - cols / 5) };
         let end = if generation.fresh { cols } else { cols.min(start + plan.stretch as usize) };
         let prefix = pool.promising_prefix(oriented.orientation.edge, start, plan.spread, random);
         // The first beam on each orientation follows the network alone.
-        let points = if self.beams < orientations { 0.0 } else { plan.bias_points };
+        let points = if self.beams < Orientation::ALL.len() { 0.0 } else { plan.bias_points };
         let bias = Bias::random(random, points, start + plan.bias_columns as usize);
         let (used, share) = (budget.used(), generation.beam * (end - start) as f64 / cols as f64);
         let is_last = used + 1.5 * share >= until;
@@ -141,13 +150,12 @@ impl<'a> Worker<'a> {
         // Where beams are long, a quick one comes first, so that there is soon an answer to give.
         let is_long = share * budget.expected_work() > 1e6;
         let widest = if self.beams == 0 && is_long && !is_last { QUICK } else { WIDEST };
-        let pass = Pass { prefix, end, bias, salt: random.bits() as u32, widest, until };
-        let outcome = oriented.run(setup.backend, setup.tuning, pass, pool, budget);
+        let pass = Pass { prefix, end, bias, seed: random.bits(), widest, until };
+        let boards =
+            oriented.run(&mut self.beam, setup.tuning, pass, pool, &mut self.speed, budget);
         self.beams += 1;
-        outcome.boards.iter().for_each(|landed| self.take(landed));
-        if outcome.exhaustive {
-            self.bound = self.best.score;
-        }
+        boards.iter().for_each(|landed| self.take(landed));
+
         is_last
     }
 
@@ -167,42 +175,53 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Melts and cools random windows of the best board until the share `until` of the budget is gone.
+    /// Melts and cools windows of the best board until the share `until` of the budget is gone.
     fn polish(&mut self, until: f64) {
         let (setup, start) = (self.setup, self.budget.used());
         let (tuning, cols) = (&setup.tuning.annealing, setup.board.len());
         if start >= until {
             return;
         }
-        let mut annealer = Annealer::new(setup.backend, tuning, self.random.bits());
+        let mut annealer = self
+            .annealer
+            .take()
+            .unwrap_or_else(|| Annealer::new(setup.backend, tuning, self.random.bits()));
         annealer.load(setup.board, &self.best.landed);
-        let tries_a_column = self.budget.expected_work() * (until - start) / cols as f64;
+        let tries_a_column =
+            self.budget.expected_work() * TRIES_A_UNIT as f64 * (until - start) / cols as f64;
         let sweeps =
             ((f64::from(tuning.sweeps) * (tries_a_column / 20.0).sqrt()) as usize).clamp(2, 400);
         let [narrowest, widest] = [tuning.narrowest, tuning.widest].map(|width| width as usize);
+        let mut window = cols..cols;
         while self.budget.used() < until {
             let time = ((self.budget.used() - start) / (until - start)) as f32;
             let beta = tuning.beta.at(time);
-            // Windows may hang over an end, so that the ends get their share.
+            // Windows move right, so that little has to be worked out again between them. They may
+            // hang over an edge, so that the edges get their share.
             let width = narrowest + annealer.random.below(widest.saturating_sub(narrowest) + 1);
-            let end = 1 + annealer.random.below(cols + width - 1);
-            let window = end.saturating_sub(width)..end.min(cols);
-
+            let first = window.start + 1 + annealer.random.below(width);
+            window = if first < cols {
+                first..(first + width).max(window.end).min(cols)
+            } else {
+                annealer.start_lap();
+                0..(1 + annealer.random.below(width)).max(2).min(cols)
+            };
             let (saved, (_, before)) =
-                (annealer.stacks[window.clone()].to_vec(), annealer.assess(beta));
+                (annealer.stacks[window.clone()].to_vec(), annealer.assess(window.clone(), beta));
             annealer.cool(window.clone(), sweeps, &mut || {
-                self.budget.spend(2 * TRIES * window.len());
+                self.budget.spend(2 * TRIES * window.len() / TRIES_A_UNIT);
                 self.budget.used() < until
             });
-            let (score, after) = annealer.assess(beta);
+            let (score, after) = annealer.assess(window.clone(), beta);
             self.offer(score, || annealer.landed());
             if after > before {
-                annealer.stacks[window].copy_from_slice(&saved);
+                annealer.stacks[window.clone()].copy_from_slice(&saved);
             }
         }
         if self.has_work() {
             self.take(&annealer.landed());
             self.take(&self.best.landed.clone());
         }
+        self.annealer = Some(annealer);
     }
 }

@@ -45,13 +45,14 @@ fn format_version_1_still_loads_and_later_ones_are_refused() {
         entry(0),
         entry(1)
     );
-    let folder = folder_with(&[("old", &old), ("new", r#"{"format_version": 2}"#), ("junk", "[]")]);
+    let folder =
+        folder_with(&[("old", &old), ("new", r#"{"format_version": 99}"#), ("junk", "[]")]);
     let stdout = bench(&folder, "--against old", "false").stdout;
     assert!(
         stdout.contains("change   -100.0") && stdout.contains("worse, beyond noise"),
         "{stdout}"
     );
-    assert_refused(bench(&folder, "--against new", "cat"), "format version is 2");
+    assert_refused(bench(&folder, "--against new", "cat"), "format version is 99");
     assert_refused(bench(&folder, "--against junk", "cat"), "--save");
 }
 
@@ -61,4 +62,17 @@ fn results_saved_by_the_first_release_open_whole() {
     let run = run_in(folder.path(), "blocks bench --seeds 500..504 --against v1.json -- false", "");
     // The four saved scores have a mean of 865.75.
     assert!(run.stdout.contains("-865.8") && run.stdout.contains("worse on 4 of 4"), "{run:?}");
+}
+
+#[test]
+fn oblong_results_keep_their_size() {
+    let folder = folder_with(&[]);
+    let bench =
+        |flags| run_in(folder.path(), &format!("blocks bench --seeds 0..2 {flags} -- cat"), "");
+    bench("--size 3x9 --save oblong");
+    assert!(bench("--size 3x9 --against oblong").stdout.contains("within noise"));
+    assert_refused(bench("--size 9x3 --against oblong"), "--size 3x9");
+    bench("--size 9x9 --save square");
+    let saved: serde_json::Value = serde_json::from_str(&read(&folder, "square")).unwrap();
+    assert_eq!((&saved["format_version"], &saved["size"]), (&1.into(), &9.into()));
 }

@@ -7,9 +7,38 @@ fn solve_prints_the_score_that_the_scorer_gives() {
     let folder = folder_with(&[]);
     run_in(folder.path(), "blocks gen --seeds 9..11 --size 12 --dir in", "");
     assert_eq!(read(&folder, "in/0010.txt"), result("blocks gen --seed 10 --size 12", ""));
-    let solved = run_in(folder.path(), "blocks solve in/0009.txt --time 0.1 -o out", "");
-    assert!(solved.stderr.starts_with("Score = "));
-    assert_eq!(run_in(folder.path(), "blocks score in/0009.txt out", "").stdout, solved.stderr);
+    let solved = run_in(folder.path(), "blocks solve in/0009.txt -o out", "");
+    let scored = run_in(folder.path(), "blocks score in/0009.txt out", "").stdout;
+    assert_eq!(scored.lines().next(), solved.stderr.lines().next());
+}
+
+#[test]
+fn only_a_proof_is_announced() {
+    assert_eq!(run("blocks solve", "oo\n.x\n").stderr, "Score = 3\nOptimal\n");
+    assert_eq!(
+        run("blocks solve --iterations 1000", &result("blocks gen", "")).stderr.lines().count(),
+        1
+    );
+}
+
+#[test]
+fn a_size_may_be_oblong() {
+    assert_eq!(
+        result("blocks gen --size 2x3", "").lines().map(str::len).collect::<Vec<_>>(),
+        [3, 3]
+    );
+    assert_refused(run("blocks gen --size 65x3", ""), "1 to 64 rows");
+    assert_refused(run("blocks gen --size 3x", ""), "such as 16x50");
+}
+
+#[test]
+fn a_start_is_kept_as_it_is_unless_it_is_beaten() {
+    let folder =
+        folder_with(&[("board", "oo.\n.x.\n"), ("best", "oo-\n-x+\n"), ("wrong", "ox.\n.x.\n")]);
+    assert_eq!(run_in(folder.path(), "blocks solve board --start best", "").stdout, "oo-\n-x+\n");
+    assert_refused(run_in(folder.path(), "blocks solve board --start wrong", ""), "wrong:1:2");
+    assert_refused(run_in(folder.path(), "blocks solve best --start board", ""), "swapped");
+    assert_refused(run_in(folder.path(), "blocks solve --start -", ""), "only one");
 }
 
 #[test]

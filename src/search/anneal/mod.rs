@@ -5,10 +5,12 @@
 
 pub mod context;
 mod stack;
+#[cfg(test)]
+mod tests;
 
 use crate::search::maths::{Random, exp, ln, power};
 use crate::search::model::pieces::Column;
-use crate::search::model::side::{Side, score_groups};
+use crate::search::model::side::Side;
 use crate::search::simd::{Backend, Kernel, Vector, from_fn};
 use crate::search::tuning::{Annealing, Ramp};
 use context::{Context, Energies};
@@ -54,6 +56,8 @@ pub struct Annealer {
     /// `left[x]` sums up the columns before `x`, and `right[x]` those from `x` on.
     left: Vec<[Side; 2]>,
     right: Vec<[Side; 2]>,
+    /// `left` is up to date as far as this column.
+    reached: usize,
     contexts: [Context; 2],
 }
 
@@ -70,6 +74,7 @@ impl Annealer {
             stacks: Vec::new(),
             left: Vec::new(),
             right: Vec::new(),
+            reached: 0,
             contexts: [Context::EMPTY; 2],
         }
     }
@@ -84,14 +89,33 @@ impl Annealer {
         self.stacks.iter().map(|stack| stack.cells).collect()
     }
 
-    /// The exact score, and the sum of `size^beta` over all groups.
-    pub fn assess(&self, beta: f32) -> (u32, f32) {
-        let mut energy = 0.0;
-        let score = score_groups(&self.landed(), |size| energy += power(size as f32, beta));
+    /// Works out the sides to the right of every column. A lap of windows can then go from left to right.
+    pub fn start_lap(&mut self) {
+        (0..self.stacks.len()).rev().for_each(|x| self.pass_leftward(x));
+        self.reached = 0;
+    }
+
+    /// The exact score, and the sum of `size^beta` over the groups that `window` can change. Neither of
+    /// its ends may be left of that of an earlier window of the lap.
+    pub fn assess(&mut self, window: Range<usize>, beta: f32) -> (u32, f32) {
+        (self.reached..window.start).for_each(|x| self.pass_rightward(x));
+        self.reached = window.start;
+        let (mut score, mut energy) = (0, 0.0);
+        let mut add = |size: u32| energy += power(size as f32, beta);
+        for colour in 0..2 {
+            let (mut side, facing) =
+                (self.left[window.start][colour], &self.right[window.end][colour]);
+            for stack in &self.stacks[window.clone()] {
+                let before = side;
+                before.extend(stack.cells[colour], &mut side, &mut add);
+            }
+            side.join(facing, &mut add);
+            score += side.largest_with(facing);
+        }
         (score, energy)
     }
 
-    /// Melts and cools `window`. It ends early once `proceed`, asked after each sweep, says no.
+    /// Melts and cools `window`, which was the last to be assessed. It ends early once `proceed`, asked after each sweep, says no.
     pub fn cool(&mut self, window: Range<usize>, sweeps: usize, proceed: &mut dyn FnMut() -> bool) {
         self.backend.run(Cool { annealer: self, window, sweeps, proceed });
     }
@@ -181,10 +205,7 @@ impl Kernel for Cool<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         let Cool { annealer, window, sweeps, proceed } = self;
-        for x in 0..window.start {
-            annealer.pass_rightward(x);
-        }
-        for x in (window.start..annealer.stacks.len()).rev() {
+        for x in window.clone().rev() {
             annealer.pass_leftward(x);
         }
         for sweep in 0..sweeps {

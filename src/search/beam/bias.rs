@@ -1,9 +1,8 @@
 //! A random preference that a beam has for a few columns, so that no two beams take the same shape.
 
-use super::border::{Border, SLOTS};
+use super::border::Border;
 use crate::search::maths::Random;
 use crate::search::network::POINT;
-use crate::search::simd::Vector;
 
 /// The value of each row by which the largest `o` group passes the largest `x` group.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,17 +21,11 @@ impl Bias {
         Bias { downward: bias(), upward: bias(), end }
     }
 
+    /// `largest` holds the rows of the largest groups.
     #[inline(always)]
-    pub fn value<V: Vector>(&self, border: &Border) -> i32 {
+    pub fn value(&self, border: &Border, largest: u64) -> i32 {
         const MOST_ROWS: i32 = 6;
-        let mut rows = [0; 2];
-        for (slot, &size) in border.sizes.iter().enumerate() {
-            if size == border.largest[slot / SLOTS] {
-                rows[slot / SLOTS] |=
-                    V::find(&border.slots, slot as u8) & border.cells[slot / SLOTS];
-            }
-        }
-        let [o, x] = rows;
+        let [o, x] = border.cells.map(|cells| cells & largest);
         if o == 0 || x == 0 {
             return 0;
         }

@@ -1,119 +1,149 @@
 //! Beam search: one piece a step, left to right, keeping the borders that the network likes best.
 
+pub mod backtrack;
 pub mod bias;
 pub mod border;
+pub mod middle;
 pub mod orientation;
 pub mod pace;
 pub mod pass;
 pub mod selection;
+pub mod shortlist;
+#[cfg(test)]
+mod tests;
 pub mod trail;
 
 use crate::search::model::pieces::{Column, Piece};
-use crate::search::network::features::Features;
-use crate::search::network::{Network, POINT, Scratch};
-use crate::search::simd::{Backend, Kernel, Row, Vector, set_bits};
+use crate::search::network::features::BATCH;
+use crate::search::network::{Batch, Network, POINT};
+use crate::search::simd::{Backend, Kernel, Row, Vector};
 use crate::search::tuning::Selection;
 use bias::Bias;
-use border::{Border, SLOTS};
+use border::Border;
 use selection::{Hashes, Selector};
+use shortlist::{Parent, Shortlist};
 use trail::Move;
 
-pub struct Beam<'a> {
+/// A worker keeps one beam for all its passes, so that its memory is reused.
+pub struct Beam {
     backend: Backend,
-    board: &'a [Column],
-    network: &'a mut Network,
     bias: Bias,
     /// The column that the network is prepared for.
     column: Option<usize>,
-    pub borders: Vec<Border>,
-    /// Every way to add the last piece, with its value and its hashes.
+    in_middle: bool,
+    /// The ways to add the last piece that were valued: for each its move, border, value and hashes.
     pub moves: Vec<Move>,
+    pub children: Vec<Border>,
     pub values: Vec<i32>,
     hashes: Vec<Hashes>,
-    /// For each border, the move that it came from.
-    pub chosen: Vec<u32>,
-    /// Whether nothing has been left out so far.
-    pub exhaustive: bool,
+    /// For each child, the rows whose groups are not tiny.
+    solid_rows: Vec<u64>,
+    /// The children that stay in the beam.
+    pub chosen: Vec<Parent>,
+    shortlist: Shortlist,
     selector: Selector,
-    spare: Vec<Border>,
+    /// The children of the step before.
+    parents: Vec<Border>,
+    batch: Box<Batch>,
 }
 
-impl<'a> Beam<'a> {
-    pub fn new(
-        backend: Backend,
-        board: &'a [Column],
-        network: &'a mut Network,
-        tuning: Selection,
-        bias: Bias,
-        salt: u32,
-    ) -> Beam<'a> {
+impl Beam {
+    pub fn new(backend: Backend, tuning: Selection) -> Beam {
         Beam {
             backend,
-            board,
-            network,
-            bias,
+            bias: Bias::default(),
             column: None,
-            borders: vec![Border::EMPTY],
+            in_middle: false,
             moves: Vec::new(),
+            children: Vec::new(),
             values: Vec::new(),
             hashes: Vec::new(),
+            solid_rows: Vec::new(),
             chosen: Vec::new(),
-            selector: Selector::new(tuning, salt),
-            exhaustive: true,
-            spare: Vec::new(),
+            shortlist: Shortlist::default(),
+            selector: Selector::new(tuning),
+            parents: Vec::new(),
+            batch: Batch::new(),
         }
     }
 
-    /// Lands the first pieces by these drops. Call it before any step.
-    pub fn start_after(&mut self, pieces: &[Piece], drops: &[u8]) {
-        for (piece, &drop) in pieces.iter().zip(drops) {
-            self.borders[0].place::<Row>(piece, drop);
-        }
+    /// Starts from one border, where the first pieces have landed by these drops.
+    pub fn start(&mut self, pieces: &[Piece], drops: &[u8], bias: Bias, salt: u32) {
+        let mut border = Border::EMPTY;
+        pieces.iter().zip(drops).for_each(|(piece, &drop)| border.place::<Row>(piece, drop));
+        self.children.clear();
+        self.children.push(border);
+        self.solid_rows = vec![0];
+        (self.chosen, self.column, self.bias, self.selector.salt) =
+            (vec![Parent::default()], None, bias, salt | 1);
     }
 
-    /// Adds `piece` to every border in every useful way, and keeps the best `width` results.
-    pub fn advance(&mut self, piece: &Piece, width: usize) {
-        self.backend.run(Advance { beam: self, piece, width });
+    /// The borders in the beam.
+    pub fn borders(&self) -> impl Iterator<Item = &Border> {
+        self.chosen.iter().map(|parent| &self.children[parent.index as usize])
     }
 
+    /// The rank of the border with the highest value, and that border.
+    pub fn best(&self) -> (usize, &Border) {
+        let rank = (0..self.chosen.len()).max_by_key(|&rank| self.chosen[rank].value).unwrap_or(0);
+        (rank, &self.children[self.chosen[rank].index as usize])
+    }
+
+    /// Adds `piece` to the borders in the most promising ways, and keeps the best `width` results.
+    pub fn advance(
+        &mut self,
+        board: &[Column],
+        network: &mut Network<'_>,
+        piece: &Piece,
+        width: usize,
+    ) {
+        self.backend.run(Advance { beam: self, board, network, piece, width });
+    }
+
+    /// Makes the children of the moves that have none yet.
     #[inline(always)]
-    fn expand<V: Vector>(&mut self, piece: &Piece) {
-        let column = piece.column + usize::from(piece.last);
-        let finished = column == self.board.len();
-        if !finished && self.column.replace(column) != Some(column) {
-            self.network.look_ahead(self.board, column);
+    fn place<V: Vector>(&mut self, piece: &Piece) {
+        let done = self.children.len();
+        for step in &self.moves[done..] {
+            self.children.push(self.parents[self.chosen[step.parent()].index as usize]);
         }
-        let placed = if piece.last { 0 } else { piece.blocks_under + piece.len };
-        let mut features = Features::EMPTY;
-        let mut scratch = Scratch::new();
-        self.moves.clear();
-        self.values.clear();
-        self.hashes.clear();
-        for (index, parent) in self.borders.iter().enumerate() {
-            let drops = parent.useful_drops(piece);
-            self.exhaustive &= drops == piece.drops(parent.drop);
-            for drop in set_bits(drops) {
-                let mut border = *parent;
-                border.place::<V>(piece, drop as u8);
-                let value = if finished {
-                    border.score() * POINT
+        for (child, &step) in self.children.iter_mut().zip(&self.moves).skip(done) {
+            child.place::<V>(piece, step.drop());
+            if self.in_middle {
+                middle::cap_lesser_groups(child);
+            }
+        }
+    }
+
+    /// Values the new children, whose next piece is in `column`, after `placed` blocks there.
+    #[inline(always)]
+    fn value<V: Vector>(&mut self, network: &Network<'_>, column: usize, placed: u8) {
+        for borders in self.children[self.values.len()..].chunks(BATCH) {
+            self.batch.features.describe::<V>(borders, placed);
+            let values = network.values::<V>(borders, &mut self.batch);
+            for ((border, value), summary) in
+                borders.iter().zip(values).zip(&self.batch.features.summaries)
+            {
+                let bias = if column < self.bias.end {
+                    self.bias.value(border, summary.largest_rows)
                 } else {
-                    features.describe::<V>(&border, placed);
-                    let bias =
-                        if column < self.bias.end { self.bias.value::<V>(&border) } else { 0 };
-                    self.network.value::<V>(&border, &features, &mut scratch) + bias
+                    0
                 };
-                self.moves.push(Move::new(index, drop as u8));
-                self.values.push(value);
-                self.hashes.push(Hashes::of(&border, features.solid_rows, &self.selector.tuning));
+                let penalty =
+                    if self.in_middle { middle::penalty(border, summary.closed) } else { 0 };
+                self.values.push(value + bias - penalty);
+                self.solid_rows.push(summary.solid_rows);
+                self.hashes.push(Hashes::of(border, summary.solid_rows, &self.selector.tuning));
             }
         }
     }
 }
 
-struct Advance<'s, 'a> {
-    beam: &'s mut Beam<'a>,
-    piece: &'s Piece,
+struct Advance<'a, 'w> {
+    beam: &'a mut Beam,
+    board: &'a [Column],
+    network: &'a mut Network<'w>,
+    piece: &'a Piece,
     width: usize,
 }
 
@@ -122,25 +152,46 @@ impl Kernel for Advance<'_, '_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let Advance { beam, piece, width } = self;
-        beam.expand::<V>(piece);
-        // Even a border with a better twin may lead to the optimum, so keep all while they fit.
-        // On a taller board a border could run out of slots and forget a group.
-        beam.exhaustive =
-            beam.exhaustive && beam.moves.len() <= width && piece.row + piece.len <= SLOTS as u8;
-        if beam.exhaustive {
-            beam.chosen = (0..beam.moves.len() as u32).collect();
+        let Advance { beam, board, network, piece, width } = self;
+        let column = piece.next_column();
+
+        beam.in_middle = middle::contains(column, board.len());
+        let is_finished = column == board.len();
+        if !is_finished && beam.column.replace(column) != Some(column) {
+            network.look_ahead::<V>(board, column);
+        }
+        std::mem::swap(&mut beam.parents, &mut beam.children);
+        beam.children.clear();
+        beam.values.clear();
+        beam.hashes.clear();
+        beam.shortlist.probes(
+            &beam.chosen,
+            &beam.parents,
+            &beam.solid_rows,
+            piece,
+            &mut beam.moves,
+        );
+        beam.solid_rows.clear();
+        for is_second_round in [false, true] {
+            if is_second_round {
+                let count = if is_finished {
+                    usize::MAX
+                } else {
+                    (width as f32 * beam.selector.tuning.shortlist) as usize + 1
+                };
+                beam.shortlist.promising(&beam.chosen, &beam.values, count, &mut beam.moves);
+            }
+            beam.place::<V>(piece);
+            if !is_finished {
+                beam.value::<V>(network, column, piece.blocks_placed());
+            }
+        }
+        if is_finished {
+            beam.values.extend(beam.children.iter().map(|border| border.score() * POINT));
+            let best = (0..beam.values.len()).max_by_key(|&index| beam.values[index]);
+            beam.chosen = vec![Parent { index: best.unwrap_or(0) as u32, ..Parent::default() }];
         } else {
             beam.selector.choose(&beam.values, &beam.hashes, width, &mut beam.chosen);
         }
-        // Most candidates lose, so it is cheaper to place the winners again than to store all.
-        beam.spare.clear();
-        for &index in &beam.chosen {
-            let step = beam.moves[index as usize];
-            let mut border = beam.borders[step.parent()];
-            border.place::<V>(piece, step.drop());
-            beam.spare.push(border);
-        }
-        std::mem::swap(&mut beam.borders, &mut beam.spare);
     }
 }

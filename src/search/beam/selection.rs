@@ -4,6 +4,7 @@
 //! same luck. So a candidate pays for each better one that looks the same in some band of rows.
 
 use super::border::Border;
+use super::shortlist::Parent;
 use crate::search::maths::ln;
 use crate::search::model::pieces::below;
 use crate::search::network::POINT;
@@ -42,14 +43,14 @@ impl Hashes {
 }
 
 /// Values are sorted into buckets this many steps wide.
-const GRAIN: i32 = POINT / 16;
-const BUCKETS: usize = 2048;
+const GRAIN: i32 = POINT / 8;
+const BUCKETS: usize = 512;
 const RANKS: usize = 1024;
 
 pub struct Selector {
     pub tuning: Selection,
     /// Picks a little noise for each shape, so that no two beams are the same.
-    salt: u32,
+    pub salt: u32,
     /// For each view, what a candidate pays for each number of better look-alikes, in buckets.
     penalties: Vec<[u16; VIEWS]>,
     keys: Vec<u16>,
@@ -59,7 +60,7 @@ pub struct Selector {
 }
 
 impl Selector {
-    pub fn new(tuning: Selection, salt: u32) -> Selector {
+    pub fn new(tuning: Selection) -> Selector {
         let penalty = |rank: usize| {
             tuning
                 .crowding
@@ -68,7 +69,7 @@ impl Selector {
         let penalties = (0..RANKS).map(penalty).collect();
         Selector {
             tuning,
-            salt: salt | 1,
+            salt: 1,
             penalties,
             keys: vec![],
             order: vec![],
@@ -77,14 +78,14 @@ impl Selector {
         }
     }
 
-    /// Writes the indices of at most `width` candidates to `chosen`, in rising order.
+    /// Writes at most `width` candidates to `chosen`, in rising order.
     #[inline(always)]
     pub fn choose(
         &mut self,
         values: &[i32],
         hashes: &[Hashes],
         width: usize,
-        chosen: &mut Vec<u32>,
+        chosen: &mut Vec<Parent>,
     ) {
         const LAST: u16 = BUCKETS as u16 - 1;
         const DUPLICATE: u16 = u16::MAX;
@@ -92,7 +93,7 @@ impl Selector {
         let best = values.iter().copied().max().unwrap_or(0);
         self.keys.clear();
         self.keys.extend(values.iter().zip(hashes).map(|(value, hashes)| {
-            let noise = (hashes.shape.wrapping_mul(self.salt) >> 28) as i32;
+            let noise = (hashes.shape.wrapping_mul(self.salt) >> 29) as i32;
             ((best - value) / GRAIN + noise).min(LAST.into()) as u16
         }));
         let mut counts = [0u32; BUCKETS];
@@ -136,12 +137,16 @@ impl Selector {
             room -= counts[usize::from(cut)];
             cut += 1;
         }
-        chosen.resize(width.min(values.len()) + 1, 0);
+        chosen.resize(width.min(values.len()) + 1, Parent::default());
         let mut kept = 0;
         for (index, &key) in self.keys.iter().enumerate() {
             let tie = (key == cut) & (room > 0);
             room -= u32::from(tie);
-            chosen[kept] = index as u32;
+            chosen[kept] = Parent {
+                index: index as u32,
+                value: values[index],
+                standing: -GRAIN * i32::from(key),
+            };
             kept += usize::from((key < cut) | tie);
         }
         chosen.truncate(kept);

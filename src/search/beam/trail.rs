@@ -21,34 +21,43 @@ impl Move {
 #[derive(Default)]
 pub struct Trail {
     steps: Vec<Vec<Move>>,
-    /// The moves added since the last pruning.
-    fresh: usize,
+    /// The moves that it has, and those that were left by the last pruning.
+    moves: usize,
+    kept: usize,
 }
 
 impl Trail {
+    pub fn moves(&self) -> usize {
+        self.moves
+    }
+
     pub fn push(&mut self, moves: Vec<Move>) {
-        self.fresh += moves.len();
+        self.moves += moves.len();
         self.steps.push(moves);
-        if self.fresh > 1 << 22 {
+        if self.moves > 2 * self.kept + (1 << 22) {
             self.prune();
         }
     }
 
     /// Forgets the moves that no border descends from, which is nearly all of the older ones.
     pub fn prune(&mut self) {
-        self.fresh = 0;
+        const UNUSED: u32 = u32::MAX;
         for step in (1..self.steps.len()).rev() {
-            // Children are in the order of their parents.
             let (older, newer) = self.steps.split_at_mut(step);
-            let (parents, mut kept, mut last) = (&mut older[step - 1], Vec::new(), None);
+            let (parents, mut kept) = (&mut older[step - 1], Vec::new());
+            let mut places = vec![UNUSED; parents.len()];
             for child in &mut newer[0] {
-                if last.replace(child.parent()) != Some(child.parent()) {
+                let place = &mut places[child.parent()];
+                if *place == UNUSED {
+                    *place = kept.len() as u32;
                     kept.push(parents[child.parent()]);
                 }
-                *child = Move::new(kept.len() - 1, Move::drop(*child));
+                *child = Move::new(*place as usize, Move::drop(*child));
             }
             *parents = kept;
         }
+        self.moves = self.steps.iter().map(Vec::len).sum();
+        self.kept = self.moves;
     }
 
     /// The drop of each piece on the way to a border of the last step.

@@ -2,6 +2,8 @@
 
 pub mod pieces;
 pub mod side;
+#[cfg(test)]
+mod tests;
 
 use pieces::Column;
 

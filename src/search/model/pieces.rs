@@ -11,6 +11,16 @@ pub fn below(row: u8) -> u64 {
     if row >= 64 { !0 } else { (1 << row) - 1 }
 }
 
+/// The rows up to the highest block.
+pub fn height(board: &[Column]) -> usize {
+    64 - board.iter().fold(0, |all, [o, x]| all | o | x).leading_zeros() as usize
+}
+
+/// The number of blocks, which no score can pass.
+pub fn blocks(board: &[Column]) -> u32 {
+    board.iter().map(|[o, x]| (o | x).count_ones()).sum()
+}
+
 /// The maximal runs of set bits, lowest first.
 #[inline(always)]
 pub fn runs(mut mask: u64) -> impl Iterator<Item = u64> {
@@ -41,6 +51,16 @@ pub struct Piece {
 }
 
 impl Piece {
+    /// The column of the piece after it.
+    pub fn next_column(&self) -> usize {
+        self.column + usize::from(self.last)
+    }
+
+    /// The blocks of that column that have landed once this piece has.
+    pub fn blocks_placed(&self) -> u8 {
+        if self.last { 0 } else { self.blocks_under + self.len }
+    }
+
     /// The set of distances that it can drop, when the piece under it drops by `under`.
     #[inline(always)]
     pub fn drops(&self, under: u8) -> u64 {

@@ -18,15 +18,29 @@ impl Side {
         &self.rows[..self.open]
     }
 
+    /// The blocks in the open groups that touch any of these rows.
+    #[inline(always)]
+    pub fn blocks_touching(&self, rows: u64) -> u32 {
+        /// Nearly every side has no more groups, and a fixed number needs no branches.
+        const USUAL: usize = 8;
+        let size = |group: usize| self.sizes[group] * u32::from(self.rows[group] & rows != 0);
+        (0..USUAL).map(size).sum::<u32>() + (USUAL..self.open).map(size).sum::<u32>()
+    }
+
     /// The largest group once this side meets one that faces it.
     #[inline(always)]
     pub fn largest_with(&self, facing: &Side) -> u32 {
-        // The facing groups, each with all that has joined it so far.
-        let (mut rows, mut sizes) = ([0; 32], [0; 32]);
-        let (rows, sizes) = (&mut rows[..facing.open], &mut sizes[..facing.open]);
-        rows.copy_from_slice(facing.open_rows());
-        sizes.copy_from_slice(&facing.sizes[..facing.open]);
         let mut largest = self.largest.max(facing.largest);
+        self.join(facing, |size| largest = largest.max(size));
+        largest
+    }
+
+    /// Calls `visit` with the size of each group at the cut between this side and one that faces it.
+    #[inline(always)]
+    pub fn join(&self, facing: &Side, mut visit: impl FnMut(u32)) {
+        // The facing groups, each with all that has joined it so far.
+        let Side { open, mut rows, mut sizes, .. } = *facing;
+        let (rows, sizes) = (&mut rows[..open], &mut sizes[..open]);
         for (&own_rows, &own_size) in self.open_rows().iter().zip(&self.sizes) {
             let (mut union, mut size, mut keeper) = (0, own_size, None);
             for other in 0..rows.len() {
@@ -36,12 +50,12 @@ impl Side {
                     keeper = Some(other);
                 }
             }
-            if let Some(keeper) = keeper {
-                (rows[keeper], sizes[keeper]) = (union, size);
+            match keeper {
+                Some(keeper) => (rows[keeper], sizes[keeper]) = (union, size),
+                None => visit(size),
             }
-            largest = largest.max(size);
         }
-        largest
+        rows.iter().zip(sizes).filter(|(rows, _)| **rows != 0).for_each(|(_, size)| visit(*size));
     }
 
     /// Makes `next` the view from one column further on. Groups that end go to `close`.

@@ -4,15 +4,16 @@
 //! it. That is what lets this part be far larger than the rest of the network.
 
 use super::features::{ROLES, SIZE_BUCKETS, part};
-use super::weights::{Floats, add_scaled, at};
-use crate::search::model::pieces::Column;
-use crate::search::simd::{LANES, set_bits};
+use super::fixed::Weights;
+use super::weights::at;
+use crate::search::model::pieces::{Column, height};
+use crate::search::simd::{LANES, Matrix, Row, Vector, set_bits};
 
 /// The columns that the first layer sees. The second sees one more.
-const DEPTH: usize = 2;
+pub const DEPTH: usize = 2;
 /// The blocks in view under and over a row. Blocks land above their packed height, never below.
-const UNDER: usize = 10;
-const OVER: usize = 4;
+pub const UNDER: usize = 10;
+pub const OVER: usize = 4;
 const WINDOW: usize = UNDER + 1 + OVER;
 /// A block is one of two colours over a gap of 0, 1, 2 or more dots. Other cells add nothing.
 const KINDS: usize = 8;
@@ -21,7 +22,7 @@ const HEIGHTS: usize = 33;
 /// Beyond this many columns from the end, all look alike.
 pub const HORIZON: usize = 49;
 /// The numbers of columns left at which stages begin, after the first.
-const STAGE_STARTS: [usize; 15] = [1, 2, 3, 4, 5, 7, 9, 12, 16, 21, 27, 34, 41, 45, 48];
+pub const STAGE_STARTS: [usize; 15] = [1, 2, 3, 4, 5, 7, 9, 12, 16, 21, 27, 34, 41, 45, 48];
 pub const STAGES: usize = STAGE_STARTS.len() + 1;
 
 const HEIGHT_INPUTS: usize = DEPTH * WINDOW * KINDS;
@@ -35,15 +36,18 @@ pub const TAPS: usize = 6;
 /// For the old and the new column of a border: a run's start and end, in each colour.
 pub const OUTPUT_ROWS: usize = 8;
 
-type Hidden = [Floats; HIDDEN_ROWS];
+type Hidden = [Row; HIDDEN_ROWS];
 
-/// The columns left after this one. The network has seen no board wider than the contest's, so
-/// the whole middle of a wider one looks like the middle of that.
+/// The columns left after this one. The network has seen no board wider than the contest's, so the
+/// middle of a wider one looks like the same 20 columns of that, over and over.
 pub fn columns_left(board: &[Column], column: usize) -> usize {
-    (board.len() - 1 - column).min(HORIZON.saturating_sub(column).max(HORIZON / 2))
+    const LOOP: std::ops::Range<usize> = 5..25;
+    let seen_as =
+        if column < LOOP.end { column } else { LOOP.start + (column - LOOP.start) % LOOP.len() };
+    (board.len() - 1 - column).min(HORIZON - seen_as)
 }
 
-fn stage(board: &[Column], column: usize) -> usize {
+pub fn stage(board: &[Column], column: usize) -> usize {
     match column < board.len() {
         true => STAGE_STARTS.partition_point(|&start| start <= columns_left(board, column)),
         false => STAGES,
@@ -60,105 +64,131 @@ fn kinds(&[o, x]: &Column) -> Vec<usize> {
     set_bits(o | x).map(kind).collect()
 }
 
-/// Adds `scale` times the `N` rows of weights from `first` on.
+/// Adds the rows of weights from `first` on.
 #[inline(always)]
-fn add_rows<const N: usize>(sums: &mut [Floats; N], weights: &[Floats], first: usize, scale: f32) {
-    for (sum, row) in sums.iter_mut().zip(&weights[first..first + N]) {
-        add_scaled(sum, row, scale);
+fn add_rows<V: Vector>(sums: &mut Hidden, weights: &Weights, first: usize) {
+    for (sum, row) in sums.iter_mut().zip(&weights.rows[first..first + HIDDEN_ROWS]) {
+        *sum = V::load(sum).add(V::load(row)).store();
     }
 }
 
-/// A layer's units after the rectifier. Most are zero, and the next layer skips those.
-#[derive(Clone, Copy)]
+/// A layer's units in one row of the board, after the rectifier.
+#[derive(Clone, Copy, Default)]
 struct Units {
     values: Hidden,
-    active: [u64; HIDDEN_ROWS],
+    /// The same, as a matrix takes them.
+    bytes: [[u8; LANES]; HIDDEN_ROWS],
 }
 
 impl Units {
     #[inline(always)]
-    fn rectify(sums: &Hidden) -> Units {
-        let mut units = Units { values: *sums, active: [0; HIDDEN_ROWS] };
-        for (values, active) in units.values.iter_mut().zip(&mut units.active) {
-            for (lane, value) in values.iter_mut().enumerate() {
-                *active |= u64::from(*value > 0.0) << lane;
-                *value = if *value > 0.0 { *value } else { 0.0 };
-            }
+    fn rectify<V: Vector>(&mut self) {
+        for (values, bytes) in self.values.iter_mut().zip(&mut self.bytes) {
+            let rectified = V::load(values).clamp(V::splat(0), V::splat(i16::MAX));
+            (*values, *bytes) = (rectified.store(), rectified.to_bytes());
         }
-        units
+    }
+}
+
+/// Adds to each of `sums` the product of `matrix` and one part of a row of `layer`. One matrix
+/// serves all rows before the next is loaded.
+#[inline(always)]
+fn feed<'a, V: Vector>(
+    mut sums: impl Iterator<Item = &'a mut Row>,
+    matrix: &Matrix,
+    layer: &[Units],
+    input: usize,
+) {
+    for pair in layer.chunks(2) {
+        let products = matrix.times([&pair[0].bytes[input], &pair[pair.len() - 1].bytes[input]]);
+        for (product, sum) in products.into_iter().take(pair.len()).zip(&mut sums) {
+            *sum = V::load(sum).add(product).store();
+        }
+    }
+}
+
+/// The first layer's inputs: the columns from some column on, packed down to the floor.
+pub struct Inputs {
+    stage: usize,
+    kinds: Vec<Vec<usize>>,
+}
+
+impl Inputs {
+    pub fn new(board: &[Column], column: usize) -> Inputs {
+        Inputs {
+            stage: stage(board, column),
+            kinds: board.iter().skip(column).take(DEPTH).map(kinds).collect(),
+        }
     }
 
-    /// Adds each unit times its own rows of weights, which lie `stride` apart.
+    /// Calls `visit` with each input that is set in all rows.
     #[inline(always)]
-    fn feed<const N: usize>(
-        &self,
-        sums: &mut [Floats; N],
-        weights: &[Floats],
-        first: usize,
-        stride: usize,
-    ) {
-        for row in 0..HIDDEN_ROWS {
-            for lane in set_bits(self.active[row]) {
-                add_rows(
-                    sums,
-                    weights,
-                    first + (row * LANES + lane) * stride,
-                    self.values[row][lane % LANES],
-                );
+    pub fn common(&self, mut visit: impl FnMut(usize)) {
+        visit(STAGE_INPUTS + self.stage);
+        for (depth, kinds) in self.kinds.iter().enumerate() {
+            visit(HEIGHT_INPUTS + depth * HEIGHTS + kinds.len() / 2);
+        }
+    }
+
+    /// Calls `visit` with each other input that is set in `row`.
+    #[inline(always)]
+    pub fn of_row(&self, row: usize, mut visit: impl FnMut(usize)) {
+        visit(ROW_INPUTS + row);
+        for (depth, kinds) in self.kinds.iter().enumerate() {
+            for (block, kind) in
+                kinds.iter().enumerate().take(row + OVER + 1).skip(row.saturating_sub(UNDER))
+            {
+                visit((depth * WINDOW + block + UNDER - row) * KINDS + kind);
             }
         }
     }
 }
 
-/// For each row, the first layer's view of the columns from `column` on, packed down to the floor.
+/// The rows that the layers have. There is one over the highest block, where it fits.
+pub fn layer_rows(board: &[Column]) -> usize {
+    (height(board) + 1).min(64)
+}
+
 #[inline(always)]
-fn first_layer(weights: &[Floats], board: &[Column], column: usize, rows: usize) -> Vec<Units> {
-    let ahead: Vec<Vec<usize>> = board.iter().skip(column).take(DEPTH).map(kinds).collect();
-    let input = |index: usize| at::LOOKAHEAD_IN + index * HIDDEN_ROWS;
-    let mut common = [[0.0; LANES]; HIDDEN_ROWS];
-    add_rows(&mut common, weights, input(STAGE_INPUTS + stage(board, column)), 1.0);
-    for (depth, kinds) in ahead.iter().enumerate() {
-        add_rows(
-            &mut common,
-            weights,
-            input(HEIGHT_INPUTS + depth * HEIGHTS + kinds.len() / 2),
-            1.0,
-        );
-    }
+fn first_layer<V: Vector>(weights: &Weights, inputs: &Inputs, rows: usize) -> Vec<Units> {
+    let first_row = |input: usize| at::LOOKAHEAD_IN + input * HIDDEN_ROWS;
+    let mut common = Units::default();
+    inputs.common(
+        #[inline(always)]
+        |input| add_rows::<V>(&mut common.values, weights, first_row(input)),
+    );
     let mut layer = Vec::with_capacity(rows);
     for row in 0..rows {
-        let mut sums = common;
-        add_rows(&mut sums, weights, input(ROW_INPUTS + row), 1.0);
-        for (depth, kinds) in ahead.iter().enumerate() {
-            for (block, kind) in
-                kinds.iter().enumerate().take(row + OVER + 1).skip(row.saturating_sub(UNDER))
-            {
-                add_rows(
-                    &mut sums,
-                    weights,
-                    input((depth * WINDOW + block + UNDER - row) * KINDS + kind),
-                    1.0,
-                );
-            }
-        }
-        layer.push(Units::rectify(&sums));
+        let mut units = common;
+        inputs.of_row(
+            row,
+            #[inline(always)]
+            |input| add_rows::<V>(&mut units.values, weights, first_row(input)),
+        );
+        units.rectify::<V>();
+        layer.push(units);
     }
     layer
 }
 
 /// The second layer, from the first layers of a column and the next.
 #[inline(always)]
-fn second_layer(weights: &[Floats], columns: [&[Units]; 2]) -> Vec<Units> {
-    let mut layer = Vec::with_capacity(columns[0].len());
-    for (row, own) in columns[0].iter().enumerate() {
-        let mut sums = own.values;
-        for tap in 0..TAPS {
-            if let Some(units) = columns[tap / 3].get((row + tap % 3).wrapping_sub(1)) {
-                add_rows(&mut sums, weights, at::DEEP_BIAS + tap * HIDDEN_ROWS, 1.0);
-                units.feed(&mut sums, weights, at::DEEP + tap * HIDDEN * HIDDEN_ROWS, HIDDEN_ROWS);
-            }
+fn second_layer<V: Vector>(weights: &Weights, columns: [&[Units]; 2]) -> Vec<Units> {
+    let mut layer = columns[0].to_vec();
+    for (tap, squares) in weights.deep.chunks(HIDDEN_ROWS * HIDDEN_ROWS).enumerate() {
+        // The taps of a column read the row under, the same row, and the row over.
+        let sources = columns[tap / 3].get(usize::from(tap % 3 == 2)..).unwrap_or_default();
+        let targets = layer.get_mut(usize::from(tap % 3 == 0)..).unwrap_or_default();
+        for units in targets.iter_mut().take(sources.len()) {
+            add_rows::<V>(&mut units.values, weights, at::DEEP_BIAS + tap * HIDDEN_ROWS);
         }
-        layer.push(Units::rectify(&sums));
+        for (index, matrix) in squares.iter().enumerate() {
+            let sums = targets.iter_mut().map(|units| &mut units.values[index % HIDDEN_ROWS]);
+            feed::<V>(sums, matrix, sources, index / HIDDEN_ROWS);
+        }
+    }
+    for units in &mut layer {
+        units.rectify::<V>();
     }
     layer
 }
@@ -174,46 +204,36 @@ pub struct Lookahead {
 }
 
 impl Lookahead {
-    /// Calls `set` with each row of the table that is special to `column`.
+    /// Writes the rows of the table that are special to `column`.
     #[inline(always)]
-    pub fn table(
+    pub fn fill<V: Vector>(
         &mut self,
-        weights: &[Floats],
+        weights: &Weights,
         board: &[Column],
         column: usize,
-        mut set: impl FnMut(usize, &Floats),
+        table: &mut [Row],
     ) {
-        let height = 64 - board.iter().fold(0, |all, [o, x]| all | o | x).leading_zeros() as usize;
         if !(column..=column + 3).contains(&self.done) {
             *self = Lookahead { done: column, ..Lookahead::default() };
         }
         while self.done < column + 3 {
-            let rows = if self.done <= board.len() { (height + 1).min(64) } else { 0 };
-            let first = first_layer(weights, board, self.done, rows);
+            let rows = if self.done <= board.len() { layer_rows(board) } else { 0 };
+            let first = first_layer::<V>(weights, &Inputs::new(board, self.done), rows);
             self.second.swap(0, 1);
-            self.second[1] = second_layer(weights, [&self.first, &first]);
+            self.second[1] = second_layer::<V>(weights, [&self.first, &first]);
             (self.first, self.done) = (first, self.done + 1);
         }
-        for (is_new, layer) in self.second.iter().enumerate() {
-            for (row, units) in layer.iter().enumerate().take(height) {
-                let mut outputs = [[0.0; LANES]; 4];
-                units.feed(&mut outputs, weights, at::LOOKAHEAD_OUT + 4 * is_new, OUTPUT_ROWS);
-                for (output, values) in outputs.iter().enumerate() {
-                    set(
-                        [part::START, part::END][output / 2]
-                            + 128 * is_new
-                            + 64 * (output % 2)
-                            + row,
-                        values,
-                    );
-                }
-            }
+        table[..part::GROUP].fill(Row::default());
+        for (index, matrix) in weights.lookahead_out.iter().enumerate() {
+            let (is_new, is_end, colour) = (index / 4 % 2, index / 2 % 2, index % 2);
+            let rows = &mut table[[part::START, part::END][is_end] + 128 * is_new + 64 * colour..];
+            feed::<V>(rows.iter_mut(), matrix, &self.second[is_new], index / OUTPUT_ROWS);
         }
-        let staged = at::STAGE + stage(board, column) * 2 * ROLES;
-        for group_row in 0..part::SHAPE - part::GROUP {
-            let mut sum = weights[at::TABLE + group_row];
-            add_scaled(&mut sum, &weights[staged + group_row / SIZE_BUCKETS], 1.0);
-            set(part::GROUP + group_row, &sum);
+        let staged = &weights.rows[at::STAGE + stage(board, column) * 2 * ROLES..];
+        for (index, row) in table[part::GROUP..part::SHAPE].iter_mut().enumerate() {
+            *row = V::load(&weights.rows[at::TABLE + index])
+                .add(V::load(&staged[index / SIZE_BUCKETS]))
+                .store();
         }
     }
 }

@@ -1,247 +1,235 @@
-//! The learned estimate of the final score that a border leads to, in 16-bit arithmetic.
+//! The learned estimate of the final score that a border leads to, in integer arithmetic.
 //!
 //! Each run adds up its rows of the table, and passes a gated share of the sum to the runs under
 //! and over it. A matrix takes the runs of a group to the group. The groups are pooled twice,
 //! plainly and times their sizes, and a small head reads the pool.
 
 pub mod features;
+pub mod fixed;
 pub mod lookahead;
+#[cfg(test)]
+mod tests;
 pub mod weights;
 
-use crate::search::beam::border::{Border, SLOTS};
+use crate::search::beam::border::Border;
 use crate::search::model::pieces::Column;
-use crate::search::simd::{LANES, Row, Vector, from_fn, set_bits};
-use features::{Features, SIZE_CAP, part};
+use crate::search::simd::{LANES, Row, Vector, from_fn};
+use features::{BATCH, Features, MOST_RUNS, RUN_INPUTS, SIZE_CAP, Summary, group_row, part};
+use fixed::{GATE_ONE, ONE, OUTPUT_ONE, OUTPUT_SCALE, POOL_LIMIT, SIZED_ONE, Weights};
 use lookahead::{Lookahead, columns_left};
-use weights::{Floats, at};
+use weights::at;
 
 /// Values count this many steps to a point of score.
 pub const POINT: i32 = 256;
 
 /// The lanes of runs and of groups are clamped between 0 and these.
-const RUN_LIMIT: f32 = 2.0;
-const GROUP_LIMIT: f32 = 3.0;
-/// Points for a unit of output, and for a unit of the sized pool. They keep weights near 1.
-const OUTPUT_SCALE: f32 = 8.0;
-const SIZED_SCALE: f32 = 0.25;
+pub const RUN_LIMIT: f32 = 2.0;
+pub const GROUP_LIMIT: f32 = 3.0;
 
-/// Fixed-point units: of sums, of gates, of the weights that multiply sums, and of the sized pool.
-const ONE: f32 = 1024.0;
-const GATE_ONE: f32 = 32768.0;
-const WEIGHT_ONE: f32 = 2048.0;
-const SIZED_ONE: f32 = 4.0;
-
-/// Long enough for any byte to index any part without a bounds check.
-const TABLE_ROWS: usize = part::COUNT + 256;
-
-#[inline(always)]
-fn quantise(row: &Floats, scale: f32) -> Row {
-    // Adding 1.5 × 2^23 leaves the rounded integer in the low bits. Unlike a cast, it vectorises.
-    Row(from_fn(|i| ((row[i] * scale).clamp(-32767.0, 32767.0) + 12_582_912.0).to_bits() as i16))
-}
-
-/// A square matrix: for each pair of inputs, every output's two weights, as `narrow` orders them.
-struct Matrix([[Row; 2]; LANES / 2]);
-
-impl Matrix {
-    fn new(rows: &[Floats]) -> Matrix {
-        let weights = |pair: usize, half: usize| {
-            from_fn(|i| rows[2 * pair + i % 2][i / 8 * 8 + 4 * half + i / 2 % 4])
-        };
-        Matrix(from_fn(|pair| from_fn(|half| quantise(&weights(pair, half), WEIGHT_ONE))))
-    }
-
-    #[inline(always)]
-    fn times<V: Vector>(&self, input: &Row) -> V {
-        let (mut low, mut high) = (V::splat(0), V::splat(0));
-        for (&pair, weights) in input.0.as_chunks().0.iter().zip(&self.0) {
-            low = low.add_products(V::splat_pair(pair), V::load(&weights[0]));
-            high = high.add_products(V::splat_pair(pair), V::load(&weights[1]));
-        }
-        low.narrow(high)
-    }
-}
-
-/// Memory that [`Network::value`] reuses. It leaves the groups at zero.
-pub struct Scratch {
-    runs: [Row; 64],
-    groups: [Row; 2 * SLOTS],
-}
-
-impl Default for Scratch {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl Scratch {
-    pub fn new() -> Scratch {
-        Scratch { runs: [Row::default(); 64], groups: [Row::default(); 2 * SLOTS] }
-    }
-}
+/// The rows of the table that are special to one column.
+type ColumnRows = [Row; part::SHAPE];
 
 /// What the network's output is added to: the largest groups in full, and most of the other open
 /// ones. Without the second part, training settles on abandoning them.
 #[inline(always)]
-fn first_guess(border: &Border, features: &Features) -> i32 {
+pub fn first_guess(border: &Border, summary: &Summary) -> i32 {
     let mut others: i32 = border.sizes.iter().map(|&size| i32::from(size)).sum();
-    for (closed, largest) in features.closed_rows.into_iter().zip(border.largest) {
-        others -= if closed.is_none() { i32::from(largest) } else { 0 };
+    for (closed, largest) in summary.closed.into_iter().zip(border.largest) {
+        others -= if closed { 0 } else { i32::from(largest) };
     }
     border.score() * POINT + others * (POINT * 3 / 4)
 }
 
-pub struct Network {
-    lookahead: Lookahead,
-    /// For the first columns: their own rows of the table, once they are worked out.
-    seen: Vec<Vec<Row>>,
-    table: Box<[Row; TABLE_ROWS]>,
-    mix: Matrix,
-    head_in: Matrix,
-    head_bias: Row,
-    head_out: Row,
-    pool_out: Row,
-    sized_out: Row,
+/// The memory in which a batch of borders is valued.
+pub struct Batch {
+    pub features: Features,
+    runs: [Row; MOST_RUNS],
+    /// By id: the sum of a group's runs, which is zero between batches.
+    groups: [Row; 256],
+    inputs: [[u8; LANES]; 256],
+    /// For each border: the sum of its groups, plainly and times their sizes.
+    pools: [[Row; 2]; BATCH],
 }
 
-impl Network {
-    /// It serves one board, of `cols` columns.
-    pub fn new(cols: usize) -> Network {
-        /// Each takes 39 KB.
-        const COLUMNS_TO_REMEMBER: usize = 128;
-        let weights = weights::trained();
-        let mut table = Box::new([Row::default(); TABLE_ROWS]);
-        for row in part::SHAPE..part::COUNT {
-            let is_gate =
-                matches!(row, part::DOWN_GATE..part::DOWN_ADD | part::UP_GATE..part::UP_ADD);
-            table[row] = quantise(
-                &weights[at::TABLE + row - part::GROUP],
-                if is_gate { GATE_ONE } else { ONE },
-            );
-        }
+impl Batch {
+    pub fn new() -> Box<Batch> {
+        let zero = Row::default();
+        Box::new(Batch {
+            features: Features::EMPTY,
+            runs: [zero; _],
+            groups: [zero; _],
+            inputs: [[0; _]; _],
+            pools: [[zero; 2]; _],
+        })
+    }
+}
+
+pub struct Network<'a> {
+    weights: &'a Weights,
+    lookahead: Lookahead,
+    /// The rows of the first columns, once they are worked out. The last entry serves all later columns.
+    columns: Vec<Option<Box<ColumnRows>>>,
+    current: usize,
+    head_bias: Row,
+}
+
+/// Each takes 39 KB.
+const COLUMNS_TO_REMEMBER: usize = 128;
+
+impl<'a> Network<'a> {
+    /// It serves one board.
+    pub fn new(weights: &'a Weights) -> Network<'a> {
+        let columns = vec![None; COLUMNS_TO_REMEMBER + 1];
         Network {
+            weights,
             lookahead: Lookahead::default(),
-            seen: vec![Vec::new(); cols.min(COLUMNS_TO_REMEMBER)],
-            table,
-            mix: Matrix::new(&weights[at::MIX..]),
-            head_in: Matrix::new(&weights[at::HEAD_IN..]),
+            columns,
+            current: 0,
             head_bias: Row::default(),
-            head_out: quantise(&weights[at::HEAD_OUT], WEIGHT_ONE),
-            pool_out: quantise(&weights[at::POOL_OUT], WEIGHT_ONE),
-            sized_out: quantise(
-                &weights[at::SIZED_OUT],
-                SIZED_SCALE / OUTPUT_SCALE * WEIGHT_ONE * ONE / SIZED_ONE,
-            ),
         }
     }
 
     /// Prepares to value borders whose next piece is in `column`.
     #[inline(always)]
-    pub fn look_ahead(&mut self, board: &[Column], column: usize) {
-        let (weights, table) = (weights::trained(), &mut self.table);
-        self.head_bias = quantise(&weights[at::BIAS + columns_left(board, column)], ONE);
-        if let Some(rows) = self.seen.get(column).filter(|rows| !rows.is_empty()) {
-            return table[..part::SHAPE].copy_from_slice(rows);
-        }
-        self.lookahead.table(
-            weights,
-            board,
-            column,
-            #[inline(always)]
-            |row, values| table[row] = quantise(values, ONE),
-        );
-        if let Some(rows) = self.seen.get_mut(column) {
-            *rows = table[..part::SHAPE].to_vec();
+    pub fn look_ahead<V: Vector>(&mut self, board: &[Column], column: usize) {
+        // The bias also takes off what the digits of a pool of zeros give.
+        let bias = V::load(&self.weights.rows[at::BIAS + columns_left(board, column)]);
+        self.head_bias = bias.sub(self.head(&pool_digits(&Row::default()))).store();
+        self.current = column.min(COLUMNS_TO_REMEMBER);
+        let rows = &mut self.columns[self.current];
+        if rows.is_none() || column >= COLUMNS_TO_REMEMBER {
+            let rows = rows.get_or_insert_with(|| Box::new([Row::default(); _]));
+            self.lookahead.fill::<V>(self.weights, board, column, &mut **rows);
         }
     }
 
+    /// The table from one of its parts on.
     #[inline(always)]
-    fn row<V: Vector>(&self, part: usize, index: u8) -> V {
-        V::load(&self.table[part + usize::from(index)])
-    }
-
-    /// Adds each run to its group's sum in `scratch`.
-    #[inline(always)]
-    fn sum_runs<V: Vector>(&self, features: &Features, scratch: &mut Scratch) {
-        let (zero, limit, runs) =
-            (V::splat(0), V::splat((RUN_LIMIT * ONE) as i16), features.runs.min(64));
-        let mut carried = zero;
-        for run in (0..runs).rev() {
-            let mut sum = zero;
-            for (part, rows) in part::OF_RUN_INPUT.into_iter().zip(&features.run_rows) {
-                sum = sum.add(self.row(part, rows[run]));
+    fn part(&self, first: usize) -> &[Row] {
+        match first < part::SHAPE {
+            true => {
+                &self.columns[self.current].as_ref().expect("`look_ahead` comes first")[first..]
             }
-            let (sum, scan) = (sum.add_saturating(carried), features.scan_rows[run]);
-            scratch.runs[run] = sum.store();
-            carried = sum
-                .mul_fraction(self.row(part::DOWN_GATE, scan))
-                .add_saturating(self.row(part::DOWN_ADD, scan));
+            false => &self.weights.rows[at::TABLE + first - part::GROUP..][..256],
         }
-        carried = zero;
-        for run in 0..runs {
-            let (sum, scan) =
-                (V::load(&scratch.runs[run]).add_saturating(carried), features.scan_rows[run]);
-            carried = sum
-                .mul_fraction(self.row(part::UP_GATE, scan))
-                .add_saturating(self.row(part::UP_ADD, scan));
-            let group = &mut scratch.groups[usize::from(features.run_slots[run]) % (2 * SLOTS)];
+    }
+
+    /// Adds each run to its group's sum.
+    #[inline(always)]
+    fn sum_runs<V: Vector>(&self, Batch { features, runs, groups, .. }: &mut Batch) {
+        let (zero, limit) = (V::splat(0), V::splat((RUN_LIMIT * ONE) as i16));
+        let (runs, [down, up]) = (&mut runs[..features.runs], &*self.weights.scans);
+        let mut parts = [&[][..]; RUN_INPUTS];
+        for (rows, first) in parts.iter_mut().zip(part::OF_RUN_INPUT) {
+            *rows = self.part(first);
+        }
+        let mut carried = zero;
+        for (run, stored) in runs.iter_mut().enumerate().rev() {
+            let mut sum = zero;
+            for (part, rows) in parts.iter().zip(&features.run_rows) {
+                sum = sum.add(V::load(&part[usize::from(rows[run])]));
+            }
+            let (sum, [gate, add]) =
+                (sum.add(carried), &down[usize::from(features.down_rows[run])]);
+            *stored = sum.store();
+            carried = sum.mul_fraction(V::load(gate)).add(V::load(add));
+        }
+        for ((stored, &row), &id) in runs.iter().zip(&features.up_rows).zip(features.run_groups()) {
+            let (sum, [gate, add]) = (V::load(stored).add(carried), &up[usize::from(row)]);
+            carried = sum.mul_fraction(V::load(gate)).add(V::load(add));
+            let group = &mut groups[usize::from(id)];
             *group = V::load(group).add_saturating(sum.clamp(zero, limit)).store();
         }
     }
 
-    /// The score so far plus what is to come, less a constant that is the same for the whole beam.
+    /// Adds each group to its border's pools.
     #[inline(always)]
-    pub fn value<V: Vector>(
-        &self,
-        border: &Border,
-        features: &Features,
-        scratch: &mut Scratch,
-    ) -> i32 {
-        self.sum_runs::<V>(features, scratch);
-        let [slack, top] = features.step_rows;
-        let zero = V::splat(0);
-        let mut pools = Pools {
-            plain: V::load(&self.table[slack]).add(V::load(&self.table[top])),
-            sized: zero,
-        };
-        for slot in set_bits(u64::from(border.open)).map(|slot| slot % (2 * SLOTS)) {
-            let runs: V = self.mix.times(&scratch.groups[slot]);
-            scratch.groups[slot] = Row::default();
-            pools.add(
-                runs.add_saturating(self.row(part::GROUP, features.group_rows[slot])),
-                border.sizes[slot],
-            );
+    fn pool_groups<V: Vector>(&self, borders: &[Border], batch: &mut Batch) {
+        let Batch { features, groups, inputs, pools, .. } = batch;
+        let (ids, rows, mix) = (features.group_ids(), self.part(part::GROUP), &self.weights.mix);
+        for (&id, input) in ids.iter().zip(&mut *inputs) {
+            *input = V::load(&std::mem::take(&mut groups[usize::from(id)])).to_bytes();
         }
-        for (closed, size) in features.closed_rows.into_iter().zip(border.largest) {
-            if let Some(closed) = closed {
-                pools.add(self.row(part::GROUP, closed), size);
+        // The sums run on from border to border and wrap, so that no branch ends a border.
+        let mut running = [V::splat(0); 2];
+        for (ids, [a, b]) in ids.chunks(2).zip(inputs.as_chunks().0) {
+            let mixed = mix.times::<V>([a, b]);
+            for (mixed, &id) in mixed.into_iter().zip(ids) {
+                let group = mixed.add(V::load(&rows[usize::from(features.row_of_group(id))]));
+                running = pooled(running, group, features.sizes[usize::from(id)]);
+                pools[usize::from(id / 32) % BATCH] = [running[0].store(), running[1].store()];
             }
         }
-
-        let head =
-            self.head_in.times::<V>(&pools.plain.store()).add_saturating(V::load(&self.head_bias));
-        let sums = zero
-            .add_products(head.clamp(zero, V::splat(i16::MAX)), V::load(&self.head_out))
-            .add_products(pools.plain, V::load(&self.pool_out))
-            .add_products(pools.sized, V::load(&self.sized_out));
-        let output = sums.sums().into_iter().fold(0, i32::wrapping_add);
-        first_guess(border, features) + output / ((ONE * WEIGHT_ONE / OUTPUT_SCALE) as i32 / POINT)
+        let mut before = [V::splat(0); 2];
+        for (index, (border, summary)) in borders.iter().zip(&features.summaries).enumerate() {
+            let after = if border.open == 0 {
+                before
+            } else {
+                [V::load(&pools[index][0]), V::load(&pools[index][1])]
+            };
+            let step = V::load(&self.part(part::SLACK)[summary.slack_row])
+                .add(V::load(&self.part(part::TOP)[summary.top_row]));
+            let mut own = [after[0].sub(before[0]).add(step), after[1].sub(before[1])];
+            before = after;
+            for colour in (0..2).filter(|&colour| summary.closed[colour]) {
+                let size = border.largest[colour].min(SIZE_CAP) as u8;
+                own = pooled(
+                    own,
+                    V::load(&rows[usize::from(group_row(colour as u8, 2, size))]),
+                    size,
+                );
+            }
+            pools[index] = [own[0].store(), own[1].store()];
+        }
     }
-}
 
-struct Pools<V> {
-    plain: V,
-    sized: V,
-}
-
-impl<V: Vector> Pools<V> {
+    /// The head's matrix times a pool. A matrix reads 32 as 1, so the digits count 8 and 1/16 times.
     #[inline(always)]
-    fn add(&mut self, group: V, size: u16) {
-        const BLOCK: i16 = (GATE_ONE * SIZED_ONE / ONE) as i16;
-        let group = group.clamp(V::splat(0), V::splat((GROUP_LIMIT * ONE) as i16));
-        self.plain = self.plain.add_saturating(group);
-        self.sized = self
-            .sized
-            .add_saturating(group.mul_fraction(V::splat(BLOCK * size.min(SIZE_CAP) as i16)));
+    fn head<V: Vector>(&self, [high, low]: &[[u8; LANES]; 2]) -> V {
+        let [high, low] = self.weights.head_in.times::<V>([high, low]);
+        let twice = high.add(high);
+        let four_times = twice.add(twice);
+        four_times.add(four_times).add(low.mul_fraction(V::splat((GATE_ONE / 16.0) as i16)))
     }
+
+    /// For each border that `batch` describes: its score so far plus what is to come, less a
+    /// constant that is the same for the whole beam.
+    #[inline(always)]
+    pub fn values<V: Vector>(&self, borders: &[Border], batch: &mut Batch) -> [i32; BATCH] {
+        self.sum_runs::<V>(batch);
+        self.pool_groups::<V>(borders, batch);
+        for ([plain, _], digits) in
+            batch.pools.iter().zip(batch.inputs.as_chunks_mut().0).take(borders.len())
+        {
+            *digits = pool_digits(plain);
+        }
+        let mut values = [0; BATCH];
+        for (index, (value, border)) in values.iter_mut().zip(borders).enumerate() {
+            let head =
+                self.head::<V>(&batch.inputs.as_chunks().0[index]).add(V::load(&self.head_bias));
+            let [plain, sized] = &batch.pools[index];
+            let units =
+                [head.clamp(V::splat(0), V::splat(i16::MAX)), V::load(plain), V::load(sized)];
+            let output = V::dot(units, &self.weights.outputs)
+                / ((ONE * OUTPUT_ONE / OUTPUT_SCALE) as i32 / POINT);
+            *value = first_guess(border, &batch.features.summaries[index]) + output;
+        }
+        values
+    }
+}
+
+/// Each lane plus `POOL_LIMIT`, as a high and a low digit. One alone would blur values by a point.
+#[inline(always)]
+fn pool_digits(pool: &Row) -> [[u8; LANES]; 2] {
+    const LIMIT: i16 = (POOL_LIMIT * ONE) as i16;
+    let raised: [i16; LANES] = from_fn(|i| pool.0[i].clamp(-LIMIT, LIMIT - 1) + LIMIT);
+    [from_fn(|i| (raised[i] >> 7) as u8), from_fn(|i| (raised[i] & 127) as u8)]
+}
+
+/// The plain and the sized pool, with one more group.
+#[inline(always)]
+fn pooled<V: Vector>([plain, sized]: [V; 2], group: V, size: u8) -> [V; 2] {
+    const BLOCK: i16 = (GATE_ONE * SIZED_ONE / ONE) as i16;
+    let group = group.clamp(V::splat(0), V::splat((GROUP_LIMIT * ONE) as i16));
+    [plain.add(group), sized.add(group.mul_fraction(V::splat(BLOCK * i16::from(size))))]
 }

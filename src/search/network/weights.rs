@@ -1,9 +1,8 @@
 //! The network's learned numbers, and their text form.
 
-use super::features::{ROLES, part};
+use super::features::{BUCKET_STARTS, GRADE_STARTS, LARGE, REACH, ROLES, SIZE_CAP, part};
 use super::lookahead;
 use crate::search::simd::{LANES, from_fn};
-use std::sync::OnceLock;
 
 /// One row of weights.
 pub type Floats = [f32; LANES];
@@ -33,28 +32,44 @@ pub mod at {
     pub const COUNT: usize = LOOKAHEAD_OUT + lookahead::HIDDEN * lookahead::OUTPUT_ROWS;
 }
 
-/// The weights that ship, written by trainer/export.py.
-pub fn trained() -> &'static [Floats] {
-    static WEIGHTS: OnceLock<Vec<Floats>> = OnceLock::new();
-    WEIGHTS.get_or_init(|| decode(include_str!("weights.txt")))
+/// A hash of the numbers that give each weight its meaning. A file of weights starts with it.
+pub fn layout_hash() -> u64 {
+    /// Raise it when a feature changes in a way that the numbers below do not show.
+    const REVISION: usize = 1;
+    let parts = [part::GROUP, part::DOWN_GATE, part::SLACK, part::TOP, part::COUNT];
+    let kinds = [at::BIAS, at::MIX, at::DEEP, at::LOOKAHEAD_OUT, at::COUNT];
+    let grades = BUCKET_STARTS.into_iter().chain(GRADE_STARTS).chain([LARGE]).map(usize::from);
+    let view = [lookahead::DEPTH, lookahead::UNDER, lookahead::OVER, REACH, SIZE_CAP.into()];
+    let lists = [
+        &[REVISION, LANES][..],
+        &part::OF_RUN_INPUT,
+        &parts,
+        &kinds,
+        &view,
+        &lookahead::STAGE_STARTS,
+    ];
+    let fnv = |hash: u64, number: usize| (hash ^ number as u64).wrapping_mul(0x100_0000_01B3);
+    lists.concat().into_iter().chain(grades).fold(0xCBF2_9CE4_8422_2325, fnv)
 }
 
-/// Reads one row a line. Each character is a base-64 digit, counted from `(` and skipping `\`.
-/// The first digit `e` gives the row's unit, 2^-e. Each pair after it is a weight, plus 2048.
-fn decode(text: &str) -> Vec<Floats> {
-    let digit = |byte: u8| i32::from(byte - b'(' - u8::from(byte > b'\\'));
+/// The weights that ship. docs/training.md says where they came from.
+pub fn shipped() -> Vec<Floats> {
+    decode(include_str!("weights.txt")).expect("the shipped weights are for this network")
+}
+
+/// Reads `layout HASH`, and then one row a line. It fails if they are for another network.
+///
+/// Each character of a row is a base-64 digit, counted from `(` and skipping `\`. The first digit
+/// `e` gives the row's unit, 2^-e. Each pair after it is a weight, plus 2048.
+pub fn decode(text: &str) -> Option<Vec<Floats>> {
+    let digit = |byte: u8| i32::from(byte) - i32::from(b'(') - i32::from(byte > b'\\');
     let row = |line: &str| {
-        let (exponent, pairs) = line.as_bytes().split_at(1);
-        let unit = 1.0 / (1u64 << digit(exponent[0])) as f32;
-        from_fn(|i| (64 * digit(pairs[2 * i]) + digit(pairs[2 * i + 1]) - 2048) as f32 * unit)
+        let (&exponent, pairs) = line.as_bytes().split_first()?;
+        let pairs: &[u8; 2 * LANES] = pairs.try_into().ok()?;
+        let unit = 1.0 / 1u64.checked_shl(digit(exponent) as u32)? as f32;
+        Some(from_fn(|i| (64 * digit(pairs[2 * i]) + digit(pairs[2 * i + 1]) - 2048) as f32 * unit))
     };
-    let rows: Vec<Floats> = text.lines().map(row).collect();
-    assert_eq!(rows.len(), at::COUNT, "the weights are for another network");
-    rows
-}
-
-/// `sum += scale * row`.
-#[inline(always)]
-pub fn add_scaled(sum: &mut Floats, row: &Floats, scale: f32) {
-    *sum = from_fn(|i| sum[i] + scale * row[i]);
+    let mut lines = text.lines();
+    (lines.next()? == format!("layout {:016x}", layout_hash())).then_some(())?;
+    lines.map(row).collect::<Option<Vec<_>>>().filter(|rows| rows.len() == at::COUNT)
 }

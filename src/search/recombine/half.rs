@@ -7,16 +7,16 @@ use crate::search::model::side::Side;
 #[derive(Clone, Copy, Default)]
 pub struct Half {
     pub sides: [Side; 2],
-    /// The blocks of each colour in groups that are still open.
-    pub open_blocks: [u32; 2],
+    /// The column at the cut.
+    pub cells: Column,
 }
 
 impl Half {
     pub fn extended(&self, cells: Column) -> Half {
-        let mut next = Half::default();
+        let mut next = Half { cells, ..Half::default() };
         for (colour, side) in next.sides.iter_mut().enumerate() {
             self.sides[colour].extend(cells[colour], side, |_| {});
-            next.open_blocks[colour] = side.sizes[..side.open].iter().sum();
+            side.rows[side.open..].fill(0);
         }
         next
     }
@@ -26,11 +26,15 @@ impl Half {
     pub fn score_over(&self, floor: u32, facing: &Half) -> Option<u32> {
         let most = |colour: usize| {
             let closed = self.sides[colour].largest.max(facing.sides[colour].largest);
-            closed.max(self.open_blocks[colour] + facing.open_blocks[colour])
+            closed.max(
+                self.sides[colour].blocks_touching(facing.cells[colour])
+                    + facing.sides[colour].blocks_touching(self.cells[colour]),
+            )
         };
         let exact = |colour: usize| self.sides[colour].largest_with(&facing.sides[colour]);
-        let o = (most(0) + most(1) > floor).then(|| exact(0))?;
-        (o + most(1) > floor).then(|| o + exact(1)).filter(|&score| score > floor)
+        let most_x = most(1);
+        let o = (most(0) + most_x > floor).then(|| exact(0))?;
+        (o + most_x > floor).then(|| o + exact(1)).filter(|&score| score > floor)
     }
 
     pub fn is_joined_like(&self, other: &Half) -> bool {

@@ -5,3 +5,5 @@
 
 pub mod half;
 pub mod pool;
+#[cfg(test)]
+mod tests;

@@ -3,6 +3,12 @@
 //! The search is written once over [`Vector`]. Every operation is exact integer arithmetic, so
 //! all back ends give the same answers.
 
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod portable;
+#[cfg(test)]
+mod tests;
+
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -14,53 +20,88 @@ pub const LANES: usize = 32;
 #[repr(C, align(64))]
 pub struct Row(pub [i16; LANES]);
 
+/// [`Vector::to_bytes`] drops this many bits.
+pub const BYTE_SHIFT: i32 = 4;
+
+/// A square matrix of 8-bit weights, with a scale for each output.
+pub struct Matrix {
+    /// For each four inputs, their weights in 32 outputs. x86 packs two vectors of sums into one
+    /// by taking four from each in turn, and the outputs are ordered to undo that.
+    quads: [[Quads; 2]; LANES / 4],
+    scales: Row,
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
+struct Quads([[i8; 4]; 16]);
+
+impl Matrix {
+    /// AVX2 adds up the first two inputs of every four in 16 bits, and likewise the other two. So
+    /// in each such half, an output's positive weights sum to at most this, as do its negative ones.
+    pub const MOST_SUM: i32 = i16::MAX as i32 / 127;
+
+    /// `weights` has a row for each input. A scale is a fraction of 2^15.
+    pub fn new(weights: &[[i8; LANES]; LANES], scales: Row) -> Matrix {
+        let mut quads = [[Quads::default(); 2]; LANES / 4];
+        for (quads, rows) in quads.iter_mut().zip(weights.as_chunks::<4>().0) {
+            for output in 0..LANES {
+                quads[output / 4 % 2].0[output / 8 * 4 + output % 4] = from_fn(|i| rows[i][output]);
+            }
+        }
+        Matrix { quads, scales }
+    }
+
+    /// The inputs are at most 127. Two sets of them share the loads of the weights.
+    #[inline(always)]
+    pub fn times<V: Vector>(&self, inputs: [&[u8; LANES]; 2]) -> [V; 2] {
+        let ([a, b], scales) = (V::products(self, inputs), V::load(&self.scales));
+        [a.mul_fraction(scales), b.mul_fraction(scales)]
+    }
+}
+
 /// 32 lanes of 16 bits. Additions wrap.
 pub trait Vector: Copy {
     fn load(row: &Row) -> Self;
     fn store(self) -> Row;
     fn splat(lane: i16) -> Self;
-    /// Fills the even lanes with `pair[0]` and the odd ones with `pair[1]`.
-    fn splat_pair(pair: [i16; 2]) -> Self;
     fn add(self, other: Self) -> Self;
+    fn sub(self, other: Self) -> Self;
     fn add_saturating(self, other: Self) -> Self;
     fn clamp(self, low: Self, high: Self) -> Self;
-    /// Each product over 2^15, rounded.
+    /// Each product over 2^15, rounded. No lane of `other` is -2^15.
     fn mul_fraction(self, other: Self) -> Self;
-    /// Two sets of 16 sums, over 2^11 and saturated, taken four at a time from each in turn.
-    fn narrow(self, other: Self) -> Self;
-    /// Adds the products of each pair of lanes of `a` and `b` to `self`, seen as 16 sums.
-    fn add_products(self, a: Self, b: Self) -> Self;
-    /// The 16 sums of 32 bits that [`Vector::add_products`] builds.
-    #[inline(always)]
-    fn sums(self) -> [i32; LANES / 2] {
-        // SAFETY: both types are 64 bytes of plain integers.
-        unsafe { std::mem::transmute(self.store()) }
-    }
+    /// Each lane over 2^`BYTE_SHIFT`, rounded, and clamped between 0 and 127.
+    fn to_bytes(self) -> [u8; LANES];
+    /// For each output of a matrix, the saturated sum of the inputs times its weights.
+    fn products(matrix: &Matrix, inputs: [&[u8; LANES]; 2]) -> [Self; 2];
+    /// The wrapping sum of all the products of lanes.
+    fn dot(vectors: [Self; 3], rows: &[Row; 3]) -> i32;
     /// Bit `i` is set where `bytes[i] == byte`.
     fn find(bytes: &[u8; 64], byte: u8) -> u64;
     /// Sets `bytes[i]` for each bit `i` of `mask`.
+    fn fill(bytes: &mut [u8; 64], mask: u64, byte: u8);
+    /// `table[indices[i]]`, in a table of 32 or 64 entries. Any other index gives any value.
+    fn look_up<const N: usize>(table: &[u8; N], indices: &[u8; 32]) -> [u8; 32];
+    /// Writes `offset` plus the position of each set bit, in rising order, and then anything.
     #[inline(always)]
-    fn fill(bytes: &mut [u8; 64], mask: u64, byte: u8) {
-        set_bits(mask).for_each(|i| bytes[i] = byte);
-    }
-    /// The positions of the set bits in rising order, then zeros.
-    #[inline(always)]
-    fn positions(mask: u64) -> [u8; 64] {
-        let mut positions = [0; 64];
-        set_bits(mask).enumerate().for_each(|(i, bit)| positions[i % 64] = bit as u8);
-        positions
-    }
-    /// `table[indices[i] % 64]` for at least the first `count` indices.
-    #[inline(always)]
-    fn look_up(table: &[u8; 64], indices: &[u8; 64], _count: usize) -> [u8; 64] {
-        from_fn(|i| table[usize::from(indices[i] % 64)])
-    }
-    /// Moves the bytes `BY` places up, or down if negative, and fills with `fill`.
-    #[inline(always)]
-    fn slide<const BY: i8>(bytes: &[u8; 64], fill: u8) -> [u8; 64] {
-        let mut padded = [fill; 128];
-        padded[32..96].copy_from_slice(bytes);
-        from_fn(|i| padded[(32 - BY) as usize + i])
+    fn positions(mask: u64, offset: u8, list: &mut [u8; 64]) {
+        const EACH: u64 = 0x0101_0101_0101_0101;
+        /// The same for each value of one byte of the mask, and its number of set bits.
+        static OF_BYTE: ([u64; 256], [u8; 256]) = {
+            let (mut lists, mut counts, mut byte) = ([0; 256], [0; 256], 1);
+            while byte < 256 {
+                lists[byte] = lists[byte & (byte - 1)] << 8 | byte.trailing_zeros() as u64;
+                (counts[byte], byte) = (byte.count_ones() as u8, byte + 1);
+            }
+            (lists, counts)
+        };
+        let mut count = 0;
+        for (index, byte) in mask.to_le_bytes().into_iter().enumerate() {
+            let first = EACH.wrapping_mul(u64::from(offset) + 8 * index as u64);
+            let positions = first.wrapping_add(OF_BYTE.0[usize::from(byte)]);
+            list[count.min(56)..][..8].copy_from_slice(&positions.to_le_bytes());
+            count += usize::from(OF_BYTE.1[usize::from(byte)]);
+        }
     }
     /// A union in a partition of 16 members, where `sets[i]` is the set that holds member `i`.
     #[inline(always)]
@@ -108,6 +149,8 @@ pub struct Backend(Level);
 #[derive(Clone, Copy, Debug)]
 enum Level {
     Portable,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
     #[cfg(target_arch = "x86_64")]
     Avx2,
     #[cfg(target_arch = "x86_64")]
@@ -119,10 +162,12 @@ impl Backend {
     pub fn available() -> Vec<Backend> {
         let levels = [
             Some(Level::Portable),
+            #[cfg(target_arch = "aarch64")]
+            neon::has_dot_product().then_some(Level::Neon),
             #[cfg(target_arch = "x86_64")]
-            crate::search::simd::x86::has_avx2().then_some(Level::Avx2),
+            x86::has_avx2().then_some(Level::Avx2),
             #[cfg(target_arch = "x86_64")]
-            crate::search::simd::x86::has_avx512().then_some(Level::Avx512),
+            x86::has_avx512().then_some(Level::Avx512),
         ];
         levels.into_iter().flatten().map(Backend).collect()
     }
@@ -136,64 +181,13 @@ impl Backend {
             Level::Portable => kernel.run::<Row>(),
             // SAFETY: only `available` makes this level, after it has detected the features.
             #[cfg(target_arch = "x86_64")]
-            Level::Avx2 => unsafe { crate::search::simd::x86::run_avx2(kernel) },
+            Level::Avx2 => unsafe { x86::run_avx2(kernel) },
+            // SAFETY: likewise.
+            #[cfg(target_arch = "aarch64")]
+            Level::Neon => unsafe { neon::run(kernel) },
             // SAFETY: likewise.
             #[cfg(target_arch = "x86_64")]
-            Level::Avx512 => unsafe { crate::search::simd::x86::run_avx512(kernel) },
+            Level::Avx512 => unsafe { x86::run_avx512(kernel) },
         }
-    }
-}
-
-/// The portable back end: plain loops, which the compiler vectorises where it can.
-impl Vector for Row {
-    #[inline(always)]
-    fn load(row: &Row) -> Row {
-        *row
-    }
-    #[inline(always)]
-    fn store(self) -> Row {
-        self
-    }
-    #[inline(always)]
-    fn splat(lane: i16) -> Row {
-        Row([lane; LANES])
-    }
-    #[inline(always)]
-    fn splat_pair(pair: [i16; 2]) -> Row {
-        Row(from_fn(|i| pair[i % 2]))
-    }
-    #[inline(always)]
-    fn add(self, other: Row) -> Row {
-        Row(from_fn(|i| self.0[i].wrapping_add(other.0[i])))
-    }
-    #[inline(always)]
-    fn add_saturating(self, other: Row) -> Row {
-        Row(from_fn(|i| self.0[i].saturating_add(other.0[i])))
-    }
-    #[inline(always)]
-    fn clamp(self, low: Row, high: Row) -> Row {
-        Row(from_fn(|i| self.0[i].max(low.0[i]).min(high.0[i])))
-    }
-    #[inline(always)]
-    fn mul_fraction(self, other: Row) -> Row {
-        Row(from_fn(|i| ((i32::from(self.0[i]) * i32::from(other.0[i]) + (1 << 14)) >> 15) as i16))
-    }
-    #[inline(always)]
-    fn narrow(self, other: Row) -> Row {
-        let sums = [self.sums(), other.sums()];
-        Row(from_fn(|i| (sums[i / 4 % 2][i / 8 * 4 + i % 4] >> 11).clamp(-32768, 32767) as i16))
-    }
-    #[inline(always)]
-    fn add_products(self, a: Row, b: Row) -> Row {
-        let product = |i: usize| i32::from(a.0[i]) * i32::from(b.0[i]);
-        let sums = self.sums();
-        let sums: [i32; LANES / 2] =
-            from_fn(|i| sums[i].wrapping_add(product(2 * i)).wrapping_add(product(2 * i + 1)));
-        // SAFETY: both types are 64 bytes of plain integers.
-        unsafe { std::mem::transmute(sums) }
-    }
-    #[inline(always)]
-    fn find(bytes: &[u8; 64], byte: u8) -> u64 {
-        bytes.iter().rev().fold(0, |mask, &b| mask << 1 | u64::from(b == byte))
     }
 }

@@ -4,7 +4,7 @@
 //! are only handed out by `run_avx2` and `run_avx512`, whose callers have detected the features
 //! that the intrinsics need. And each `transmute` is between plain integers of the same size.
 
-use super::{Kernel, Row, Vector};
+use super::{BYTE_SHIFT, Kernel, LANES, Matrix, Quads, Row, Vector};
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
@@ -51,24 +51,6 @@ impl Avx2 {
     fn from_bytes(bytes: &[u8; 64]) -> Avx2 {
         Avx2(unsafe { transmute::<[u8; 64], [__m256i; 2]>(*bytes) })
     }
-    #[inline(always)]
-    fn to_bytes(self) -> [u8; 64] {
-        unsafe { transmute(self.0) }
-    }
-    /// A 64-entry table lookup, as four of 16 entries.
-    #[inline(always)]
-    fn look_up_half(table: &[u8; 64], indices: __m256i) -> __m256i {
-        unsafe {
-            let low = _mm256_and_si256(indices, _mm256_set1_epi8(15));
-            let [a, b, c, d] = transmute::<[u8; 64], [__m128i; 4]>(*table);
-            let a = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(a), low);
-            let b = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(b), low);
-            let c = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(c), low);
-            let d = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(d), low);
-            let (bit4, bit5) = (_mm256_slli_epi16::<3>(indices), _mm256_slli_epi16::<2>(indices));
-            _mm256_blendv_epi8(_mm256_blendv_epi8(a, b, bit4), _mm256_blendv_epi8(c, d, bit4), bit5)
-        }
-    }
     /// Sets the bytes of `old` whose bits are set in `mask`.
     #[inline(always)]
     fn fill_half(old: __m256i, mask: u32, byte: u8) -> __m256i {
@@ -97,12 +79,12 @@ impl Vector for Avx2 {
         Avx2([unsafe { _mm256_set1_epi16(lane) }; 2])
     }
     #[inline(always)]
-    fn splat_pair(pair: [i16; 2]) -> Avx2 {
-        Avx2([unsafe { _mm256_set1_epi32(transmute::<[i16; 2], i32>(pair)) }; 2])
-    }
-    #[inline(always)]
     fn add(self, other: Avx2) -> Avx2 {
         on_halves!(_mm256_add_epi16, self, other)
+    }
+    #[inline(always)]
+    fn sub(self, other: Avx2) -> Avx2 {
+        on_halves!(_mm256_sub_epi16, self, other)
     }
     #[inline(always)]
     fn add_saturating(self, other: Avx2) -> Avx2 {
@@ -117,17 +99,50 @@ impl Vector for Avx2 {
         on_halves!(_mm256_mulhrs_epi16, self, other)
     }
     #[inline(always)]
-    fn narrow(self, other: Avx2) -> Avx2 {
-        let shift = Avx2([unsafe { _mm256_set1_epi32(11) }; 2]);
-        let (a, b) = (
-            on_halves!(_mm256_srav_epi32, self, shift),
-            on_halves!(_mm256_srav_epi32, other, shift),
-        );
-        on_halves!(_mm256_packs_epi32, a, b)
+    fn to_bytes(self) -> [u8; LANES] {
+        let [low, high] = self.mul_fraction(Avx2::splat(1 << (15 - BYTE_SHIFT))).0;
+        unsafe {
+            let bytes = _mm256_max_epi8(_mm256_packs_epi16(low, high), _mm256_setzero_si256());
+            transmute(_mm256_permute4x64_epi64::<0b11_01_10_00>(bytes))
+        }
     }
     #[inline(always)]
-    fn add_products(self, a: Avx2, b: Avx2) -> Avx2 {
-        on_halves!(_mm256_add_epi32, self, on_halves!(_mm256_madd_epi16, a, b))
+    fn products(matrix: &Matrix, inputs: [&[u8; LANES]; 2]) -> [Avx2; 2] {
+        let mut sums = [[Avx2::splat(0); 2]; 2];
+        for (quad, halves) in matrix.quads.iter().enumerate() {
+            for (sums, inputs) in sums.iter_mut().zip(inputs) {
+                let inputs = Avx2(
+                    [unsafe { _mm256_set1_epi32(i32::from_ne_bytes(inputs.as_chunks().0[quad])) };
+                        2],
+                );
+                for (sum, &quads) in sums.iter_mut().zip(halves) {
+                    let weights = Avx2(unsafe { transmute::<Quads, [__m256i; 2]>(quads) });
+                    *sum = sum.add(on_halves!(_mm256_maddubs_epi16, inputs, weights));
+                }
+            }
+        }
+        let mut products = [Avx2::splat(0); 2];
+        for (product, [low, high]) in products.iter_mut().zip(sums) {
+            let low = on_halves!(_mm256_madd_epi16, low, Avx2::splat(1));
+            *product = on_halves!(
+                _mm256_packs_epi32,
+                low,
+                on_halves!(_mm256_madd_epi16, high, Avx2::splat(1))
+            );
+        }
+        products
+    }
+    #[inline(always)]
+    fn dot(vectors: [Avx2; 3], rows: &[Row; 3]) -> i32 {
+        let mut sums = Avx2::splat(0);
+        for (vector, row) in vectors.into_iter().zip(rows) {
+            sums = on_halves!(
+                _mm256_add_epi32,
+                sums,
+                on_halves!(_mm256_madd_epi16, vector, Avx2::load(row))
+            );
+        }
+        unsafe { transmute::<Avx2, [i32; 16]>(sums) }.into_iter().fold(0, i32::wrapping_add)
     }
     #[inline(always)]
     fn find(bytes: &[u8; 64], byte: u8) -> u64 {
@@ -141,13 +156,30 @@ impl Vector for Avx2 {
     fn fill(bytes: &mut [u8; 64], mask: u64, byte: u8) {
         let [low, high] = Avx2::from_bytes(bytes).0;
         let low = Avx2::fill_half(low, mask as u32, byte);
-        *bytes = Avx2([low, Avx2::fill_half(high, (mask >> 32) as u32, byte)]).to_bytes();
+        *bytes = unsafe {
+            transmute::<[__m256i; 2], [u8; 64]>([
+                low,
+                Avx2::fill_half(high, (mask >> 32) as u32, byte),
+            ])
+        };
     }
     #[inline(always)]
-    fn look_up(table: &[u8; 64], indices: &[u8; 64], count: usize) -> [u8; 64] {
-        let [low, high] = Avx2::from_bytes(indices).0;
-        let high = if count > 32 { Avx2::look_up_half(table, high) } else { high };
-        Avx2([Avx2::look_up_half(table, low), high]).to_bytes()
+    fn look_up<const N: usize>(table: &[u8; N], indices: &[u8; 32]) -> [u8; 32] {
+        unsafe {
+            // A shuffle reads 16 entries, and a blend chooses by the top bit of each byte.
+            let (indices, mut found) =
+                (transmute::<[u8; 32], __m256i>(*indices), [_mm256_setzero_si256(); 4]);
+            for (found, &entries) in found.iter_mut().zip(table.as_chunks().0) {
+                let entries = _mm256_broadcastsi128_si256(transmute::<[u8; 16], __m128i>(entries));
+                *found = _mm256_shuffle_epi8(entries, indices);
+            }
+            let (bit4, bit5) = (_mm256_slli_epi16::<3>(indices), _mm256_slli_epi16::<2>(indices));
+            let (low, high) = (
+                _mm256_blendv_epi8(found[0], found[1], bit4),
+                _mm256_blendv_epi8(found[2], found[3], bit4),
+            );
+            transmute(if N == 32 { low } else { _mm256_blendv_epi8(low, high, bit5) })
+        }
     }
     #[inline(always)]
     fn unite(sets: &mut [u16; 16], members: u16) {
@@ -199,12 +231,12 @@ impl Vector for Avx512 {
         Avx512(unsafe { _mm512_set1_epi16(lane) })
     }
     #[inline(always)]
-    fn splat_pair(pair: [i16; 2]) -> Avx512 {
-        Avx512(unsafe { _mm512_set1_epi32(transmute::<[i16; 2], i32>(pair)) })
-    }
-    #[inline(always)]
     fn add(self, other: Avx512) -> Avx512 {
         Avx512(unsafe { _mm512_add_epi16(self.0, other.0) })
+    }
+    #[inline(always)]
+    fn sub(self, other: Avx512) -> Avx512 {
+        Avx512(unsafe { _mm512_sub_epi16(self.0, other.0) })
     }
     #[inline(always)]
     fn add_saturating(self, other: Avx512) -> Avx512 {
@@ -219,14 +251,38 @@ impl Vector for Avx512 {
         Avx512(unsafe { _mm512_mulhrs_epi16(self.0, other.0) })
     }
     #[inline(always)]
-    fn narrow(self, other: Avx512) -> Avx512 {
-        Avx512(unsafe {
-            _mm512_packs_epi32(_mm512_srai_epi32::<11>(self.0), _mm512_srai_epi32::<11>(other.0))
-        })
+    fn to_bytes(self) -> [u8; LANES] {
+        let scaled = self.mul_fraction(Avx512::splat(1 << (15 - BYTE_SHIFT)));
+        unsafe {
+            transmute(_mm256_max_epi8(_mm512_cvtsepi16_epi8(scaled.0), _mm256_setzero_si256()))
+        }
     }
     #[inline(always)]
-    fn add_products(self, a: Avx512, b: Avx512) -> Avx512 {
-        Avx512(unsafe { _mm512_dpwssd_epi32(self.0, a.0, b.0) })
+    fn products(matrix: &Matrix, inputs: [&[u8; LANES]; 2]) -> [Avx512; 2] {
+        unsafe {
+            let mut sums = [[_mm512_setzero_si512(); 2]; 2];
+            for (quad, halves) in matrix.quads.iter().enumerate() {
+                for (sums, inputs) in sums.iter_mut().zip(inputs) {
+                    let inputs = _mm512_set1_epi32(i32::from_ne_bytes(inputs.as_chunks().0[quad]));
+                    for (sum, &quads) in sums.iter_mut().zip(halves) {
+                        *sum =
+                            _mm512_dpbusd_epi32(*sum, inputs, transmute::<Quads, __m512i>(quads));
+                    }
+                }
+            }
+            let [[a, b], [c, d]] = sums;
+            [Avx512(_mm512_packs_epi32(a, b)), Avx512(_mm512_packs_epi32(c, d))]
+        }
+    }
+    #[inline(always)]
+    fn dot(vectors: [Avx512; 3], rows: &[Row; 3]) -> i32 {
+        unsafe {
+            let mut sums = _mm512_setzero_si512();
+            for (vector, row) in vectors.into_iter().zip(rows) {
+                sums = _mm512_dpwssd_epi32(sums, vector.0, Avx512::load(row).0);
+            }
+            _mm512_reduce_add_epi32(sums)
+        }
     }
     #[inline(always)]
     fn find(bytes: &[u8; 64], byte: u8) -> u64 {
@@ -237,12 +293,20 @@ impl Vector for Avx512 {
         *bytes = to_bytes(unsafe { _mm512_mask_set1_epi8(from_bytes(bytes), mask, byte as i8) });
     }
     #[inline(always)]
-    fn positions(mask: u64) -> [u8; 64] {
-        to_bytes(unsafe { _mm512_maskz_compress_epi8(mask, from_bytes(&RISING)) })
+    fn positions(mask: u64, offset: u8, list: &mut [u8; 64]) {
+        *list = to_bytes(unsafe {
+            let all = _mm512_add_epi8(from_bytes(&RISING), _mm512_set1_epi8(offset as i8));
+            _mm512_mask_compress_epi8(all, mask, all)
+        });
     }
     #[inline(always)]
-    fn look_up(table: &[u8; 64], indices: &[u8; 64], _count: usize) -> [u8; 64] {
-        to_bytes(unsafe { _mm512_permutexvar_epi8(from_bytes(indices), from_bytes(table)) })
+    fn look_up<const N: usize>(table: &[u8; N], indices: &[u8; 32]) -> [u8; 32] {
+        let halves = table.as_chunks().0;
+        unsafe {
+            let [low, high, indices] =
+                transmute::<[[u8; 32]; 3], [__m256i; 3]>([halves[0], halves[N / 64], *indices]);
+            transmute(_mm256_permutex2var_epi8(low, indices, high))
+        }
     }
     #[inline(always)]
     fn unite(sets: &mut [u16; 16], members: u16) {
@@ -252,13 +316,5 @@ impl Vector for Avx512 {
             *sets =
                 transmute::<__m256i, [u16; 16]>(_mm256_mask_set1_epi16(old, union, union as i16));
         }
-    }
-    #[inline(always)]
-    fn slide<const BY: i8>(bytes: &[u8; 64], fill: u8) -> [u8; 64] {
-        to_bytes(unsafe {
-            // Indices that leave 0..64 have bit 6 set, which picks the second table.
-            let indices = _mm512_sub_epi8(from_bytes(&RISING), _mm512_set1_epi8(BY));
-            _mm512_permutex2var_epi8(from_bytes(bytes), indices, _mm512_set1_epi8(fill as i8))
-        })
     }
 }

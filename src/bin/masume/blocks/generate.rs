@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Outcome};
 use crate::output::{Output, OutputArg};
-use masume::blocks::Board;
+use masume::blocks::{Board, Size};
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -21,19 +21,19 @@ pub struct Args {
     /// Write each board into this folder, as 0000.txt for seed 0
     #[arg(long, conflicts_with = "output")]
     dir: Option<PathBuf>,
-    /// The rows and columns
-    #[arg(long, value_name = "N", default_value_t = 50, value_parser = super::board_size())]
-    size: u8,
+    /// Rows by columns, such as 16x50, or one number for a square
+    #[arg(long, default_value = "50")]
+    size: Size,
     #[command(flatten)]
     output: OutputArg,
 }
 
 pub fn run(args: Args) -> Outcome {
-    let board = |seed| Board::generate(seed, args.size.into());
-    let Some(dir) = &args.dir else { return args.output.open()?.print(board(args.seed)?) };
+    let board = |seed| Board::random(seed, args.size);
+    let Some(dir) = &args.dir else { return args.output.open()?.print(board(args.seed)) };
     std::fs::create_dir_all(dir).map_err(|error| Failure::writing(dir.display(), error))?;
     let mut seeds = args.seeds.map_or(args.seed..=args.seed, |seeds| seeds.start..=seeds.end - 1);
     seeds.try_for_each(|seed| {
-        Output::create(&dir.join(format!("{seed:04}.txt")))?.print(board(seed)?)
+        Output::create(&dir.join(format!("{seed:04}.txt")))?.print(board(seed))
     })
 }

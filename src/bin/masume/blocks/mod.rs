@@ -58,7 +58,3 @@ fn seeds(text: &str) -> Result<Range<u64>, &'static str> {
         .filter(|range| !range.is_empty())
         .ok_or("give a range such as 0..100, which leaves out its end")
 }
-
-fn board_size() -> clap::builder::RangedI64ValueParser<u8> {
-    clap::value_parser!(u8).range(1..=masume::blocks::MAX_ROWS as i64)
-}

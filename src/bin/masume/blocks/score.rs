@@ -40,22 +40,33 @@ pub struct Args {
 
 /// A board, and its answer or the fault in it.
 pub fn judge(board: &Path, answer_path: &Path) -> Outcome<(Board, Result<Answer, TextError>)> {
+    refuse_two_pipes(board, answer_path)?;
     let (first, answer) = (Source::new(Some(board)), Source::new(Some(answer_path)));
-    if first.is_stdin() && answer.is_stdin() {
-        return Err(Failure::new("only one of the board and the answer can be standard input"));
-    }
-    let board = super::read_board(&first).map_err(|failure| match are_swapped(board, answer_path) {
-        true => Failure::new(format!(
-            "{} is an answer to the board {}, so the arguments look swapped; give the board first",
-            first.name, answer.name
-        )),
-        false => failure,
-    })?;
+    let board =
+        super::read_board(&first).map_err(|failure| or_swapped(failure, board, answer_path))?;
     let verdict = match Answer::read(&board, answer.open()?) {
         Err(Error::Text(fault)) => Err(*fault),
         other => Ok(answer.check(other)?),
     };
     Ok((board, verdict))
+}
+
+pub fn refuse_two_pipes(board: &Path, answer: &Path) -> Outcome {
+    match [board, answer].iter().all(|&path| Source::new(Some(path)).is_stdin()) {
+        true => Err(Failure::new("only one of the board and the answer can be standard input")),
+        false => Ok(()),
+    }
+}
+
+/// The failure to read a board, or its likely cause.
+pub fn or_swapped(failure: Failure, board: &Path, answer: &Path) -> Failure {
+    let [first, second] = [board, answer].map(|path| Source::new(Some(path)).name);
+    match are_swapped(board, answer) {
+        true => Failure::new(format!(
+            "{first} is an answer to the board {second}, so the arguments look swapped; give the board first"
+        )),
+        false => failure,
+    }
 }
 
 /// Whether the first file is a legal answer to the second. Only files can be read twice.

@@ -1,19 +1,23 @@
 //! `masume blocks solve`
 
+use super::score::{or_swapped, refuse_two_pipes};
 use crate::failure::{Outcome, say};
+use crate::input::Source;
 use crate::job::{Job, JobArgs};
 use crate::progress::Progress;
 use crate::{interrupt, options};
-use masume::blocks::{self, Board, SolveOptions};
+use masume::blocks::{self, Answer, Board, SolveOptions};
 use masume::draw::Scene;
 use masume::text::Alphabet;
 use std::io::IsTerminal;
 use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 /// Search for the best answer
 ///
-/// Prints the answer, and `Score = N` on standard error. Ctrl-C gives the best answer so far.
+/// Prints the answer, and `Score = N` on standard error. If it proves that no answer is better, it
+/// adds `Optimal` and ends at once. Ctrl-C gives the best answer so far.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  masume blocks gen | masume blocks solve --time 1")]
 pub struct Args {
@@ -23,6 +27,9 @@ pub struct Args {
     /// Moves to try on each thread, in place of --time. The answer is then reproducible
     #[arg(long, value_name = "N", conflicts_with = "time")]
     iterations: Option<u64>,
+    /// An answer to improve. The result is never worse
+    #[arg(long, value_name = "ANSWER", conflicts_with = "each")]
+    start: Option<PathBuf>,
     /// Another seed gives another search
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
@@ -35,15 +42,30 @@ pub struct Args {
 
 pub fn run(args: Args, started: Instant) -> Outcome {
     let mut started = Some(started);
+    let board_path = args.job.input.file.as_deref().unwrap_or(Path::new("-"));
+    if let Some(path) = &args.start {
+        refuse_two_pipes(board_path, path)?;
+    }
     args.job.run(Alphabet::Blocks, |input, job| {
-        let board = job.source.check(Board::load(input))?;
+        let board = job.source.check(Board::load(input));
+        let start = match &args.start {
+            Some(path) => {
+                read_start(&board.map_err(|failure| or_swapped(failure, board_path, path))?, path)?
+            }
+            None => Answer::unchanged(&board?),
+        };
         // The time that a person takes to type a board is not the solver's.
         let typed = job.source.is_stdin() && std::io::stdin().is_terminal();
-        solve(&args, &board, started.take().filter(|_| !typed).unwrap_or_else(Instant::now), job)
+        solve(&args, &start, started.take().filter(|_| !typed).unwrap_or_else(Instant::now), job)
     })
 }
 
-fn solve(args: &Args, board: &Board, started: Instant, job: &mut Job<'_>) -> Outcome {
+fn read_start(board: &Board, path: &Path) -> Outcome<Answer> {
+    let source = Source::new(Some(path));
+    source.check(Answer::read(board, source.open()?))
+}
+
+fn solve(args: &Args, start: &Answer, started: Instant, job: &mut Job<'_>) -> Outcome {
     let (options, template) = match args.iterations {
         Some(iterations) => (SolveOptions::iterations(iterations), "{elapsed}, best {msg}"),
         None => (
@@ -56,7 +78,7 @@ fn solve(args: &Args, board: &Board, started: Instant, job: &mut Job<'_>) -> Out
 
     let mut progress = Progress::new(args.time.as_millis() as u64, template);
     let solution = interrupt::polled(|| {
-        blocks::solve_watched(board, &options, |best| {
+        blocks::solve_from(start, &options, |best| {
             progress.set(started.elapsed().as_millis() as u64, best.to_string());
             if interrupt::pressed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })
@@ -66,6 +88,9 @@ fn solve(args: &Args, board: &Board, started: Instant, job: &mut Job<'_>) -> Out
         |output| {
             write!(output, "{}", solution.answer).and_then(|()| output.flush())?;
             say(format_args!("Score = {}", solution.score.total()));
+            if solution.optimal {
+                say("Optimal");
+            }
             Ok(())
         },
         |form, title| Ok(Scene::solution(form, title, &solution)),

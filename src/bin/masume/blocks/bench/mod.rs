@@ -9,7 +9,7 @@ use crate::output::{Output, OutputArg};
 use crate::picture::{Picture, PictureArg};
 use crate::progress::Progress;
 use crate::{interrupt, options};
-use masume::blocks::Board;
+use masume::blocks::{Board, Size};
 use masume::draw::{BenchRow, Form, write_bench};
 use results::{Entry, Results};
 use std::ffi::OsString;
@@ -34,9 +34,9 @@ pub struct Args {
     /// The time for each board
     #[arg(long, value_name = "SECONDS", value_parser = options::seconds, default_value = "10")]
     time: Duration,
-    /// The boards' rows and columns
-    #[arg(long, value_name = "N", default_value_t = 50, value_parser = super::board_size())]
-    size: u8,
+    /// The boards' rows by columns, such as 16x50, or one number for a square
+    #[arg(long, default_value = "50")]
+    size: Size,
     /// Write each board's result to FILE, as JSON
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -123,7 +123,7 @@ fn run_all(args: &Args, solver: &[OsString]) -> Outcome<Vec<Entry>> {
     let (seeds, (sender, finished)) = (Mutex::new(args.seeds.clone()), mpsc::channel());
     let next_seed = || seeds.lock().ok()?.next().filter(|_| !interrupt::pressed());
     let run_board = |seed| {
-        let board = Board::generate(seed, args.size.into())?;
+        let board = Board::random(seed, args.size);
         let trial = trial::run(solver, &board, args.time).map_err(|error| {
             Failure::new(format!("cannot run {}: {error}", solver[0].display()))
         })?;

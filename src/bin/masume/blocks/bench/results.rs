@@ -4,22 +4,33 @@ use super::trial::Trial;
 use crate::failure::{Failure, Outcome};
 use crate::input::Source;
 use crate::output::Output;
-use masume::blocks::{Answer, Board};
-use serde::{Deserialize, Serialize};
+use masume::blocks::{Answer, Board, Size};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::io;
 use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
 /// Files of every earlier version must keep loading.
-const FORMAT_VERSION: u64 = 1;
+const FORMAT_VERSION: u64 = 2;
+
+/// A square's size is a number, as in format 1. An oblong's is text.
+fn write_size<S: Serializer>(size: &Size, to: S) -> Result<S::Ok, S::Error> {
+    if size.rows() == size.cols() { size.rows().serialize(to) } else { to.collect_str(size) }
+}
+
+fn read_size<'de, D: Deserializer<'de>>(from: D) -> Result<Size, D::Error> {
+    let value = serde_json::Value::deserialize(from)?;
+    value.as_str().map_or_else(|| value.to_string().parse(), str::parse).map_err(de::Error::custom)
+}
 
 #[derive(Serialize, Deserialize)]
 pub struct Results {
     format_version: u64,
     pub solver: Vec<String>,
     pub time_limit: f64,
-    size: u8,
+    #[serde(serialize_with = "write_size", deserialize_with = "read_size")]
+    size: Size,
     pub boards: Vec<Entry>,
 }
 
@@ -49,9 +60,10 @@ impl Entry {
 }
 
 impl Results {
-    pub fn new(solver: Vec<String>, time: Duration, size: u8, boards: Vec<Entry>) -> Results {
+    pub fn new(solver: Vec<String>, time: Duration, size: Size, boards: Vec<Entry>) -> Results {
         Results {
-            format_version: FORMAT_VERSION,
+            // A file has the oldest format that can hold it.
+            format_version: if size.rows() == size.cols() { 1 } else { FORMAT_VERSION },
             solver,
             time_limit: time.as_secs_f64(),
             size,
@@ -65,7 +77,7 @@ impl Results {
     }
 
     /// Loads results, which must share boards with a run of this size and these seeds.
-    pub fn load_comparable(path: &Path, size: u8, seeds: &Range<u64>) -> Outcome<Results> {
+    pub fn load_comparable(path: &Path, size: Size, seeds: &Range<u64>) -> Outcome<Results> {
         let source = Source::new(Some(path));
         let refuse = |why: String| Failure::new(format!("{}: {why}", source.name));
         let foreign =
@@ -73,11 +85,12 @@ impl Results {
         let decoded = encoding_rs_io::DecodeReaderBytes::new(source.open()?);
         let value: serde_json::Value =
             serde_json::from_reader(io::BufReader::new(decoded)).map_err(foreign)?;
-        if let Some(version) =
-            value["format_version"].as_u64().filter(|&version| version != FORMAT_VERSION)
+        if let Some(version) = value["format_version"]
+            .as_u64()
+            .filter(|version| !(1..=FORMAT_VERSION).contains(version))
         {
             return Err(refuse(format!(
-                "its format version is {version}, and this masume reads {FORMAT_VERSION}; use a newer masume"
+                "its format version is {version}, and this masume reads up to {FORMAT_VERSION}; use a newer masume"
             )));
         }
         let results = Results::deserialize(value).map_err(foreign)?;
