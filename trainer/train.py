@@ -1,83 +1,74 @@
-"""Trains the optimiser's network by self-play on a GPU. docs/training.md has the method."""
+"""Trains the optimiser's network by self-play. docs/training.md has the method."""
 
 import argparse
 import time
-from dataclasses import fields
 from pathlib import Path
 
 import torch
-from boards import Dealer
 from model import Model
-from selfplay import Kernels, Rules
+from selfplay import Game, mean_score, play
+from torch import Tensor
+from weights import decode, encode
+
+# Far from the seeds that scores are reported on.
+FIRST_SEED = 1 << 32
+# Dense layers learn more slowly than tables. Each of their weights takes part in every value.
+RATE_SHARES = {"mix": 0.5, "head_in": 0.5, "outputs": 0.5, "lookahead_in": 0.2, "deep": 0.05, "lookahead_out": 0.1}
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     add = parser.add_argument
-    add("output", type=Path, help="where to write the checkpoint")
-    add("--resume", type=Path, help="a checkpoint to start from")
-    add("--seconds", type=float, default=300)
-    add("--games", type=int, default=396, help="boards played at once")
-    add("--batch", type=int, default=22, help="boards for each update")
-    add("--samples", type=int, default=16, help="borders to learn from at each step, at most 32")
-    add("--rate", type=float, default=0.007, help="the highest learning rate")
-    add("--outlook-rate", type=float, default=0.1, help="its share for the outlook")
-    add("--decay", type=float, default=0.02)
-    add("--optimism", type=float, default=15, help="the most that a bad surprise counts for")
-    add("--drift-weight", type=float, default=0.03, help="the weight of the whole beam's error")
-    add("--unusual", type=float, default=0.08, help="the share of boards of other shapes")
-    add("--test-widths", type=int, nargs="*", default=[256])
-    for field in fields(Rules):
-        add("--" + field.name.strip("_").replace("_", "-"), dest=field.name, type=field.type, default=field.default)
+    add("output", type=Path, help="where to write the weights")
+    add("--resume", type=Path, help="weights to start from, in place of random ones")
+    add("--seconds", type=float, default=600, help="how long to train")
+    add("--device", default="cpu", help="where PyTorch works, such as cuda")
+    add("--size", default="50", help="the boards' rows and columns")
+    add("--boards", type=int, default=8, help="boards to play with the same weights")
+    add("--width", type=int, default=32, help="the beam's width")
+    add("--steps", type=int, default=200, help="steps of each board to learn from")
+    add("--samples", type=int, default=8, help="borders to take from each step")
+    add("--rate", type=float, default=0.005, help="the highest learning rate")
+    add("--optimism", type=float, default=15, help="the most points that a bad surprise counts for")
     return parser.parse_args()
 
 
-def main(device: str = "cuda") -> None:
-    args = parse_arguments()
-    torch.set_default_device(device)
-    torch.set_float32_matmul_precision("high")
-    torch.manual_seed(0)
-    dealer = Dealer()
-    test_boards = dealer.deal(2 * args.games, 0.0)
-    model = Model()
-    rules = Rules(*(getattr(args, field.name) for field in fields(Rules)))
-    if args.resume:
-        model.load_state_dict(torch.load(args.resume))
-        torch.seed()
-    kernels = Kernels(model, args.samples)
-    matrices = [model.mix, model.head_in, model.head_out, model.outputs]
-    slow = {id(p) for p in (*matrices, *model.outlook.parameters())}
-    groups = [
-        {"params": [p for p in model.parameters() if id(p) not in slow], "share": 1.0},
-        {"params": matrices, "share": 0.5},
-        {"params": list(model.outlook.parameters()), "share": args.outlook_rate},
-    ]
-    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=args.decay, fused=True)
+def loss(model: Model, game: Game, optimism: float) -> Tensor:
+    # A beam replaces its unlucky borders, so a disaster says little more than a setback.
+    target = game.value + game.error.clamp(min=-optimism)
+    return game.centred(model(game) - target).square().mean()
 
-    started, rounds, updates, reported = time.monotonic(), 0, 0, 0.0
-    scores, errors = [], []
+
+def main() -> None:
+    args = parse_arguments()
+    torch.set_default_device(args.device)
+    torch.manual_seed(0)
+    model = Model(decode(args.resume.read_text()) if args.resume else None)
+    groups = [{"params": [weights], "share": RATE_SHARES.get(name, 1)} for name, weights in model.weights.items()]
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=0.02)
+
+    def save() -> None:
+        text = encode(model.rows())
+        args.output.write_text(text)
+        print(f"{played} boards played: a beam of 64 scores {mean_score(text, 100, 64):.1f}", flush=True)
+
+    played = 0
+    save()
+    started, reports = time.monotonic(), 1
     while (done := (time.monotonic() - started) / args.seconds) < 1:
-        games = kernels.play(model, dealer.deal(args.games, args.unusual), rules, record=True)
-        scores.append(games.scores[games.boards.usual].float().mean().item())
-        for first in range(0, args.games, args.batch):
-            updates += 1
+        if done > reports / 5:
+            save()
+            reports += 1
+        options = {name: getattr(args, name) for name in ("boards", "size", "width", "steps", "samples")}
+        for game in play(encode(model.rows()), seed=FIRST_SEED + played, **options):
+            played += 1
             for group in optimiser.param_groups:
-                group["lr"] = args.rate * group["share"] * min(updates / 100, 1, 1.5 * (1 - done) + 0.01)
+                group["lr"] = args.rate * group["share"] * min(played / 50, 1, 1.5 * (1 - done))
             optimiser.zero_grad()
-            some = slice(first, first + args.batch)
-            errors.append(kernels.learn(model, games, some, args.drift_weight, args.optimism))
+            loss(model, game, args.optimism).backward()
             optimiser.step()
-        rounds += 1
-        if done >= reported + 0.16:
-            reported = done
-            score, error = sum(scores) / len(scores), torch.stack(errors).mean()
-            print(f"{rounds} rounds, {time.monotonic() - started:.0f} s: {score:.0f}, error {error:.2f}", flush=True)
-            scores, errors = [], []
-            torch.save(model.state_dict(), args.output)
-    torch.save(model.state_dict(), args.output)
-    for width in args.test_widths:
-        games = kernels.play(model, test_boards, Rules(width=width, crowding=1), record=False)
-        print(f"width {width}: {games.scores.float().mean():.1f}", flush=True)
+            model.keep_in_range()
+    save()
 
 
 if __name__ == "__main__":
