@@ -3,9 +3,9 @@
 
 use clap::Parser;
 use masume::blocks::{Board, Size};
-use masume::search::beam::Beam;
 use masume::search::beam::bias::Bias;
 use masume::search::beam::border::Border;
+use masume::search::beam::{Beam, middle};
 use masume::search::maths::Random;
 use masume::search::model::pieces::{Column, Piece, all_pieces};
 use masume::search::network::features::{
@@ -107,7 +107,7 @@ fn errors(steps: &[Step]) -> Vec<Vec<Option<f32>>> {
 }
 
 /// A border after `piece`, as rows of the feature table.
-fn describe(border: &Border, piece: &Piece) -> Value {
+fn describe(border: &Border, piece: &Piece, cols: usize) -> Value {
     let mut features = Features::EMPTY;
     features.describe::<Row>(&[*border], piece.blocks_placed());
     let (ids, summary) = (features.group_ids(), features.summaries[0]);
@@ -128,12 +128,14 @@ fn describe(border: &Border, piece: &Piece) -> Value {
         let size = border.largest[colour].min(SIZE_CAP) as u8;
         [group_row(colour as u8, 2, size), size]
     });
+    let in_middle = middle::contains(piece.next_column(), cols);
+    let penalty = if in_middle { middle::penalty(border, summary.closed) } else { 0 };
     json!({
         "runs": Vec::from_iter(features.run_groups().iter().enumerate().map(run)),
         "groups": Vec::from_iter(open.chain(closed)),
         "step_rows": [part::SLACK + summary.slack_row, part::TOP + summary.top_row],
         "column": piece.next_column(),
-        "guess": first_guess(border, &summary) as f32 / POINT as f32,
+        "guess": (first_guess(border, &summary) - penalty) as f32 / POINT as f32,
     })
 }
 
@@ -165,7 +167,7 @@ fn game(args: &Args, weights: &Weights, seed: u64) -> Value {
         );
         for _ in 0..args.samples.min(known.len()) {
             let ((child, border), error) = known.swap_remove(random.below(known.len()));
-            let mut sample = describe(border, &pieces[index]);
+            let mut sample = describe(border, &pieces[index], board.len());
             (sample["step"], sample["value"], sample["error"]) =
                 (lesson.into(), children[*child].1.into(), error.into());
             samples.push(sample);

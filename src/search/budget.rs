@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 #[derive(Clone, Copy, Debug)]
 pub enum Limit {
     Deadline(Instant),
-    /// Borders valued plus shifts tried. The clock is never read, so the answer is reproducible.
+    /// Borders valued, and other work by what it costs beside that. The clock is never read, so the answer is reproducible.
     Work(u64),
 }
 

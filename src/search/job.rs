@@ -47,15 +47,17 @@ impl<'a> Job<'a> {
         }
         let rows = height(self.board);
         if rows <= exact::MOST_ROWS {
-            // On random boards the exact search takes about this much work. It varies tenfold.
-            let a_piece = f64::from(power(2.0, 1.5 * rows as f32 - 16.0));
+            // On random boards the exact search takes about this much work, give or take tenfold.
+            // The columns at the edges are cheap, so a narrow board counts as lower.
+            let rows = rows as f32 * (1.0 - 1.0 / self.board.len() as f32);
+            let a_piece = f64::from(power(2.0, 1.5 * rows - 15.0));
             let share =
                 |work_a_piece: f64| work_a_piece * pieces.len() as f64 / budget.expected_work();
             let is_likely = share(a_piece) < 10.0;
             if is_likely {
                 // A good score lets it drop states, and stands if it gives up.
                 let share = share(50.0 + a_piece / 8.0).min(0.3);
-                best = budget.lend(share, |budget| self.improve(best, budget, report));
+                best = budget.lend(share, |budget| self.improve(best, !self.seed, budget, report));
             }
             // Growing or freeing a large table cannot be interrupted, so some time stays in hand.
             let share = if is_likely { 0.9 } else { 0.02 };
@@ -66,16 +68,22 @@ impl<'a> Job<'a> {
                 return Outcome { best, optimal: true };
             }
         }
-        let best = budget.lend(1.0, |budget| self.improve(best, budget, report));
+        let best = budget.lend(1.0, |budget| self.improve(best, self.seed, budget, report));
         Outcome { optimal: best.score == blocks(self.board), best }
     }
 
     /// The heuristic search, on all threads.
-    fn improve(&self, start: Scored, budget: &mut Budget<'_>, report: Report<'_>) -> Scored {
+    fn improve(
+        &self,
+        start: Scored,
+        seed: u64,
+        budget: &mut Budget<'_>,
+        report: Report<'_>,
+    ) -> Scored {
         let setup = Setup {
             backend: self.backend,
             board: self.board,
-            seed: self.seed,
+            seed,
             tuning: &self.tuning,
             weights: self.weights,
             report,

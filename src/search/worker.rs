@@ -22,7 +22,7 @@ const NODES: usize = 12_800;
 const NODES_A_COLUMN: std::ops::RangeInclusive<usize> = 16..=256;
 /// Pairs of halves that cost as much as one unit of work.
 const PAIRS_A_UNIT: usize = 16;
-/// And shifts that the annealer tries.
+/// Shifts of the annealer that cost as much as one unit of work.
 const TRIES_A_UNIT: usize = 4;
 
 /// Gets the scores of a worker's best boards as they rise, on that worker's thread.
@@ -193,7 +193,7 @@ impl<'a, 'b> Worker<'a, 'b> {
             ((f64::from(tuning.sweeps) * (tries_a_column / 20.0).sqrt()) as usize).clamp(2, 400);
         let [narrowest, widest] = [tuning.narrowest, tuning.widest].map(|width| width as usize);
         let mut window = cols..cols;
-        while self.budget.used() < until {
+        while self.budget.used() < until && self.has_work() {
             let time = ((self.budget.used() - start) / (until - start)) as f32;
             let beta = tuning.beta.at(time);
             // Windows move right, so that little has to be worked out again between them. They may

@@ -42,6 +42,13 @@ fn a_start_is_kept_as_it_is_unless_it_is_beaten() {
 }
 
 #[test]
+fn a_contest_answer_in_place_of_the_board_is_named() {
+    let folder = folder_with(&[("board", &result("blocks gen", ""))]);
+    run_in(folder.path(), "blocks solve board --iterations 3000 -o answer", "");
+    assert_refused(run_in(folder.path(), "blocks solve answer --start board", ""), "swapped");
+}
+
+#[test]
 fn score_rejects_with_a_reason_and_status_1() {
     let folder = folder_with(&[("board", "oo\n.x\n")]);
     let rejected = run_in(folder.path(), "blocks score board -", "oo\nxx\n");

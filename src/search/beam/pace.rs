@@ -30,7 +30,8 @@ impl Speed {
 pub struct Pace<'a> {
     speed: &'a mut Speed,
     pub used: f64,
-    /// Both run a little past the beam's end. Otherwise a small delay would ruin its last columns.
+    /// `until` and `effort_left` run a little past the beam's end. Otherwise a small delay would
+    /// ruin its last columns.
     until: f64,
     effort_left: f64,
     widest: usize,

@@ -59,7 +59,8 @@ impl Default for Shortlist {
 }
 
 /// A few bits each of the step, the drop, and the cells of the piece that touch their own colour.
-/// One more says whether the piece hides a cell of `solid` without touching it.
+/// One more says whether the piece hides a cell of `solid`, the groups that are not tiny,
+/// without touching it.
 #[inline(always)]
 fn kind(border: &Border, solid: u64, piece: &Piece, drop: u8) -> u16 {
     let row = piece.row - drop;

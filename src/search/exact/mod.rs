@@ -21,18 +21,22 @@ use table::{Entry, Table};
 const BATCH: usize = 512;
 /// States looked up that cost as much as one unit of work.
 const STATES_A_UNIT: usize = 8;
+/// A state has a successor for each subset of a piece's runs, and time is checked only between states.
+const MOST_RUNS: usize = 12;
 /// The trail then takes 500 MB.
 const MOST_MOVES: usize = 1 << 27;
 
 /// The best board, which is `known` unless there is a better one. It gives up if that would take
-/// more than the budget or too much memory. No block may be over row `MOST_ROWS`.
+/// more than the budget or too much memory. The board is at most `MOST_ROWS` high.
 pub fn optimum(
     backend: Backend,
     board: &[Column],
     known: &Scored,
     budget: &mut Budget<'_>,
 ) -> Option<Scored> {
-    backend.run(Exact { pieces: &all_pieces(board), known, budget })
+    let pieces = &all_pieces(board);
+    pieces.iter().all(|piece| piece.runs.len() <= MOST_RUNS).then_some(())?;
+    backend.run(Exact { pieces, known, budget })
 }
 
 /// The rows in which `pieces`, the rest of a column, can land each colour after a drop of `under`.
@@ -81,7 +85,7 @@ impl Exact<'_, '_> {
     #[inline(always)]
     fn expand(&mut self, parents: &[Entry], step: &Step<'_>, table: &mut Table) -> Option<()> {
         table.clear(parents.len())?;
-        let mut children = Vec::new();
+        let (mut children, mut subsets) = (Vec::new(), 0);
         for (index, parent) in parents.iter().enumerate() {
             parent.state.successors(
                 step,
@@ -98,9 +102,11 @@ impl Exact<'_, '_> {
                     }
                 },
             );
-            if children.len() >= BATCH || index + 1 == parents.len() {
+            // Successors that are dropped at once take time too.
+            subsets += 1 << step.piece.runs.len();
+            if children.len().max(subsets / 4) >= BATCH || index + 1 == parents.len() {
                 table.offer(&children)?;
-                self.spend(children.len())?;
+                self.spend(children.len().max(std::mem::take(&mut subsets) / 4))?;
                 children.clear();
             }
         }
@@ -117,7 +123,7 @@ impl Exact<'_, '_> {
                 #[inline(always)]
                 |state| weaker.push(Entry { state, ..entry }),
             );
-            if weaker.len() >= BATCH || index + 1 == table.entries.len() {
+            if weaker.len() >= BATCH || index % BATCH == 0 || index + 1 == table.entries.len() {
                 table.prefetch(&weaker);
                 self.spend(weaker.len())?;
                 for entry in weaker.drain(..) {
@@ -157,7 +163,8 @@ impl Kernel for Exact<'_, '_> {
             }
 
             trail.push(parents.iter().map(|entry| entry.from).collect());
-            // The first columns and the last are the cheapest, so this seldom gives up in vain.
+            // It gives up once its pace so far would need 1.5 budgets. The margin is for the last
+            // columns, where the known score prunes most states.
             let used = self.budget.used();
             let needed = (used - started) * pieces.len() as f64 / (index + 1) as f64;
             (started + needed < 1.5 && trail.moves() < MOST_MOVES).then_some(())?;

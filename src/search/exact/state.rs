@@ -14,8 +14,9 @@ const DONE: u32 = 1 << 31;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct State {
     cells: [u32; 2],
-    /// Over the rows it has the drop of the last piece.
+    /// The lowest cell of each group. Bits from `MOST_ROWS` on hold the drop of the last piece.
     lowest: u32,
+    /// The highest cell of each group.
     highest: u32,
 }
 

@@ -12,7 +12,8 @@ pub struct Entry {
     pub from: Move,
 }
 
-/// A hash table. A slot has 8 bits of a hash, over the index of an entry plus one.
+/// A hash table. A slot's low 24 bits are an entry's index plus one, or 0 if it is free. Its
+/// high 8 bits are from the state's hash, so that few other entries are loaded.
 #[derive(Default)]
 pub struct Table {
     pub entries: Vec<Entry>,

@@ -75,3 +75,9 @@ fn a_larger_board_has_one_optimum_from_either_edge() {
 fn it_claims_nothing_when_the_budget_is_too_small() {
     assert!(search(&random_board(20, 20, 50, 0), 0, 1000).is_none());
 }
+
+#[test]
+fn a_piece_of_many_stripes_is_declined_whatever_the_budget() {
+    let stripes = 0x155_5555;
+    assert!(search(&[[stripes, stripes << 1], [4, 0]], 0, u64::MAX).is_none());
+}

@@ -61,7 +61,7 @@ pub fn refuse_two_pipes(board: &Path, answer: &Path) -> Outcome {
 /// The failure to read a board, or its likely cause.
 pub fn or_swapped(failure: Failure, board: &Path, answer: &Path) -> Failure {
     let [first, second] = [board, answer].map(|path| Source::new(Some(path)).name);
-    match are_swapped(board, answer) {
+    match are_swapped(board, answer) && super::read_board(&Source::new(Some(board))).is_err() {
         true => Failure::new(format!(
             "{first} is an answer to the board {second}, so the arguments look swapped; give the board first"
         )),

@@ -46,18 +46,24 @@ pub fn run(args: Args, started: Instant) -> Outcome {
     if let Some(path) = &args.start {
         refuse_two_pipes(board_path, path)?;
     }
-    args.job.run(Alphabet::Blocks, |input, job| {
-        let board = job.source.check(Board::load(input));
+    let mut has_board = false;
+    let outcome = args.job.run(Alphabet::Blocks, |input, job| {
+        let board = job.source.check(Board::load(input))?;
+        has_board = true;
         let start = match &args.start {
-            Some(path) => {
-                read_start(&board.map_err(|failure| or_swapped(failure, board_path, path))?, path)?
-            }
-            None => Answer::unchanged(&board?),
+            Some(path) => read_start(&board, path)?,
+            None => Answer::unchanged(&board),
         };
         // The time that a person takes to type a board is not the solver's.
         let typed = job.source.is_stdin() && std::io::stdin().is_terminal();
         solve(&args, &start, started.take().filter(|_| !typed).unwrap_or_else(Instant::now), job)
-    })
+    });
+    match &args.start {
+        Some(path) if !has_board => {
+            outcome.map_err(|failure| or_swapped(failure, board_path, path))
+        }
+        _ => outcome,
+    }
 }
 
 fn read_start(board: &Board, path: &Path) -> Outcome<Answer> {
