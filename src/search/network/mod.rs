@@ -67,9 +67,11 @@ impl Batch {
 pub struct Network<'a> {
     weights: &'a Weights,
     lookahead: Lookahead,
-    /// The rows of the first columns, once they are worked out. The last entry serves all later columns.
+    /// The rows of the first columns, once they are worked out. The last entry serves any other.
     columns: Vec<Option<Box<ColumnRows>>>,
     current: usize,
+    /// The columns that it has been prepared for so far.
+    visits: usize,
     head_bias: Row,
 }
 
@@ -85,6 +87,7 @@ impl<'a> Network<'a> {
             lookahead: Lookahead::default(),
             columns,
             current: 0,
+            visits: 0,
             head_bias: Row::default(),
         }
     }
@@ -95,9 +98,12 @@ impl<'a> Network<'a> {
         // The bias also takes off what the digits of a pool of zeros give.
         let bias = V::load(&self.weights.rows[at::BIAS + columns_left(board, column)]);
         self.head_bias = bias.sub(self.head(&pool_digits(&Row::default()))).store();
-        self.current = column.min(COLUMNS_TO_REMEMBER);
+        self.visits += 1;
+        // New memory costs more than working a column out a few times, so a short search keeps none.
+        let is_kept = self.visits > 3 * board.len() && column < COLUMNS_TO_REMEMBER;
+        self.current = if is_kept { column } else { COLUMNS_TO_REMEMBER };
         let rows = &mut self.columns[self.current];
-        if rows.is_none() || column >= COLUMNS_TO_REMEMBER {
+        if rows.is_none() || !is_kept {
             let rows = rows.get_or_insert_with(|| Box::new([Row::default(); _]));
             self.lookahead.fill::<V>(self.weights, board, column, &mut **rows);
         }

@@ -131,7 +131,7 @@ fn a_border_has_the_same_value_in_any_batch() {
 
 #[test]
 fn a_column_looks_the_same_to_the_network_in_any_order() {
-    // The last columns are not remembered.
+    // The early visits and the last columns are not remembered.
     let (board, (borders, placed)) = (random_board(12, 140, 50, 0), rivals(12, 50, 1, 9));
     let in_order = |order: &[usize]| {
         let (mut network, mut batch, mut all) = (Network::new(trained()), Batch::new(), [0; 20]);
@@ -141,7 +141,7 @@ fn a_column_looks_the_same_to_the_network_in_any_order() {
         }
         all
     };
-    let jumping = Vec::from_iter((0..40).map(|step| step * 7 % 20));
+    let jumping = Vec::from_iter((0..480).map(|step| step * 7 % 20));
     assert_eq!(in_order(&jumping), in_order(&Vec::from_iter(0..20)));
 }
 
