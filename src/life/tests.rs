@@ -1,7 +1,9 @@
 use super::*;
+use crate::cycle::Cycle;
 use crate::testing::{check, edges, grids, on_every_backend, random_grid};
-use crate::{Error, Grid};
+use crate::{BitGrid, Edge, Error, Grid};
 use proptest::prelude::*;
+use std::ops::ControlFlow;
 
 fn naive(grid: &Grid<u8>, rule: Rule, edge: Edge) -> Grid<u8> {
     Grid::from_fn(grid.rows(), grid.cols(), |row, col| {

@@ -32,7 +32,7 @@ impl Rule {
     }
 
     /// The rule between grids that are stored inverted before the step, after it, or both.
-    pub(super) fn inverted(self, before: bool, after: bool) -> Rule {
+    pub(crate) fn inverted(self, before: bool, after: bool) -> Rule {
         let set = |alive: bool| {
             let next = |n: u32| self.next(alive != before, if before { 8 - n } else { n }) != after;
             (0..=8).map(|n| u16::from(next(n)) << n).sum()

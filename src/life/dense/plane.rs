@@ -1,7 +1,7 @@
 //! The open plane: a bounded field, given fresh margins every few generations.
 
-use super::Rule;
 use super::field::Field;
+use crate::life::Rule;
 use crate::{BitGrid, Edge, Error, Result};
 
 /// Generations between crops. Nothing moves more than a cell a generation, so it is the margin too.

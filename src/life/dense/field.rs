@@ -1,8 +1,8 @@
 //! A grid laid out so that one flat, vectorised loop steps all of it.
 
-use super::Rule;
 use crate::cpu::{self, vectorised};
 use crate::grid::or_shifted;
+use crate::life::Rule;
 use crate::{BitGrid, Edge, memory};
 
 /// Rows of bits with a ghost cell on each side, between two ghost rows and two spare ones.
