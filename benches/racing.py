@@ -30,9 +30,10 @@ def print_heading() -> None:
     print("\n| job | masume, ms | fastest peer | peer, ms | ratio | target |\n" + "|---" * 6 + "|")
 
 
-def race(job: str, target: float, ours: Timer, peers: dict[str, Timer], rounds: int = ROUNDS) -> None:
+def race(job: str, target: float, ours: Timer, peers: dict[str, Timer], rounds: int = ROUNDS) -> float:
     """Takes turns, so that all meet the same noise, and compares the best times."""
     best = np.min([[run() for run in (ours, *peers.values())] for _ in range(rounds)], axis=0) * 1000
     theirs, peer = min(zip(best[1:], peers, strict=True))
     verdict = "" if theirs >= target * best[0] else ", missed"
     print(f"| {job} | {best[0]:.1f} | {peer} | {theirs:.1f} | {theirs / best[0]:.1f}× | {target}×{verdict} |")
+    return float(theirs / best[0])

@@ -30,6 +30,20 @@ pub enum Setting {
     OpenEdge,
     /// A picture of the whole grid.
     Picture,
+    /// [`Options::rule_folders`](crate::life::Options::rule_folders).
+    Rules,
+    /// [`Options::fixed`](crate::life::Options::fixed).
+    Fixed,
+    /// [`Options::max_memory`](crate::life::Options::max_memory).
+    MaxMemory,
+    /// The generations to run, or to look for a cycle in.
+    Steps,
+    /// Only the number of live cells.
+    Population,
+    /// A pattern's place and generation in the output.
+    Position,
+    /// Macrocell as the result's form.
+    ToMacrocell,
 }
 
 impl Setting {
@@ -46,6 +60,13 @@ impl Setting {
             Setting::Rule => "rule",
             Setting::Edge | Setting::OpenEdge => "edge",
             Setting::Picture => "picture",
+            Setting::Rules => "rules",
+            Setting::Fixed => "fixed",
+            Setting::MaxMemory => "max-memory",
+            Setting::Steps => "steps",
+            Setting::Population => "population",
+            Setting::Position => "position",
+            Setting::ToMacrocell => "to",
         }
     }
 
@@ -57,6 +78,7 @@ impl Setting {
             Setting::WidthFirst => Some("wh"),
             Setting::From(form) => Some(form.name()),
             Setting::OpenEdge => Some("open"),
+            Setting::ToMacrocell => Some(Form::Macrocell.name()),
             _ => None,
         }
     }

@@ -56,6 +56,14 @@ pub(crate) fn reserve<T>(vector: &mut Vec<T>, more: usize) {
     }
 }
 
+#[inline]
+pub(crate) fn reserve_map<K: Eq + std::hash::Hash, V>(
+    map: &mut rustc_hash::FxHashMap<K, V>,
+    more: usize,
+) {
+    map.try_reserve(more).unwrap_or_else(|_| refused::<(K, V)>(map.len().saturating_add(more)));
+}
+
 #[cfg(feature = "draw")]
 pub(crate) fn reserve_text(text: &mut String, more: usize) {
     text.try_reserve(more).unwrap_or_else(|_| refused::<u8>(text.len()));

@@ -18,6 +18,8 @@ from ._fall import fall
 from ._files import read_grid, write_grid
 from ._groups import Groups, groups
 from ._life import Cycle, life
+from ._pattern import Box, Motion, Pattern
+from ._repeat import repeat
 
-__all__ = ["Cycle", "Groups", "blocks", "bomber", "count", "fall", "groups", "life", "read_grid", "write_grid"]
+__all__ = ["Box", "Cycle", "Groups", "Motion", "Pattern", "blocks", "bomber", "count", "fall", "groups", "life", "read_grid", "repeat", "write_grid"]
 __version__ = _core.VERSION

@@ -1,13 +1,13 @@
 """`life`"""
 
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypedDict, overload
-
-import numpy as np
+import os
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, TypedDict, overload
 
 from . import _core
-from ._arguments import Edge, thread_count, whole
-from ._cells import NO_TEXT, Array, Cells, GridLike, packed
-from ._text import Text, warn
+from ._arguments import Edge, whole
+from ._cells import Array, GridLike, Values
+from ._pattern import Form, Pattern
+from ._text import warn
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -24,34 +24,51 @@ class _Options(TypedDict, total=False):
     rule: str | None
     edge: Edge | Literal["open"] | None
     mark: str | int | None
+    fixed: Values
+    rules: str | os.PathLike[str] | None
     max_cells: int
+    max_memory: int
     threads: int | None
 
 
+_Input: TypeAlias = GridLike | os.PathLike[str]
+
+
 @overload
-def life(grid: GridLike, steps: int = 1, **options: "Unpack[_Options]") -> Array: ...
+def life(grid: _Input, steps: int = 1, **options: "Unpack[_Options]") -> Array: ...
 @overload
-def life(grid: GridLike, steps: int = 1, *, population: Literal[True], **options: "Unpack[_Options]") -> int: ...
+def life(grid: _Input, steps: int = 1, *, population: Literal[True], **options: "Unpack[_Options]") -> int: ...
 @overload
-def life(grid: GridLike, *, cycle: Literal[True], **options: "Unpack[_Options]") -> Cycle: ...
+def life(grid: _Input, steps: int = 1, *, to: Form, position: bool = False, **options: "Unpack[_Options]") -> str: ...
+@overload
+def life(grid: _Input, *, cycle: Literal[True], **options: "Unpack[_Options]") -> Cycle: ...
 def life(
-    grid: GridLike,
+    grid: _Input,
     steps: int = 1,
     *,
     rule: str | None = None,
     edge: Edge | Literal["open"] | None = None,
     mark: str | int | None = None,
+    fixed: Values = (),
+    rules: str | os.PathLike[str] | None = None,
     population: bool = False,
     cycle: bool = False,
+    to: Form | None = None,
+    position: bool = False,
     max_cells: int = _core.DEFAULT_MAX_CELLS,
+    max_memory: int = _core.DEFAULT_MAX_MEMORY,
     threads: int | None = None,
-) -> Array | int | Cycle:
-    """A Life-like automaton after `steps`, in the type of `grid`. Repeating steps are skipped.
+) -> Array | int | str | Cycle:
+    """A cellular automaton after `steps`, in the type of `grid`. What repeats is computed once.
 
     The live value is `mark`. By default it is whichever of `#O*1` a text grid holds, and all but 0
-    among numbers. The rule is B3/S23 and the edge is bounded, unless `grid` is the text of a
-    pattern file, which has its own. The open plane grows up to `max_cells`, and comes back cropped.
-    `population` returns only the number of live cells, and `cycle` only the `Cycle`.
+    among numbers. Under a rule of more than two states, numbers are states. Cells that are `fixed`
+    never change, and count as dead. The rule is B3/S23 and the edge is bounded, unless `grid` is
+    the text or the `pathlib.Path` of a pattern file, which has its own. `rules` is a folder of
+    `.rule` files. The open plane takes up to `max_memory` MiB, and comes back cropped.
+
+    `population` returns only the number of live cells, `cycle` only the `Cycle`, and `to` the text
+    of a file, as `Pattern.text` does.
 
     >>> life([[0, 0, 0], [1, 1, 1], [0, 0, 0]], 10**18 + 1)
     array([[0, 1, 0],
@@ -60,24 +77,19 @@ def life(
     >>> life("bo$2bo$3o!", rule="B3/S23:T8,8", cycle=True)
     Cycle(onset=0, period=32)
     """
-    steps, max_cells, threads = whole("steps", steps), whole("max_cells", max_cells), thread_count(threads)
+    steps = whole("steps", steps)
     if cycle and (population or steps != 1):
         raise ValueError("cycle runs until the pattern repeats, so it takes neither steps nor population")
-    if not isinstance(rule, str | None):
-        raise TypeError(f"rule must be a string such as 'B3/S23', not {rule!r}")
-    if isinstance(grid, str):
-        pattern = _core.Pattern.read(Text.of(grid, max_cells), None if mark is None else str(mark), rule, edge)
-        cells = NO_TEXT if pattern.is_text else Cells(np.empty((0, 0), np.int64))
-    else:
-        cells = Cells.of(grid)
-        live = None if mark is None else cells.single("mark", mark)
-        # Without a mark any byte but 0 is alive, so booleans need no pass that makes them 1.
-        bits = (packed(cells.marks()), "u") if live is None and not cells.is_text else cells.bits()
-        pattern = _core.Pattern.of(bits, live, rule, edge, max_cells)
-    warn(pattern.notes)
+    if (to or position) and (cycle or population):
+        raise ValueError("to and position write a pattern, so they take neither cycle nor population")
+    start = Pattern(
+        grid, rule=rule, edge=edge, mark=mark, fixed=fixed, rules=rules, max_cells=max_cells, max_memory=max_memory
+    )
     if cycle:
-        return Cycle(*pattern.cycle(threads))
-    later, is_inverted = pattern.after(steps, threads)
-    if is_inverted:
+        return Cycle(*start.cycle(threads=threads)[:2])
+    later = start.after(steps, threads=threads)
+    if later.inverted:
         warn(["the whole open plane is alive, so this is the inverse: it marks the dead cells"])
-    return int(np.count_nonzero(later)) if population else cells.two_state(later, *pattern.states)
+    if to or position:
+        return later.text(to or "rle", position=position)
+    return later.population if population else later.grid()

@@ -12,6 +12,7 @@ mod groups;
 mod life;
 mod names;
 mod reading;
+mod repeat;
 mod running;
 mod writing;
 
@@ -24,13 +25,16 @@ mod _core {
         count::count,
         fall::Fall,
         groups::groups,
-        life::{Pattern, has_bounds},
+        life::Pattern,
         reading::read,
+repeat::repeat,
         writing::write,
     };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const DEFAULT_MAX_MEMORY: u64 = masume::life::DEFAULT_MAX_MEMORY >> 20;
     #[pymodule_export]
     const DEFAULT_MAX_CELLS: u64 = masume::text::DEFAULT_MAX_CELLS;
 }

@@ -1,119 +1,142 @@
-//! `life`
+//! `life` and `Pattern`
 
 use crate::arrays::{self, AnyArray, Array};
 use crate::failure::{Failure, Outcome, worded};
 use crate::reading::Text;
 use crate::{names, running};
-use masume::life::Life;
-use masume::text::{self, Alphabet, ReadOptions, parse_rule};
-use masume::{BitGrid, Edge, Error, Kind, Value};
+use masume::life::{Area, Automaton, Options};
+use masume::read::Form;
+use masume::text::{Alphabet, ReadOptions};
+use masume::{Edge, Error, Kind, Value};
 use pyo3::prelude::*;
+use std::path::{Path, PathBuf};
+
+/// `_pattern.Settings`
+#[derive(FromPyObject)]
+struct Settings<'py> {
+    rule: Option<String>,
+    edge: Option<Bound<'py, PyAny>>,
+    rules: Option<PathBuf>,
+    max_cells: u64,
+    max_memory: u64,
+}
+
+impl Settings<'_> {
+    fn options(&self, file: Option<&Path>) -> PyResult<Options> {
+        let edges = [("bounded", Some(Edge::Bounded)), ("wrap", Some(Edge::Wrap)), ("open", None)];
+        let mut options = Options::default();
+        options.edge = self.edge.as_ref().map(|edge| names::choose("edge", edge, &edges)).transpose()?;
+        options.rule.clone_from(&self.rule);
+        options.max_memory = self.max_memory.saturating_mul(1 << 20);
+        options.look_for_rules(file, self.rules.as_deref());
+        Ok(options)
+    }
+}
 
 /// A pattern, placed in its universe under its rule.
 #[pyclass(frozen, module = "masume._core")]
-pub struct Pattern {
-    life: Life,
-    /// The cells that a generation visits.
-    cells: u64,
-    #[pyo3(get)]
-    is_text: bool,
-    /// The dead value and the live one.
-    #[pyo3(get)]
-    states: (Value, Value),
-    #[pyo3(get)]
-    notes: Vec<String>,
-}
+pub struct Pattern(Automaton);
 
-fn start(
-    pattern: &text::Pattern,
-    rule: Option<&str>,
-    edge: Option<Option<Edge>>,
-) -> masume::Result<Pattern> {
-    let life = pattern.start_with(rule.map(parse_rule).transpose()?, edge)?;
-    let size = |cells: BitGrid| (cells.rows() * cells.cols()) as u64;
-    // The open plane may grow without bound.
-    let cells = life.edge().map_or(u64::MAX, |_| size(life.cells()));
-    let (states, notes) = (pattern.states(), pattern.hints().iter().map(worded).collect());
-    Ok(Pattern {
-        life,
-        cells,
-        is_text: states.kind == Kind::Characters,
-        states: (states.off, states.on),
-        notes,
-    })
-}
+/// Its top, left, rows and columns.
+type Rectangle = (i128, i128, u128, u128);
 
-/// The inner `None` is the open plane.
-fn chosen_edge(edge: Option<Bound<'_, PyAny>>) -> PyResult<Option<Option<Edge>>> {
-    let edges = [("bounded", Some(Edge::Bounded)), ("wrap", Some(Edge::Wrap)), ("open", None)];
-    edge.map(|edge| names::choose("edge", &edge, &edges)).transpose()
+impl Pattern {
+    /// About the cells that a generation visits. An endless universe may grow without bound.
+    fn cells(&self) -> u64 {
+        let Area { rows, cols, .. } = self.0.frame();
+        if self.0.is_finite() { (rows * cols) as u64 } else { u64::MAX }
+    }
 }
 
 #[pymethods]
 impl Pattern {
+    /// The pattern, and notes on what was assumed.
     #[staticmethod]
     fn of(
         py: Python<'_>,
         cells: AnyArray<'_>,
         mark: Option<Value>,
-        rule: Option<&str>,
-        edge: Option<Bound<'_, PyAny>>,
-        max_cells: u64,
-    ) -> Outcome<Pattern> {
-        let (grid, edge, options) =
-            (cells.grid()?, chosen_edge(edge)?, ReadOptions::new().max_cells(max_cells));
-        Ok(running::detached(py, || {
-            start(&text::Pattern::from_grid(&grid, mark, &options)?, rule, edge)
-        })?)
+        fixed: Vec<Value>,
+        settings: Settings<'_>,
+    ) -> Outcome<(Pattern, Vec<String>)> {
+        let (grid, mut options) = (cells.grid()?, settings.options(None)?);
+        (options.mark, options.fixed) = (mark, fixed);
+        let reading = ReadOptions::new().max_cells(settings.max_cells);
+        let (automaton, notes) = running::detached(py, || Automaton::from_grid(&grid, &options, &reading))?;
+        Ok((Pattern(automaton), notes.iter().map(worded).collect()))
     }
 
-    /// `mark` is a character or the digits of a number, as the text turns out to need.
+    /// `mark` and `fixed` are characters or the digits of numbers, as the text turns out to need.
     #[staticmethod]
     fn read(
         py: Python<'_>,
         text: Text,
         mark: Option<&str>,
-        rule: Option<&str>,
-        edge: Option<Bound<'_, PyAny>>,
-    ) -> Outcome<Pattern> {
-        let edge = chosen_edge(edge)?;
+        fixed: Vec<String>,
+        settings: Settings<'_>,
+    ) -> Outcome<(Pattern, Vec<String>)> {
+        let mut options = settings.options(text.path.as_deref())?;
         let read = || {
             let input = text.open(Alphabet::Any)?.remove(0);
-            let (notes, mark) =
-                (text.notes(input.notes()), mark.map(|mark| input.value(mark)).transpose()?);
-            let started = start(&input.into_pattern(mark)?, rule, edge)?;
-            Ok(Pattern { notes: [notes, started.notes].concat(), ..started })
+            options.mark = mark.map(|mark| input.value(mark)).transpose()?;
+            options.fixed = fixed.iter().map(|cell| input.value(cell)).collect::<Result<_, _>>()?;
+            let mut notes = text.notes(input.notes());
+            let (automaton, more) = input.into_automaton(&options)?;
+            notes.extend(more.iter().map(worded));
+            Ok((Pattern(automaton), notes))
         };
         running::detached(py, read).map_err(|error| Failure::within(&text.name, error))
     }
 
-    /// The cells after `steps`, as 0 and 1, and whether they are the inverse of a lit plane.
-    fn after<'py>(
-        &self,
-        py: Python<'py>,
-        steps: u64,
-        threads: usize,
-    ) -> Outcome<(Array<'py>, bool)> {
-        let (cells, is_inverted) =
-            running::run(py, self.cells.saturating_mul(steps), threads, |watch| {
-                let mut life = self.life.clone();
-                life.advance_watched(steps, |_| watch()).map_err(Error::with_limit_advice)?;
-                Ok((life.cells().to_grid(0, 1), life.is_inverted()))
-            })?;
-        Ok((arrays::export(py, cells)?, is_inverted))
+    /// Its rule, generation, states and radius, and whether it is inverted.
+    fn facts(&self) -> (String, u128, usize, usize, bool) {
+        (self.0.rule(), self.0.generation(), self.0.states(), self.0.radius(), self.0.is_inverted())
     }
 
-    fn cycle(&self, py: Python<'_>, threads: usize) -> Outcome<(u64, u64)> {
-        let life = &self.life;
-        let cycle = running::run(py, u64::MAX, threads, |watch| {
-            life.cycle(|_| watch()).map_err(Error::with_limit_advice)
-        })?;
-        Ok((cycle.onset, cycle.period))
+    /// In decimal, since it may be past any integer of Rust's.
+    fn population(&self, py: Python<'_>) -> Outcome<String> {
+        Ok(running::detached(py, || Ok(self.0.population().to_string()))?)
     }
-}
 
-/// Checks a rule, and tells whether it ends in bounds such as `:T40,30`.
-#[pyfunction]
-pub fn has_bounds(rule: &str) -> Outcome<bool> {
-    Ok(parse_rule(rule)?.1.is_some())
+    fn extent(&self, py: Python<'_>) -> Outcome<Option<Rectangle>> {
+        let extent = running::detached(py, || Ok(self.0.extent()))?;
+        Ok(extent.map(|area| (area.top, area.left, area.rows, area.cols)))
+    }
+
+    fn after(&self, py: Python<'_>, steps: u64, threads: usize) -> Outcome<Pattern> {
+        running::run(py, self.cells().saturating_mul(steps), threads, |watch| {
+            let mut later = self.0.clone();
+            later.advance_watched(steps, |_| watch())?;
+            Ok(Pattern(later))
+        })
+    }
+
+    /// Its onset and period, and how far it moves down and right.
+    fn cycle(&self, py: Python<'_>, most: Option<u64>, threads: usize) -> Outcome<(u64, u64, i128, i128)> {
+        let motion = running::run(py, u64::MAX, threads, |watch| self.0.cycle(most, |_| watch()))?;
+        Ok((motion.cycle.onset, motion.cycle.period, motion.down, motion.right))
+    }
+
+    /// Its frame in the input's terms, and whether those are character codes.
+    fn grid<'py>(&self, py: Python<'py>) -> Outcome<(Bound<'py, PyAny>, bool)> {
+        let grid = running::detached(py, || self.0.grid())?;
+        let is_text = grid.kind() == Kind::Characters;
+        Ok((arrays::export_any(py, grid)?, is_text))
+    }
+
+    fn states<'py>(&self, py: Python<'py>, area: Option<Rectangle>) -> Outcome<Array<'py>> {
+        let area = area.map(|(top, left, rows, cols)| Area { top, left, rows, cols });
+        arrays::export(py, running::detached(py, || self.0.cells(area.unwrap_or_else(|| self.0.frame())))?)
+    }
+
+    fn text(&self, to: &Bound<'_, PyAny>, position: bool) -> Outcome<String> {
+        use Form::{Cells, List, Macrocell, Rle, Table, Text};
+        let forms = [("rle", Rle), ("mc", Macrocell), ("cells", Cells), ("text", Text), ("csv", Table), ("json", List)];
+        let form = names::choose("to", to, &forms)?;
+        Ok(running::detached(to.py(), || {
+            let mut text = Vec::new();
+            self.0.writer(form, position)?(&mut text)?;
+            String::from_utf8(text).map_err(|error| Error::Invalid(error.to_string()))
+        })?)
+    }
 }

@@ -21,12 +21,3 @@ pub fn choose<T: Copy>(
 pub fn edge(given: &Bound<'_, PyAny>) -> PyResult<Edge> {
     choose("edge", given, &[("bounded", Edge::Bounded), ("wrap", Edge::Wrap)])
 }
-
-/// `None` is the open plane.
-pub fn of_edge(edge: Option<Edge>) -> &'static str {
-    match edge {
-        Some(Edge::Bounded) => "bounded",
-        Some(Edge::Wrap) => "wrap",
-        None => "open",
-    }
-}

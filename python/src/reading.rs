@@ -17,7 +17,7 @@ use std::path::PathBuf;
 pub struct Text {
     chunks: Py<PyIterator>,
     /// A plain file with the same bytes, which can be read without a copy.
-    path: Option<PathBuf>,
+    pub path: Option<PathBuf>,
     pub name: String,
     header: Option<bool>,
     width_first: bool,
@@ -106,20 +106,15 @@ pub struct Loaded<Cells> {
 
 /// With `framed`, a pattern has the size that its file states, and not the box around its cells.
 fn load(text: &Text, input: Input<'_>, framed: bool) -> masume::Result<Loaded<AnyGrid<'static>>> {
-    let (states @ TwoStates { off, on, .. }, seconds) = (input.states(), input.seconds());
+    let (TwoStates { off, on, .. }, seconds) = (input.states(), input.seconds());
     let (is_text, mut notes) = (input.kind() == Kind::Characters, text.notes(input.notes()));
     let has_width = matches!(input.form(), Form::Npy | Form::Png | Form::Tiff | Form::Netpbm);
     let cells = match input.pattern().filter(|_| framed) {
         Some(pattern) => {
-            let own = pattern.start_with(None, None)?;
-            let (rule, edge) = (own.rule(), names::of_edge(own.edge()));
-            if rule != Default::default() || own.edge().is_some() {
-                notes.push(format!(
-                    "{}: an array cannot hold the pattern's rule and bounds; pass rule='{rule}', edge='{edge}' to life",
-                    text.name
-                ));
-            }
-            states.grid(&pattern.framed()?)
+            notes.extend(pattern.stated_rule().map(|rule| {
+                format!("{}: an array cannot hold the pattern's rule and bounds; pass rule='{rule}' to life, or use Pattern", text.name)
+            }));
+            pattern.framed()?
         }
         None => input.into_grid()?,
     };

@@ -106,6 +106,14 @@ impl<T: Count> Kernel<T> {
                 }
                 counts
             }
+            Shape::Disc => {
+                let counts = memory::cleared(counts);
+                for by in around.within(radius) {
+                    let reach = neighbourhood.half_chord(by.unsigned_abs()) as i64;
+                    line.add_windows([around.row(by), around.zeros], reach, counts);
+                }
+                counts
+            }
         };
         if !neighbourhood.has_self() {
             combine(level, counts, own, |count, cell| count.minus(mark(cell)));

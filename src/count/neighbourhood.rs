@@ -13,6 +13,8 @@ pub enum Shape {
     Diamond,
     /// Within the radius, in the same row or the same column.
     Cross,
+    /// Within the radius, in a straight line.
+    Disc,
 }
 
 /// The cells around a cell. The default is the 3×3 square, with the cell itself.
@@ -21,11 +23,13 @@ pub struct Neighbourhood {
     shape: Shape,
     radius: u32,
     has_self: bool,
+    /// Whether a disc reaches half a cell past its radius.
+    has_half: bool,
 }
 
 impl Default for Neighbourhood {
     fn default() -> Neighbourhood {
-        Neighbourhood { shape: Shape::Square, radius: 1, has_self: true }
+        Neighbourhood { shape: Shape::Square, radius: 1, has_self: true, has_half: false }
     }
 }
 
@@ -38,12 +42,23 @@ impl Neighbourhood {
         if i32::try_from(radius).is_err() {
             return Err(Error::Invalid(format!("a radius is at most {}, not {radius}", i32::MAX)));
         }
-        Ok(Neighbourhood { shape, radius, has_self: true })
+        Ok(Neighbourhood { shape, radius, ..Neighbourhood::default() })
     }
 
     /// The same, with or without the cell itself.
     pub fn with_self(self, has_self: bool) -> Neighbourhood {
         Neighbourhood { has_self, ..self }
+    }
+
+    /// The disc of Larger than Life, whose radius is measured to the far side of a cell.
+    pub(crate) fn with_half_a_cell_more(self) -> Neighbourhood {
+        Neighbourhood { has_half: true, ..self }
+    }
+
+    /// How far a disc reaches along the row that is `down` from its centre.
+    pub(super) fn half_chord(self, down: u64) -> u64 {
+        let radius = u64::from(self.radius);
+        (radius * (radius + u64::from(self.has_half)) - down * down).isqrt()
     }
 
     /// Its outline.
@@ -68,6 +83,7 @@ impl Neighbourhood {
             Shape::Square => 4 * radius * (radius + 1),
             Shape::Diamond => 2 * radius * (radius + 1),
             Shape::Cross => 4 * radius,
+            Shape::Disc => 4 * (0..=radius).map(|down| self.half_chord(down)).sum::<u64>(),
         };
         others + u64::from(self.has_self)
     }

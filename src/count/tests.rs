@@ -12,6 +12,7 @@ fn naive(marks: &Grid<u8>, near: Neighbourhood, edge: Edge) -> Grid<u64> {
         Shape::Square => true,
         Shape::Diamond => a.abs() + b.abs() <= radius,
         Shape::Cross => a == 0 || b == 0,
+        Shape::Disc => a * a + b * b <= radius * radius,
     });
     assert_eq!(offsets.len() as u64, near.cells());
     let (rows, cols) = (marks.rows(), marks.cols());
@@ -24,7 +25,8 @@ fn naive(marks: &Grid<u8>, near: Neighbourhood, edge: Edge) -> Grid<u64> {
 }
 
 fn neighbourhoods() -> impl Strategy<Value = Neighbourhood> {
-    let shapes = select(vec![Shape::Square, Shape::Square, Shape::Diamond, Shape::Cross]);
+    let shapes =
+        select(vec![Shape::Square, Shape::Square, Shape::Diamond, Shape::Cross, Shape::Disc]);
     (shapes, select(vec![1, 1, 1, 0, 2, 3, 7, 8, 16, 33]), any::<bool>())
         .prop_map(|(shape, radius, own)| Neighbourhood::new(shape, radius).unwrap().with_self(own))
 }

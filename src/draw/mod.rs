@@ -13,6 +13,7 @@
 
 mod blocks;
 mod falling;
+mod life;
 mod operations;
 mod page;
 mod palette;
@@ -54,15 +55,15 @@ impl Form {
     }
 
     /// The distance between the cells that are drawn.
-    fn stride(self, rows: usize, cols: usize) -> usize {
+    fn stride(self, rows: u128, cols: u128) -> u128 {
         let (side, cells) = match self {
-            Form::Png => (2048, usize::MAX),
-            Form::Gif => (640, usize::MAX),
+            Form::Png => (2048, u128::MAX),
+            Form::Gif => (640, u128::MAX),
             Form::Html => (1024, 1 << 16),
         };
         let mut stride = rows.max(cols).div_ceil(side).max(1);
         while rows.div_ceil(stride) * cols.div_ceil(stride) > cells {
-            stride += 1;
+            stride += 1 + stride / 1024;
         }
         stride
     }
@@ -115,7 +116,7 @@ pub struct Scene {
 
 impl Scene {
     fn new(form: Form, title: &str, rows: usize, cols: usize) -> Scene {
-        let stride = form.stride(rows, cols);
+        let stride = form.stride(rows as u128, cols as u128) as usize;
         // No picture format has an empty image.
         let drawn = |side: usize| side.div_ceil(stride).max(1);
         let note = format!(

@@ -8,7 +8,6 @@ use crate::error::counted;
 use crate::fall::{self, Direction, Gravity, Job, Physics};
 use crate::grid::each_width;
 use crate::groups::{Cell, Groups};
-use crate::life::Life;
 use crate::{AnyGrid, BitGrid, Edge, Grid, GridView, Kind, Result, bomber};
 
 /// A grid without cells is drawn as one empty cell.
@@ -17,7 +16,7 @@ fn cell_of<T: Copy + Into<u64>>(grid: &Grid<T>, row: usize, col: usize) -> u64 {
 }
 
 /// At most `most` times from 0 to `last`, evenly spread, with both ends.
-fn spread(last: u64, most: u64) -> impl Iterator<Item = u64> + Clone {
+pub(super) fn spread(last: u64, most: u64) -> impl Iterator<Item = u64> + Clone {
     let gaps = last.min(most - 1);
     (0..=gaps).map(move |gap| (u128::from(last) * u128::from(gap) / u128::from(gaps.max(1))) as u64)
 }
@@ -136,73 +135,6 @@ impl Scene {
             });
         }
         scene
-    }
-
-    /// `steps` generations passing, from `start`.
-    ///
-    /// # Errors
-    /// As [`Life::advance`].
-    pub fn life(form: Form, title: &str, start: &Life, steps: u64) -> Result<Scene> {
-        let times: Vec<u64> =
-            if form == Form::Png { vec![steps] } else { spread(steps, MOST_FRAMES).collect() };
-        let replay = |visit: &mut dyn FnMut(u64, &Life)| -> Result<()> {
-            let (mut life, mut now) = (start.clone(), 0);
-            for &time in &times {
-                life.advance(time - std::mem::replace(&mut now, time))?;
-                visit(time, &life);
-            }
-            Ok(())
-        };
-        // The open plane is run twice, first to find a box that holds every frame.
-        let mut bounds: Option<[i64; 4]> = None;
-        let mut include = |_, life: &Life| {
-            let (cells, (top, left)) = (life.cells(), life.corner());
-            let (bottom, right) = (top + cells.rows() as i64, left + cells.cols() as i64);
-            if cells.rows() > 0 {
-                let [t, l, b, r] = bounds.unwrap_or([top, left, bottom, right]);
-                bounds = Some([t.min(top), l.min(left), b.max(bottom), r.max(right)]);
-            }
-        };
-        match start.edge() {
-            Some(_) => include(0, start),
-            None => replay(&mut include)?,
-        }
-        let [top, left, bottom, right] = bounds.unwrap_or_default();
-
-        let mut scene = Scene::new(form, title, (bottom - top) as usize, (right - left) as usize);
-        scene.add_fact("Rule", start.rule());
-        if form != Form::Png && steps >= MOST_FRAMES {
-            scene.notes.push(format!(
-                "the picture shows {MOST_FRAMES} generations, evenly spread from 0 to {steps}"
-            ));
-        }
-        replay(&mut |time, life| {
-            let (cells, corner) = (life.cells(), life.corner());
-            // A place before the corner wraps round to one far outside, which is dead.
-            let differs = |row: usize, col: usize| {
-                cells.get(
-                    row.wrapping_add_signed((top - corner.0) as isize),
-                    col.wrapping_add_signed((left - corner.1) as isize),
-                )
-            };
-            let (count, what) = (
-                cells.population(),
-                if life.is_inverted() { "dead, drawn as alive" } else { "alive" },
-            );
-            let style = |alive| {
-                if alive == 1 {
-                    Style::new(BLUE, "", "alive")
-                } else {
-                    Style::new(PAPER, "", "dead")
-                }
-            };
-            scene.add_frame(
-                format!("generation {time}: {count} {what}"),
-                |row, col| differs(row, col).into(),
-                style,
-            );
-        })?;
-        Ok(scene)
     }
 
     /// Blocks falling from `start` through `times` rounds of `directions`, which end at `end`.

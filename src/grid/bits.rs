@@ -164,6 +164,12 @@ impl BitGrid {
         (cropped, (top, left))
     }
 
+    /// The cells that are on in either of two grids of one size.
+    pub(crate) fn union(mut self, other: &BitGrid) -> BitGrid {
+        or_shifted(&mut self.words, &other.words, 0);
+        self
+    }
+
     /// Turns every cell over.
     pub(crate) fn invert(&mut self) {
         self.words.iter_mut().for_each(|word| *word = !*word);

@@ -1,8 +1,11 @@
 //! A grid of bits under a rule of birth and survival.
 
 use super::Rule;
+use super::automaton::{Automaton, Limits};
 use super::dense::field::Field;
 use super::dense::plane::{Plane, STRIDE};
+use super::geometry::Bounds;
+use super::seed::Seed;
 use crate::cycle::{self, Cycle};
 use crate::{BitGrid, Edge, Result};
 use std::ops::ControlFlow;
@@ -20,14 +23,6 @@ enum World {
     Open(Plane),
 }
 
-fn field_stepper(rule: Rule) -> impl FnMut(&mut Field) -> Result<()> {
-    let mut spare = Vec::new();
-    move |field| {
-        field.step(rule, &mut spare);
-        Ok(())
-    }
-}
-
 impl Life {
     /// A grid that keeps its size.
     pub fn new(cells: &BitGrid, rule: Rule, edge: Edge) -> Life {
@@ -41,6 +36,34 @@ impl Life {
     /// Golly takes it.
     pub fn open(cells: &BitGrid, rule: Rule, max_cells: u64) -> Life {
         Life { rule, world: World::Open(Plane::new(cells, rule, max_cells)) }
+    }
+
+    /// Under `B0` without `S8`, the cells of an odd generation are inverted.
+    pub(crate) fn at_generation(mut self, generation: u128) -> Life {
+        if let World::Open(plane) = &mut self.world {
+            plane.lit |= generation % 2 == 1 && self.rule.next(false, 0);
+        }
+        self
+    }
+
+    /// The same pattern, for what only an automaton can write and draw.
+    pub(crate) fn to_automaton(&self) -> Result<Automaton> {
+        let cells = self.cells();
+        let bounds = self
+            .edge()
+            .map(|edge| Bounds::finite(cells.rows() as u64, cells.cols() as u64, edge))
+            .unwrap_or_default();
+        let (cells, limits) =
+            (Seed::Bits(cells), Limits { max_cells: u64::MAX, max_memory: u64::MAX });
+        let mut automaton = Automaton::new(
+            &cells.at(bounds.frame(None).corner()),
+            self.rule.into(),
+            bounds,
+            None,
+            limits,
+        )?;
+        automaton.generation = (self.is_inverted() != automaton.is_inverted()).into();
+        Ok(automaton)
     }
 
     /// Its rule.
@@ -61,15 +84,6 @@ impl Life {
         match &self.world {
             World::Finite(field, _) => field.to_bits(),
             World::Open(plane) => plane.cells.clone(),
-        }
-    }
-
-    /// Where [`Life::cells`] lies, but for the distance travelled in skipped cycles.
-    #[cfg(feature = "draw")]
-    pub(crate) fn corner(&self) -> (i64, i64) {
-        match &self.world {
-            World::Finite(..) => (0, 0),
-            World::Open(plane) => plane.corner,
         }
     }
 
@@ -101,7 +115,7 @@ impl Life {
     ) -> Result<()> {
         let rule = self.rule;
         match &mut self.world {
-            World::Finite(field, _) => cycle::advance(field, steps, field_stepper(rule), watch),
+            World::Finite(field, _) => cycle::advance(field, steps, Field::stepper(rule), watch),
             World::Open(plane) => {
                 let stride = |plane: &mut Plane| plane.run(rule, STRIDE);
                 cycle::advance(plane, steps / STRIDE, stride, |strides| watch(strides * STRIDE))?;
@@ -116,7 +130,7 @@ impl Life {
     /// As [`Life::advance_watched`].
     pub fn cycle(&self, watch: impl FnMut(u64) -> ControlFlow<()>) -> Result<Cycle> {
         match &self.world {
-            World::Finite(field, _) => cycle::find(field, field_stepper(self.rule), watch),
+            World::Finite(field, _) => cycle::find(field, Field::stepper(self.rule), watch),
             World::Open(plane) => cycle::find(plane, |plane| plane.run(self.rule, 1), watch),
         }
     }

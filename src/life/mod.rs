@@ -1,4 +1,7 @@
-//! Life-like cellular automata, 64 cells to a word, on a bounded grid, a torus or the open plane.
+//! Cellular automata, on a bounded grid, a torus or the open plane.
+//!
+//! An [`Automaton`] runs every family of rules, and skips ahead by HashLife. [`Life`] is smaller: a
+//! grid of bits under a rule like `B3/S23`, with 64 cells to a word.
 //!
 //! ```
 //! use masume::life::{Life, Rule};
@@ -12,11 +15,23 @@
 //! # Ok::<(), masume::Error>(())
 //! ```
 
+mod adder;
+pub(crate) mod automaton;
 mod dense;
+pub(crate) mod engine;
+pub(crate) mod geometry;
 mod life_like;
-mod rule;
+mod look;
+mod motion;
+pub(crate) mod rule;
+pub(crate) mod seed;
+pub(crate) mod sparse;
 #[cfg(test)]
 mod tests;
 
+pub use crate::text::pattern::Options;
+pub use automaton::{Automaton, DEFAULT_MAX_MEMORY, Population};
+pub use geometry::Area;
 pub use life_like::Life;
+pub use motion::Motion;
 pub use rule::Rule;

@@ -27,7 +27,6 @@ const SIGNATURES: &[(&[u8], Form)] = &[
 const AS_IMAGE: &str = "save it as a grey PNG or TIFF";
 const AS_ARRAY: &str = "save one array from it with `numpy.save`";
 const UNPACKED: &str = "unpack it first, or use gzip";
-const AS_RLE: &str = "save it as RLE";
 
 /// The start of a binary file that masume does not read, its name, and what to do.
 const OTHER_BINARIES: &[(&[u8], &str, &str)] = &[
@@ -57,10 +56,6 @@ const OTHER_BINARIES: &[(&[u8], &str, &str)] = &[
 
 /// The same for the first line of a text.
 const OTHER_TEXTS: &[(&[u8], &str, &str)] = &[
-    (b"#Life 1.05", "a Life 1.05 pattern", AS_RLE),
-    (b"#Life 1.06", "a Life 1.06 pattern", AS_RLE),
-    (b"#MCell", "an MCell pattern", AS_RLE),
-    (b"[M2]", "a macrocell pattern", AS_RLE),
     (b"%PDF-", "a PDF document", AS_IMAGE),
     (b"<?xml", "an XML or SVG document", "save the grid as CSV or PNG"),
     (b"<!DOCTYPE", "an HTML page", "save the grid as CSV"),
@@ -72,7 +67,7 @@ pub fn guess(start: &[u8], options: &Options) -> Result<Guess> {
     if let Some(form) = options.form.or(options.text.verbatim.then_some(Form::Text)) {
         return Ok(Guess::Form(form));
     }
-    let by_name = || form_of_name(options).filter(|form| matches!(form, Form::Rle | Form::Cells));
+    let by_name = || form_of_name(options).filter(|&form| Format::of(form).is_some());
     Ok(form_of_content(start)?.or_else(by_name).map_or(Guess::Rows, Guess::Form))
 }
 
@@ -100,7 +95,9 @@ fn form_of_content(start: &[u8]) -> Result<Option<Form>> {
     let Some(first) = lines.first() else { return Ok(None) };
     refuse_known(first.text.trim_ascii(), OTHER_TEXTS)?;
     Ok(match Format::detect(start) {
-        Format::Rle => Some(Form::Rle),
+        format @ (Format::Rle | Format::Macrocell | Format::Lif | Format::MCell) => {
+            Some(format.form())
+        }
         Format::Cells if !could_be_rows(&lines) => Some(Form::Cells),
         _ if esri::starts(first) => Some(Form::Esri),
         _ if list::starts(&lines, start.len() < START_BYTES) => Some(Form::List),

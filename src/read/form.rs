@@ -26,6 +26,12 @@ pub enum Form {
     Rle,
     /// A Life pattern in LifeWiki's plain text.
     Cells,
+    /// A Life pattern as Golly's macrocell.
+    Macrocell,
+    /// A pattern in Life 1.05 or 1.06.
+    Lif,
+    /// An MCell pattern.
+    MCell,
 }
 
 impl Form {
@@ -41,6 +47,9 @@ impl Form {
         (Form::Esri, &["esri", "asc"]),
         (Form::Rle, &["rle"]),
         (Form::Cells, &["cells"]),
+        (Form::Macrocell, &["mc", "macrocell"]),
+        (Form::Lif, &["lif", "life"]),
+        (Form::MCell, &["mcl", "mcell"]),
     ];
 
     /// Its name, which [`str::parse`] takes.

@@ -3,6 +3,7 @@
 use super::number::Number;
 use super::{Form, Options, Source};
 use crate::hint::{Notes, hint};
+use crate::life::{self, Automaton};
 use crate::text::{Alphabet, Pattern, ReadOptions, Reader, describe_character};
 use crate::{AnyGrid, BitGrid, Error, Hint, Kind, Result, Setting, TextError, TwoStates, Value};
 
@@ -145,6 +146,7 @@ impl<'a> Input<'a> {
     pub fn kind(&self) -> Kind {
         match &self.content {
             Content::Grid(grid) => grid.kind(),
+            Content::Pattern(pattern) if pattern.has_states() => Kind::Unsigned,
             _ => Kind::Characters,
         }
     }
@@ -236,7 +238,8 @@ impl<'a> Input<'a> {
         match self.content {
             Content::Rows(reader) => Ok(AnyGrid::of(Kind::Characters, reader.into_grid()?)),
             Content::Grid(grid) => Ok(grid),
-            Content::Pattern(pattern) => Ok(states.grid(&pattern.cropped()?)),
+            Content::Pattern(pattern) if pattern.has_states() => pattern.cropped(),
+            Content::Pattern(pattern) => Ok(states.grid(&pattern.cropped_bits()?)),
         }
     }
 
@@ -248,7 +251,7 @@ impl<'a> Input<'a> {
         let TwoStates { off, on, .. } = self.states();
         match self.content {
             Content::Rows(reader) => reader.into_bits(on as u8),
-            Content::Pattern(pattern) => pattern.cropped(),
+            Content::Pattern(pattern) => pattern.cropped_bits(),
             Content::Grid(grid) => {
                 let mut bits = BitGrid::where_nonzero(grid.marks(Some(&[off])).view());
                 bits.invert();
@@ -257,21 +260,19 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// The grid as a Life pattern, as in [`Pattern::from_grid`]. Its hints are the notes that this
-    /// adds to [`Input::notes`].
+    /// The grid or pattern, ready to run, and the notes that this adds to [`Input::notes`].
     ///
     /// # Errors
-    /// As [`Input::into_grid`], or if there are more than two characters.
-    pub fn into_pattern(self, mark: Option<Value>) -> Result<Pattern> {
+    /// As [`Input::into_grid`], [`Automaton::from_grid`] and [`Automaton::from_pattern`].
+    pub fn into_automaton(self, options: &life::Options) -> Result<(Automaton, Vec<Hint>)> {
         match self.content {
             Content::Rows(mut reader) => {
                 reader.notes = Notes::default();
-                Pattern::from_text(*reader, mark.map(|mark| mark as u8), &self.options)
+                Automaton::from_text(*reader, options, &self.options)
             }
-            Content::Grid(grid) => Pattern::from_grid(&grid, mark, &self.options),
-            Content::Pattern(mut pattern) => {
-                pattern.notes = Notes::default();
-                Ok(*pattern)
+            Content::Grid(grid) => Automaton::from_grid(&grid, options, &self.options),
+            Content::Pattern(pattern) => {
+                Ok((Automaton::from_pattern(&pattern, options)?, Vec::new()))
             }
         }
     }

@@ -123,17 +123,21 @@ fn read<'a>(guess: Guess, source: Source<'a>, options: &Options) -> Result<Input
         }
         Guess::Form(form) => form,
     };
-    let pattern = |source, format| Pattern::read(source, Some(format), None, &options.text);
+    if let Some(format) = Format::of(form) {
+        return Input::of_pattern(
+            form,
+            Pattern::read(source, Some(format), None, &options.text)?,
+            options,
+        );
+    }
     let loaded = match form {
-        Form::Rle => return Input::of_pattern(form, pattern(source, Format::Rle)?, options),
-        Form::Cells => return Input::of_pattern(form, pattern(source, Format::Cells)?, options),
         Form::List => list::read(Lines::new(source), options)?,
         Form::Esri => esri::read(Lines::new(source), options)?,
         Form::Netpbm => netpbm::read(source, options)?,
         Form::Npy => npy::read(source, options)?,
         Form::Png => png::read(source, options)?,
         Form::Tiff => tiff::read(source, options)?,
-        Form::Text | Form::Table => unreachable!("these were read above"),
+        _ => unreachable!("rows and patterns were read above"),
     };
     Input::of_loaded(form, loaded, options)
 }

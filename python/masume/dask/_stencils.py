@@ -8,7 +8,6 @@ import dask.array as da
 
 import masume
 
-from .. import _core
 from .._arguments import Edge, Shape, whole
 from .._cells import Array, Values, numbers
 from ._chunks import chunked, sample
@@ -46,7 +45,7 @@ def life(
     mark: int | None = None,
     halo: int = 64,
 ) -> da.Array:
-    """`masume.life`, lazily. Chunks exchange `halo` cells every `halo` steps, and no step is skipped.
+    """`masume.life`, lazily. Chunks exchange `halo` cells whenever those are used up. No step is skipped.
 
     >>> life(da.ones((3, 3), dtype=int, chunks=2)).compute()
     array([[1, 0, 1],
@@ -54,17 +53,19 @@ def life(
            [1, 0, 1]])
     """
     array, steps, halo = chunked(grid), whole("steps", steps), whole("halo", halo, least=1)
-    if edge not in ("bounded", "wrap") or (rule and _core.has_bounds(rule)):
+    if edge not in ("bounded", "wrap") or ":" in str(rule):
         raise ValueError("a Dask array keeps its size, so edge is 'bounded' or 'wrap' and the rule has no bounds")
+    radius = masume.Pattern([[0]], rule=rule)._core.facts()[3]
+    halo = max(halo // radius, 1)
     if steps > halo * _MOST_EXCHANGES:
         raise ValueError(
-            f"{steps} steps need more than {_MOST_EXCHANGES} exchanges of {halo} cells;"
+            f"{steps} steps need more than {_MOST_EXCHANGES} exchanges of {halo * radius} cells;"
             " raise halo, or store the result of fewer steps and go on from it"
         )
     for done in range(0, max(steps, 1), halo):
         stride = min(halo, steps - done)
         operation = partial(masume.life, steps=stride, rule=rule, edge=edge, mark=mark, threads=1)
-        array = _with_halo(operation, array, stride, edge, operation(sample(array)))
+        array = _with_halo(operation, array, stride * radius, edge, operation(sample(array)))
     return array
 
 

@@ -14,7 +14,7 @@ use masume::{bomber, write};
 #[command(after_help = "Example:\n  echo '3 4 5 .O.. O.O. ....' | masume bomber")]
 pub struct Args {
     /// The seconds to play, in place of the size line's
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = crate::options::count)]
     seconds: Option<u64>,
     /// The length of a blast's arms
     #[arg(long, value_name = "K", default_value_t = 1)]

@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(long, value_enum, value_delimiter = ',', default_value = "down")]
     toward: Vec<DirectionName>,
     /// The rounds of those directions
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = crate::options::count)]
     repeat: u64,
     /// Print only the round at which the grid starts to repeat, and its period
     #[arg(long, conflicts_with_all = ["repeat", "to", "picture"])]

@@ -43,20 +43,37 @@ impl Drop for Progress {
 
 /// A watcher for a run of `total` steps, or of an unknown number.
 pub fn steps(total: Option<u64>) -> impl FnMut(u64) -> ControlFlow<()> {
+    watcher(total, None)
+}
+
+/// A watcher for a search for a cycle. Even without a terminal it says so if that takes long.
+pub fn search(advice: &'static str) -> impl FnMut(u64) -> ControlFlow<()> {
+    watcher(None, Some(advice))
+}
+
+fn watcher(
+    total: Option<u64>,
+    mut advice: Option<&'static str>,
+) -> impl FnMut(u64) -> ControlFlow<()> {
     let template = match total {
         Some(_) => "{wide_bar} step {human_pos} of {human_len}, {elapsed}",
         None => "step {human_pos}, {elapsed}",
     };
     let mut progress = Progress::new(total.unwrap_or(u64::MAX), template);
     // A step can be quicker than reading the clock, so the looks get rarer while they are frequent.
-    let (mut last_look, mut next, mut gap) = (Instant::now(), 0, 1);
+    let (mut last_look, mut calls, mut gap) = (Instant::now(), 0, 1u64);
     move |step| {
-        if step >= next {
+        calls += 1;
+        if calls >= gap {
             let quick = std::mem::replace(&mut last_look, Instant::now()).elapsed()
                 < Duration::from_millis(20);
-            gap = if quick { 2 * gap } else { gap / 2 + 1 };
-            next = step + gap;
+            (calls, gap) = (0, if quick { 2 * gap } else { gap / 2 + 1 });
             progress.set(step, String::new());
+            if let Some(advice) = advice.take_if(|_| progress.started.elapsed().as_secs() >= 3) {
+                progress.say(format!(
+                    "note: no repeat after {step} steps, and still looking; {advice}"
+                ));
+            }
         }
         ControlFlow::Continue(())
     }

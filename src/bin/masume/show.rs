@@ -18,9 +18,7 @@ pub fn run(args: Args) -> Outcome {
     args.job.run(Alphabet::Any, |input, job| {
         let grid = job.source.check(match input.pattern() {
             // A pattern is drawn within its bounds. Its rule may be one that masume lacks.
-            Some(pattern) => pattern
-                .start_with(Some(Default::default()), None)
-                .map(|life| pattern.states().grid(&life.cells())),
+            Some(pattern) => pattern.within_bounds(),
             None => input.into_grid(),
         })?;
         job.deliver(

@@ -3,7 +3,8 @@
 use crate::cpu::{self, vectorised};
 use crate::grid::or_shifted;
 use crate::life::Rule;
-use crate::{BitGrid, Edge, memory};
+use crate::life::adder::{self, Fates, full_add};
+use crate::{BitGrid, Edge, Result, memory};
 
 /// Rows of bits with a ghost cell on each side, between two ghost rows and two spare ones.
 ///
@@ -66,18 +67,24 @@ impl Field {
             |index, new| {
                 let old = &old[(LEAD - 1) * stride + index * band - 1..];
                 vectorised!(level, _ => if rule == Rule::CONWAY {
-                    step_words(old, stride, new, #[inline(always)] |alive, [ones, twos, fours, _]| {
-                        // A total of 3, or of 4 with the cell alive. Totals of 8 and 9 have neither bit.
-                        ones & twos & !fours | alive & !ones & !twos & fours
-                    });
+                    step_words(old, stride, new, adder::conway);
                 } else {
-                    let table = Table::new(rule);
-                    step_words(old, stride, new, #[inline(always)] |alive, total| table.next(alive, total));
+                    let fates = Fates::new(rule);
+                    step_words(old, stride, new, #[inline(always)] |alive, sums| fates.next(alive, sums, |fate| fate));
                 });
             },
         );
         std::mem::swap(&mut self.words, spare);
         self.mend_ghosts();
+    }
+
+    /// A step for [`cycle`](crate::cycle), with its own spare memory.
+    pub fn stepper(rule: Rule) -> impl FnMut(&mut Field) -> Result<()> {
+        let mut spare = Vec::new();
+        move |field| {
+            field.step(rule, &mut spare);
+            Ok(())
+        }
     }
 
     fn mend_ghosts(&mut self) {
@@ -106,15 +113,15 @@ impl Field {
     }
 }
 
-#[inline(always)]
-fn full_add(a: u64, b: u64, c: u64) -> (u64, u64) {
-    (a ^ b ^ c, a & b | c & (a ^ b))
-}
-
-/// `old` starts one word before the row above. `next` gets 64 cells, and the bits of the totals of
+/// `old` starts one word before the row above. `next` gets 64 cells, and the sums of the rows of
 /// their 3×3 squares.
 #[inline(always)]
-fn step_words(old: &[u64], stride: usize, new: &mut [u64], next: impl Fn(u64, [u64; 4]) -> u64) {
+fn step_words(
+    old: &[u64],
+    stride: usize,
+    new: &mut [u64],
+    next: impl Fn(u64, [(u64, u64); 3]) -> u64,
+) {
     let len = new.len();
     let (above, own, below) =
         (&old[..len + 2], &old[stride..][..len + 2], &old[2 * stride..][..len + 2]);
@@ -122,30 +129,6 @@ fn step_words(old: &[u64], stride: usize, new: &mut [u64], next: impl Fn(u64, [u
         let three = |row: &[u64]| {
             full_add(row[i + 1] << 1 | row[i] >> 63, row[i + 1], row[i + 1] >> 1 | row[i + 2] << 63)
         };
-        let (a, b, c) = (three(above), three(own), three(below));
-        let (ones, carry) = full_add(a.0, b.0, c.0);
-        let (twos, fours) = full_add(a.1, b.1, c.1);
-        *new = next(own[i + 1], [ones, twos ^ carry, fours ^ (twos & carry), fours & twos & carry]);
-    }
-}
-
-/// A rule as words of all zeros or all ones: for each total, a dead cell's fate and a live one's.
-struct Table([[u64; 2]; 10]);
-
-impl Table {
-    fn new(rule: Rule) -> Table {
-        let fate = |alive, total: usize| {
-            u64::from(rule.next(alive, (total as u32).wrapping_sub(alive.into()))).wrapping_neg()
-        };
-        Table(std::array::from_fn(|total| [fate(false, total), fate(true, total)]))
-    }
-
-    #[inline(always)]
-    fn next(&self, alive: u64, [ones, twos, fours, eights]: [u64; 4]) -> u64 {
-        let pick = |bit: u64, off: u64, on: u64| off ^ bit & (off ^ on);
-        let one = |total: usize| pick(alive, self.0[total][0], self.0[total][1]);
-        let two = |total| pick(ones, one(total), one(total + 1));
-        let four = |total| pick(twos, two(total), two(total + 2));
-        pick(eights, pick(fours, four(0), four(4)), two(8))
+        *new = next(own[i + 1], [three(above), three(own), three(below)]);
     }
 }

@@ -1,4 +1,6 @@
 //! The engines that hold every cell of a box.
 
+pub mod bit_board;
+pub mod byte_board;
 pub mod field;
 pub mod plane;

@@ -13,8 +13,6 @@ pub struct Plane {
     pub cells: BitGrid,
     /// Whether the background is alive.
     pub lit: bool,
-    /// The row and column of the corner of `cells`. A skipped cycle does not move it.
-    pub corner: (i64, i64),
     max_cells: u64,
 }
 
@@ -29,8 +27,7 @@ impl Plane {
     pub fn new(cells: &BitGrid, rule: Rule, max_cells: u64) -> Plane {
         // Golly's convention: where the background would stay alive for ever, it starts so.
         let lit = rule.next(false, 0) && rule.next(true, 8);
-        let (cells, (top, left)) = cells.cropped();
-        Plane { cells, lit, corner: (top as i64, left as i64), max_cells }
+        Plane { cells: cells.cropped().0, lit, max_cells }
     }
 
     pub fn run(&mut self, rule: Rule, generations: u64) -> Result<()> {
@@ -41,7 +38,7 @@ impl Plane {
             lit = rule.next(before, if before { 8 } else { 0 });
             field.step(rule.inverted(before, lit), &mut spare);
         }
-        let (cells, (top, left)) = field.to_bits().cropped();
+        let (cells, _) = field.to_bits().cropped();
         if (cells.rows() as u64).saturating_mul(cells.cols() as u64) > self.max_cells {
             return Err(Error::TooLarge(format!(
                 "the pattern grew to {}×{}, past the limit of {} cells",
@@ -50,8 +47,6 @@ impl Plane {
                 self.max_cells,
             )));
         }
-        let moved = |corner: i64, by: usize| corner + by as i64 - generations as i64;
-        self.corner = (moved(self.corner.0, top), moved(self.corner.1, left));
         (self.cells, self.lit) = (cells, lit);
         Ok(())
     }

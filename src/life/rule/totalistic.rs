@@ -31,13 +31,23 @@ impl Rule {
         neighbours <= 8 && self.sets[usize::from(alive)] >> neighbours & 1 == 1
     }
 
+    /// As [`Rule::next`], from the live cells of the whole 3×3 square. It vectorises.
+    #[inline(always)]
+    pub(crate) fn next_by_total(self, alive: bool, total: u8) -> bool {
+        (if alive { self.sets[1] << 1 } else { self.sets[0] }) >> (total % 16) & 1 == 1
+    }
+
+    pub(crate) fn from_fn(next: impl Fn(bool, u32) -> bool) -> Rule {
+        Rule {
+            sets: [false, true].map(|alive| (0..=8).map(|n| u16::from(next(alive, n)) << n).sum()),
+        }
+    }
+
     /// The rule between grids that are stored inverted before the step, after it, or both.
     pub(crate) fn inverted(self, before: bool, after: bool) -> Rule {
-        let set = |alive: bool| {
-            let next = |n: u32| self.next(alive != before, if before { 8 - n } else { n }) != after;
-            (0..=8).map(|n| u16::from(next(n)) << n).sum()
-        };
-        Rule { sets: [set(false), set(true)] }
+        Rule::from_fn(|alive, n| {
+            self.next(alive != before, if before { 8 - n } else { n }) != after
+        })
     }
 }
 
@@ -96,7 +106,7 @@ impl std::str::FromStr for Rule {
         parse(&plain).ok_or_else(|| {
             let shown = shortened(text.as_bytes());
             Error::Invalid(match family(&plain) {
-                Some(family) => format!("`{shown}` is {family}, which masume does not run"),
+                Some(family) => format!("`{shown}` is {family}, which only an `Automaton` runs"),
                 None => format!("`{shown}` is not a rule like B3/S23, with digits from 0 to 8"),
             })
         })

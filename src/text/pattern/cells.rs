@@ -1,15 +1,16 @@
 //! LifeWiki's `.cells` files, in which short and blank rows are data.
 
-use super::{Cells, Format, Pattern, Run, fits};
+use super::{Format, Pattern};
 use crate::hint::raise_the_limit;
-use crate::life::Life;
+use crate::life::geometry::{Area, Run};
+use crate::life::seed::Seed;
 use crate::text::lines::{Lines, with_plain_spaces};
 use crate::text::{ReadOptions, describe_character};
-use crate::{Hint, Result, TextError, memory};
+use crate::{BitGrid, Hint, Result, TextError, memory};
 use std::io::{self, Read, Write};
 
 pub(super) fn read(mut lines: Lines<impl Read>, options: &ReadOptions) -> Result<Pattern> {
-    let (mut runs, mut rows, mut cols) = (Vec::<Run>::new(), 0, 0);
+    let (mut runs, mut frame) = (Vec::<Run>::new(), Area::default());
     let (mut row, mut has_text) = (0, false);
     while lines.advance()? {
         let line = with_plain_spaces(lines.text());
@@ -23,10 +24,14 @@ pub(super) fn read(mut lines: Lines<impl Read>, options: &ReadOptions) -> Result
         for (at, &cell) in line.iter().enumerate() {
             match (cell, runs.last_mut()) {
                 (b'.', _) => {}
-                (b'O' | b'*', Some(run)) if (run.row, run.col + run.len) == (row, at as u64) => {
+                (b'O' | b'*', Some(run))
+                    if (run.row, run.col + u64::from(run.len)) == (row, at as u64) =>
+                {
                     run.len += 1
                 }
-                (b'O' | b'*', _) => memory::push(&mut runs, Run { row, col: at as u64, len: 1 }),
+                (b'O' | b'*', _) => {
+                    memory::push(&mut runs, Run { row, col: at as u64, len: 1, state: 1 })
+                }
                 _ => {
                     return fault(
                         at,
@@ -38,9 +43,9 @@ pub(super) fn read(mut lines: Lines<impl Read>, options: &ReadOptions) -> Result
         }
         row += 1;
         if !line.is_empty() {
-            (rows, cols) = (row, cols.max(line.len() as u64));
+            (frame.rows, frame.cols) = (row.into(), frame.cols.max(line.len() as u128));
         }
-        if !fits(rows, cols, options.max_cells) {
+        if frame.size_within(options.max_cells).is_err() {
             return fault(
                 0,
                 "the pattern is larger than the limit on cells".into(),
@@ -51,11 +56,11 @@ pub(super) fn read(mut lines: Lines<impl Read>, options: &ReadOptions) -> Result
     if !has_text {
         return Err(TextError::at(1, b"", 0, "the input is empty", "give rows of `O` and `.`"));
     }
-    Ok(Pattern::new(Format::Cells, Cells::Runs { rows, cols, runs }, options))
+    Ok(Pattern { cells: Seed::Runs(runs), frame, ..Pattern::new(Format::Cells, options) })
 }
 
-pub(super) fn write(life: &Life, mut output: impl Write) -> io::Result<()> {
+pub(super) fn write(cells: &BitGrid, rule: &str, output: &mut dyn Write) -> io::Result<()> {
     // The comment is what tells this form from a text grid when it is read from a pipe.
-    writeln!(output, "!Made by masume under the rule {}", life.rule())?;
-    life.cells().write_text(b'.', b'O', output)
+    writeln!(output, "!Made by masume under the rule {rule}")?;
+    cells.write_text(b'.', b'O', output)
 }

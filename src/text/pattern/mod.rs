@@ -1,20 +1,35 @@
-//! Life patterns in their three forms: a text grid, RLE and `.cells`.
+//! Life patterns, with one file for each form.
 
 mod cells;
+mod detect;
+mod grid;
+mod lif;
+mod macrocell;
+mod mcell;
+mod options;
 mod rle;
+mod runs;
+mod start;
 #[cfg(test)]
 mod tests;
-mod two_state;
 mod universe;
+mod write;
 
+pub use options::Options;
 pub use universe::{Universe, parse_rule};
 
 use super::lines::Lines;
 use super::{ReadOptions, Reader};
-use crate::hint::{Notes, hint};
-use crate::life::{Life, Rule};
-use crate::{BitGrid, Edge, Error, Hint, Result, Setting, TwoStates};
-use std::io::{self, Read, Write};
+use crate::hint::Notes;
+use crate::life::Life;
+use crate::life::engine::Layout;
+use crate::life::geometry::{Area, Place};
+use crate::life::seed::Seed;
+use crate::read::Form;
+use crate::{AnyGrid, BitGrid, Error, Hint, Kind, Result, TextError, TwoStates, Value};
+use detect::detect;
+use start::Placing;
+use std::io::{self, BufWriter, Read, Write};
 
 /// How a pattern is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,9 +41,32 @@ pub enum Format {
     Rle,
     /// LifeWiki's plain text, with `!` comments and rows that may be short.
     Cells,
+    /// Golly's macrocell, which lists the distinct squares of a quadtree.
+    Macrocell,
+    /// Life 1.05 or 1.06. It is written as RLE.
+    Lif,
+    /// Mirek's Cellebration. It is written as RLE.
+    MCell,
 }
 
 impl Format {
+    /// Each format of pattern files, with the loader's name for it.
+    pub(crate) const FORMS: [(Format, Form); 5] = [
+        (Format::Rle, Form::Rle),
+        (Format::Cells, Form::Cells),
+        (Format::Macrocell, Form::Macrocell),
+        (Format::Lif, Form::Lif),
+        (Format::MCell, Form::MCell),
+    ];
+
+    pub(crate) fn of(form: Form) -> Option<Format> {
+        Format::FORMS.into_iter().find(|pair| pair.1 == form).map(|pair| pair.0)
+    }
+
+    pub(crate) fn form(self) -> Form {
+        Format::FORMS.into_iter().find(|pair| pair.0 == self).map_or(Form::Text, |pair| pair.1)
+    }
+
     /// Tells the form from the start of a file. 64 KiB of it are enough.
     pub fn detect(start: &[u8]) -> Format {
         detect(start)
@@ -52,67 +90,87 @@ impl Format {
 #[derive(Clone, Debug)]
 pub struct Pattern {
     format: Format,
-    cells: Cells,
-    /// The rule as the file gives it, or why it cannot be run. That matters only if it is used.
-    rule: Option<std::result::Result<Rule, crate::TextError>>,
-    universe: Option<std::result::Result<Universe, crate::TextError>>,
-    /// The row and column of the pattern's corner, counted from the middle of the universe.
-    position: Option<(i64, i64)>,
+    cells: Seed,
+    /// The box that the file states, or else the one around its cells.
+    frame: Area,
+    placing: Placing,
+    rule: Option<Stated>,
+    bounds: Option<Stated>,
+    generation: u128,
+    highest: runs::Highest,
     states: TwoStates,
-    pub(crate) notes: Notes,
+    /// Each fixed value of a grid, and where it stands.
+    fixed: Vec<(Value, BitGrid)>,
+    notes: Notes,
     max_cells: u64,
 }
 
+/// A rule or bounds as a file gives them. They are parsed only if no setting overrides them.
 #[derive(Clone, Debug)]
-enum Cells {
-    Dense(BitGrid),
-    /// Runs take memory by the bytes read, however large a box they claim.
-    Runs {
-        rows: u64,
-        cols: u64,
-        runs: Vec<Run>,
-    },
+struct Stated {
+    text: String,
+    place: TextError,
 }
 
-/// Live cells side by side.
-#[derive(Clone, Copy, Debug)]
-struct Run {
-    row: u64,
-    col: u64,
-    len: u64,
+impl Stated {
+    /// `text`, which ends the line.
+    fn at_end(number: u64, line: &[u8], text: &str) -> Stated {
+        let at = line.len().saturating_sub(text.trim_start().len());
+        Stated { text: text.into(), place: TextError::new(number, line, at, String::new(), "") }
+    }
+
+    /// Gives an error this place, and `fix` if it has no advice of its own.
+    fn fault(&self, error: Error, fix: Hint) -> Error {
+        match error {
+            Error::Advised { cause, hint } => self.place.reworded(cause, hint),
+            other => self.place.reworded(other.to_string(), fix),
+        }
+    }
 }
 
-fn fits(rows: u64, cols: u64, max_cells: u64) -> bool {
-    // A row takes at least a word, so a tall and thin box has a limit of its own.
-    cols <= super::MAX_COLS as u64
-        && rows.checked_mul(cols.max(1)).is_some_and(|cells| cells <= max_cells)
-        && rows <= max_cells.max(super::DEFAULT_MAX_CELLS) / 64
+/// Golly may write a large number with commas.
+fn parse_generation(text: &str) -> Option<u128> {
+    text.replace(',', "").parse().ok().filter(|&generation| generation < 1 << 100)
 }
 
 impl Pattern {
-    fn new(format: Format, cells: Cells, options: &ReadOptions) -> Pattern {
+    fn new(format: Format, options: &ReadOptions) -> Pattern {
         Pattern {
             format,
-            cells,
+            cells: Seed::Runs(Vec::new()),
+            frame: Area::default(),
+            placing: Placing::Centred,
             rule: None,
-            universe: None,
-            position: None,
+            bounds: None,
+            generation: 0,
+            highest: None,
             states: TwoStates::PATTERN,
+            fixed: Vec::new(),
             notes: Notes::default(),
             max_cells: options.max_cells,
         }
     }
 
+    /// Keeps the rule and bounds that end a line.
+    fn state_rule(&mut self, number: u64, line: &[u8], text: &str) {
+        let (rule, bounds) = options::split(text);
+        let whole = Stated::at_end(number, line, text);
+        self.rule = (!rule.trim().is_empty()).then(|| Stated { text: rule.into(), ..whole });
+        self.bounds = bounds.map(|bounds| Stated::at_end(number, line, bounds));
+    }
+
     /// A pattern that behaves as a text grid of these cells would.
     pub fn from_cells(cells: BitGrid, options: &ReadOptions) -> Pattern {
-        Pattern::new(Format::Text, Cells::Dense(cells), options)
+        let frame = Area::new((0, 0), cells.rows(), cells.cols());
+        Pattern { cells: Seed::Bits(cells), frame, ..Pattern::new(Format::Text, options) }
     }
 
     /// Reads a pattern. Without a `format` it is detected. In a text grid the live character is
     /// `mark`, or else whichever of `#O*1` the grid holds.
     ///
     /// # Errors
-    /// If reading fails, the text is faulty, or it claims more than [`ReadOptions::max_cells`].
+    /// If reading fails, the text is faulty, or its runs have more live cells than
+    /// [`ReadOptions::max_cells`].
     pub fn read(
         mut source: impl Read,
         format: Option<Format>,
@@ -127,6 +185,9 @@ impl Pattern {
             Format::Text => Pattern::from_text(Reader::new(source, options)?, mark, options),
             Format::Rle => rle::read(Lines::new(source), options),
             Format::Cells => cells::read(Lines::new(source), options),
+            Format::Macrocell => macrocell::read(Lines::new(source), options),
+            Format::Lif => lif::read(Lines::new(source), options),
+            Format::MCell => mcell::read(Lines::new(source), options),
         }
     }
 
@@ -145,141 +206,44 @@ impl Pattern {
         &self.notes.worded
     }
 
-    /// The pattern, ready to run. `rule` and `universe` override the file's. With neither, the rule
-    /// is Conway's, a text grid is bounded, and any other pattern is on the open plane.
-    ///
-    /// # Errors
-    /// If the file's rule or bounds are needed and are of a kind that masume lacks, or if the
-    /// pattern does not fit its bounds.
-    pub fn start(&self, rule: Option<Rule>, universe: Option<Universe>) -> Result<Life> {
-        let refuse = |fault| Error::Text(Box::new(fault));
-        let rule = rule
-            .map(Ok)
-            .or_else(|| self.rule.clone())
-            .transpose()
-            .map_err(refuse)?
-            .unwrap_or_default();
-        let own = self.universe.clone().transpose();
-        let own_size = match own {
-            Ok(Some(Universe::Sized { rows, cols, .. })) => Some((rows, cols)),
-            _ => None,
-        };
-        let usual = if self.format == Format::Text {
-            Universe::Framed(Edge::Bounded)
-        } else {
-            Universe::Open
-        };
-        let universe = match universe {
-            Some(universe) => universe,
-            None => own.map_err(refuse)?.unwrap_or(usual),
-        };
-        let (size, edge) = match universe {
-            Universe::Open => {
-                return Ok(Life::open(
-                    &self.placed(self.live_size(), (0, 0))?,
-                    rule,
-                    self.max_cells,
-                ));
-            }
-            Universe::Framed(edge) => (own_size, edge),
-            Universe::Sized { edge, rows, cols } => (Some((rows, cols)), edge),
-        };
-        let (rows, cols) = self.size();
-        // Golly centres a pattern on its universe, unless the file gives its position.
-        let (top, left) = self.position.unwrap_or((-((rows / 2) as i64), -((cols / 2) as i64)));
-        let middle = |side: u64, from: i64| ((side / 2) as i64).saturating_add(from);
-        let corner = size.map_or((0, 0), |(rows, cols)| (middle(rows, top), middle(cols, left)));
-        Ok(Life::new(&self.placed(size.unwrap_or((rows, cols)), corner)?, rule, edge))
-    }
-
-    /// [`Pattern::start`] with a user's settings: a rule that may have bounds, and an edge, which
-    /// keeps the size of those bounds. `Some(None)` is the open plane.
-    ///
-    /// # Errors
-    /// As [`Pattern::start`], with advice.
-    pub fn start_with(
-        &self,
-        rule: Option<(Rule, Option<Universe>)>,
-        edge: Option<Option<Edge>>,
-    ) -> Result<Life> {
-        let (rule, bounds) = (rule.map(|rule| rule.0), rule.and_then(|rule| rule.1));
-        let chosen =
-            |edge: Option<Edge>| edge.map_or(Universe::Open, |edge| Universe::finite(edge, bounds));
-        self.start(rule, edge.map(chosen).or(bounds)).map_err(|error| match error {
-            Error::Invalid(cause) => {
-                Error::advised(cause, hint!["enlarge them, or pass ", Setting::OpenEdge])
-            }
-            other => other.with_limit_advice(),
-        })
-    }
-
-    /// The live cells, in the size that the file states or within its bounds, whatever its rule.
-    ///
-    /// # Errors
-    /// As [`Pattern::start_with`].
-    pub fn framed(&self) -> Result<BitGrid> {
-        Ok(self.start_with(Some((Rule::CONWAY, None)), Some(Some(Edge::Bounded)))?.cells())
-    }
-
-    /// The box around the live cells.
-    pub(crate) fn cropped(&self) -> Result<BitGrid> {
-        Ok(self.placed(self.live_size(), (0, 0)).map_err(Error::with_limit_advice)?.cropped().0)
-    }
-
-    /// What the reader skipped or assumed, with the settings left for a front end to spell.
-    pub fn hints(&self) -> &[Hint] {
+    pub(crate) fn hints(&self) -> &[Hint] {
         &self.notes.hints
     }
 
-    /// The values that its dead and live cells are written as.
-    pub fn states(&self) -> TwoStates {
-        self.states
+    /// The rule and bounds as its file spells them, unless they come to Conway's on the open plane.
+    pub fn stated_rule(&self) -> Option<String> {
+        let rule = self.rule.as_ref().map_or("B3/S23", |rule| rule.text.trim());
+        let rule = rule.parse::<crate::life::Rule>().map_or(rule.into(), |rule| rule.to_string());
+        let bounds =
+            self.bounds.as_ref().map_or(String::new(), |bounds| format!(":{}", bounds.text));
+        Some(crate::printable(&(rule + &bounds))).filter(|rule| rule != "B3/S23")
     }
 
-    fn size(&self) -> (u64, u64) {
-        match &self.cells {
-            Cells::Dense(cells) => (cells.rows() as u64, cells.cols() as u64),
-            Cells::Runs { rows, cols, .. } => (*rows, *cols),
-        }
+    /// Whether any cell has a state over 1.
+    pub(crate) fn has_states(&self) -> bool {
+        self.highest.is_some()
     }
 
-    /// A size that holds the live cells, without the dead ones that a file claims after them.
-    fn live_size(&self) -> (u64, u64) {
-        let Cells::Runs { runs, .. } = &self.cells else { return self.size() };
-        runs.iter()
-            .fold((0, 0), |(rows, cols), run| (rows.max(run.row + 1), cols.max(run.col + run.len)))
+    /// The box around its cells.
+    pub(crate) fn cropped(&self) -> Result<AnyGrid<'static>> {
+        self.grid((0, 0), self.cells.at((0, 0)).extent().unwrap_or_default())
     }
 
-    /// A grid of this size, with the pattern's corner at this row and column.
-    fn placed(&self, (rows, cols): (u64, u64), (top, left): (i64, i64)) -> Result<BitGrid> {
-        if let Cells::Dense(cells) = &self.cells
-            && (self.size(), top, left) == ((rows, cols), 0, 0)
-        {
-            return Ok(cells.clone());
-        }
-        if !fits(rows, cols, self.max_cells) {
-            return Err(Error::TooLarge(format!(
-                "a grid of {rows} rows and {cols} columns is past the limit on cells"
-            )));
-        }
-        let mut grid = BitGrid::new(rows as usize, cols as usize);
-        let place = |run: Run| {
-            let row = run.row.checked_add_signed(top).filter(|&row| row < rows);
-            let col =
-                run.col.checked_add_signed(left).filter(|&col| col.saturating_add(run.len) <= cols);
-            let (row, col) = row.zip(col).ok_or_else(|| {
-                Error::Invalid(format!(
-                    "the pattern does not fit its bounds of {rows} rows and {cols} columns"
-                ))
-            })?;
-            grid.set_run(row as usize, col as usize..(col + run.len) as usize);
-            Ok::<(), Error>(())
-        };
-        match &self.cells {
-            Cells::Dense(cells) => runs_of(cells).try_for_each(place)?,
-            Cells::Runs { runs, .. } => runs.iter().copied().try_for_each(place)?,
-        }
-        Ok(grid)
+    /// Which cells of that box are not in state 0.
+    pub(crate) fn cropped_bits(&self) -> Result<BitGrid> {
+        let cells = self.cells.at((0, 0));
+        let frame = cells.extent().unwrap_or_default();
+        frame.size_within(self.max_cells).map_err(Error::with_limit_advice)?;
+        cells.bits(frame)
+    }
+
+    /// A frame around its cells when they start at `corner`: characters, or numbers for states.
+    fn grid(&self, corner: Place, frame: Area) -> Result<AnyGrid<'static>> {
+        frame.size_within(self.max_cells).map_err(Error::with_limit_advice)?;
+        Ok(match self.has_states() {
+            true => AnyGrid::of(Kind::Unsigned, self.cells.at(corner).paint(frame, 1)?),
+            false => self.states.grid(&self.cells.at(corner).bits(frame)?),
+        })
     }
 
     /// Writes `life`'s cells. A text grid keeps this pattern's characters, and RLE has the rule
@@ -289,44 +253,12 @@ impl Pattern {
     /// If writing fails.
     pub fn write(&self, life: &Life, format: Format, output: impl Write) -> io::Result<()> {
         let [dead, live] = self.characters();
-        match format {
-            Format::Text => life.cells().write_text(dead, live, output),
-            Format::Rle => rle::write(life, output),
-            Format::Cells => cells::write(life, output),
+        if format == Format::Text {
+            return life.cells().write_text(dead, live, output);
         }
-    }
-}
-
-fn runs_of(cells: &BitGrid) -> impl Iterator<Item = Run> {
-    (0..cells.rows()).flat_map(|row| {
-        cells.runs(row).map(move |run| Run {
-            row: row as u64,
-            col: run.start as u64,
-            len: run.len() as u64,
-        })
-    })
-}
-
-fn detect(start: &[u8]) -> Format {
-    let (mut lines, mut sample) = (Lines::new(start), Vec::new());
-    while lines.advance().unwrap_or(false) {
-        sample.extend(Some(lines.text().trim_ascii().to_vec()).filter(|line| !line.is_empty()));
-    }
-    let mut body = sample.iter().filter(|line| line[0] != b'#');
-    let is_bare_rle = body.clone().flatten().all(|byte| b"0123456789bo$!".contains(byte))
-        && body.clone().flatten().filter(|&&byte| byte == b'!').count() == 1
-        && sample.last().is_some_and(|line| line.ends_with(b"!"))
-        && body.clone().flatten().any(|&byte| byte == b'o');
-    // A row of cells that starts with `!` is no comment.
-    let is_comment =
-        |line: &Vec<u8>| line[0] == b'!' && line.iter().any(|byte| !b"!.O*#".contains(byte));
-    if is_bare_rle || body.next().is_some_and(|line| rle::is_header(line)) {
-        Format::Rle
-    } else if sample.first().is_some_and(|line| {
-        is_comment(line) || line == b"!" && sample.iter().any(|line| line.len() > 1)
-    }) {
-        Format::Cells
-    } else {
-        Format::Text
+        let (automaton, mut output) =
+            (life.to_automaton().map_err(io::Error::other)?, BufWriter::new(output));
+        automaton.writer(format.form(), false).map_err(io::Error::other)?(&mut output)?;
+        output.flush()
     }
 }

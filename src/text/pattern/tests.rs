@@ -1,4 +1,5 @@
 use super::*;
+use crate::Edge;
 use crate::testing::{check, edges, grids};
 
 fn read(text: &str) -> Result<Pattern> {

@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", value_parser = options::seconds, default_value = "10")]
     time: Duration,
     /// Moves to try on each thread, in place of --time. The answer is then reproducible
-    #[arg(long, value_name = "N", conflicts_with = "time")]
+    #[arg(long, value_name = "N", conflicts_with = "time", value_parser = crate::options::count)]
     iterations: Option<u64>,
     /// An answer to improve. The result is never worse
     #[arg(long, value_name = "ANSWER", conflicts_with = "each")]

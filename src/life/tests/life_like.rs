@@ -1,4 +1,4 @@
-use super::*;
+use crate::life::{Life, Rule};
 use crate::cycle::Cycle;
 use crate::testing::{check, edges, grids, on_every_backend, random_grid};
 use crate::{BitGrid, Edge, Error, Grid};

@@ -1,0 +1,146 @@
+"""`Pattern`"""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._arguments import Edge, thread_count, whole
+from ._cells import Array, Cells, GridLike, Values, characters
+from ._text import Text, warn
+
+Form: TypeAlias = Literal["rle", "mc", "cells", "text", "csv", "json"]
+
+
+class Box(NamedTuple):
+    """The first and the last row and column of a rectangle."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+
+class Motion(NamedTuple):
+    """The shape after `onset` steps comes back every `period` steps, this far down and right."""
+
+    onset: int
+    period: int
+    down: int
+    right: int
+
+
+@dataclass(frozen=True)
+class Settings:
+    rule: str | None
+    edge: str | None
+    rules: str | os.PathLike[str] | None
+    max_cells: int
+    max_memory: int
+
+
+class Pattern:
+    """A pattern under its rule, which may be far too large for an array. It never changes.
+
+    `grid` is any grid, the text of a pattern file, or a `pathlib.Path` to a file of any form. The
+    other arguments are those of `life`.
+
+    >>> glider = Pattern("bo$2bo$3o!").after(10**18)
+    >>> glider.population, glider.box.top
+    (5, 250000000000000000)
+    >>> glider.cycle()
+    Motion(onset=0, period=4, down=1, right=1)
+    """
+
+    def __init__(
+        self,
+        grid: GridLike | os.PathLike[str],
+        *,
+        rule: str | None = None,
+        edge: Edge | Literal["open"] | None = None,
+        mark: str | int | None = None,
+        fixed: Values = (),
+        rules: str | os.PathLike[str] | None = None,
+        max_cells: int = _core.DEFAULT_MAX_CELLS,
+        max_memory: int = _core.DEFAULT_MAX_MEMORY,
+    ) -> None:
+        if not isinstance(rule, str | None):
+            raise TypeError(f"rule must be a string such as 'B3/S23', not {rule!r}")
+        settings = Settings(rule, edge, rules, whole("max_cells", max_cells), whole("max_memory", max_memory))
+        # The type of the numbers that it gives back.
+        self._dtype: np.dtype[np.generic] = np.dtype(np.int64)
+        if isinstance(grid, str | os.PathLike):
+            text = Text.of(grid) if isinstance(grid, str) else Text(iter([]), str(grid), path=os.fsdecode(grid))
+            text, live = replace(text, max_cells=settings.max_cells), None if mark is None else str(mark)
+            still = list(map(str, fixed if isinstance(fixed, Iterable) else [fixed]))
+            self._core, notes = _core.Pattern.read(text, live, still, settings)
+        else:
+            cells = Cells.of(grid)
+            value = None if mark is None else cells.single("mark", mark)
+            self._core, notes = _core.Pattern.of(cells.bits(), value, cells.listed("fixed", fixed), settings)
+            self._dtype = self._dtype if cells.is_text else cells.array.dtype
+        warn(notes)
+
+    def __repr__(self) -> str:
+        return f"<Pattern of {self.population} cells under {self.rule}, at generation {self.generation}>"
+
+    @property
+    def rule(self) -> str:
+        """Its rule with its bounds, as a pattern file spells them."""
+        return self._core.facts()[0]
+
+    @property
+    def generation(self) -> int:
+        return self._core.facts()[1]
+
+    @property
+    def inverted(self) -> bool:
+        """Whether the whole open plane is alive, so that everything here describes its inverse."""
+        return self._core.facts()[4]
+
+    @property
+    def population(self) -> int:
+        """The cells that are not in state 0."""
+        return int(self._core.population())
+
+    @property
+    def box(self) -> Box | None:
+        """The box around those cells, in Golly's places for a pattern file."""
+        if (extent := self._core.extent()) is None:
+            return None
+        top, left, rows, cols = extent
+        return Box(top, left, top + rows - 1, left + cols - 1)
+
+    def after(self, steps: int = 1, *, threads: int | None = None) -> "Pattern":
+        """The pattern `steps` generations later."""
+        later = object.__new__(Pattern)
+        later._core, later._dtype = self._core.after(whole("steps", steps), thread_count(threads)), self._dtype
+        return later
+
+    def cycle(self, steps: int | None = None, *, threads: int | None = None) -> Motion:
+        """The cycle that it ends in. It gives up after `steps`, or by default once it keeps growing."""
+        return Motion(*self._core.cycle(None if steps is None else whole("steps", steps), thread_count(threads)))
+
+    def states(self, box: tuple[int, int, int, int] | None = None) -> NDArray[np.uint8]:
+        """The state of each cell in a `Box`: by default its bounds, or else the one around it."""
+        if box is None:
+            return self._core.states(None)
+        top, left, bottom, right = (whole("a side of the box", side, -(2**125), 2**125) for side in box)
+        return self._core.states((top, left, max(bottom + 1 - top, 0), max(right + 1 - left, 0)))
+
+    def grid(self) -> Array:
+        """Its cells in the type and the values that it was given, as `life` returns them."""
+        array, is_text = self._core.grid()
+        if is_text:
+            return characters(array)
+        if self._core.facts()[2] > (2 if self._dtype.kind == "b" else np.iinfo(self._dtype.str).max + 1):
+            return array.astype(np.promote_types(self._dtype, np.uint8), copy=False)
+        return array.view(self._dtype) if array.itemsize == self._dtype.itemsize == 1 else array.astype(self._dtype)
+
+    def text(self, to: Form = "rle", *, position: bool = False) -> str:
+        """The pattern as a file's text. `position` keeps its place and generation."""
+        return self._core.text(to, bool(position))

@@ -1,0 +1,92 @@
+//! A scene of an automaton's generations.
+
+use super::operations::spread;
+use super::palette::{self, BLUE, PAPER};
+use super::{Form, MOST_FRAMES, Scene, Style};
+use crate::Result;
+use crate::life::{Area, Automaton, Life};
+
+/// A picture follows the pattern once its whole path is this much longer than it is, and than 256.
+const LONGEST_PATH: u128 = 8;
+
+fn style(state: u64, states: usize) -> Style {
+    match (state, states) {
+        (0, _) => Style::new(PAPER, "", "dead"),
+        (_, 2) => Style::new(BLUE, "", "alive"),
+        _ => Style::new(palette::number(state.into()), state, format!("state {state}")),
+    }
+}
+
+impl Scene {
+    /// `steps` generations passing, from `start`.
+    ///
+    /// # Errors
+    /// As [`Automaton::advance`].
+    pub fn life(form: Form, title: &str, start: &Life, steps: u64) -> Result<Scene> {
+        Scene::automaton(form, title, &start.to_automaton()?, steps)
+    }
+
+    /// As [`Scene::life`], under any rule. In a large picture, a pixel shows if any of its cells is alive.
+    ///
+    /// # Errors
+    /// As [`Automaton::advance`].
+    pub fn automaton(form: Form, title: &str, start: &Automaton, steps: u64) -> Result<Scene> {
+        let times: Vec<u64> =
+            if form == Form::Png { vec![steps] } else { spread(steps, MOST_FRAMES).collect() };
+        let replay = |visit: &mut dyn FnMut(&Automaton) -> Result<()>| {
+            let (mut automaton, mut now) = (start.clone(), 0);
+            times.iter().try_for_each(|&time| {
+                automaton.advance(time - std::mem::replace(&mut now, time))?;
+                visit(&automaton)
+            })
+        };
+        // An endless universe is run twice, first to find a box that holds every frame.
+        let mut frames = Vec::new();
+        match start.bounds.is_finite() {
+            true => frames.push(start.frame()),
+            false => replay(&mut |automaton| {
+                frames.extend(automaton.extent().map(|_| automaton.frame()));
+                Ok(())
+            })?,
+        }
+        let path = frames.iter().copied().reduce(Area::union).unwrap_or_default();
+        let largest = frames
+            .iter()
+            .map(|&frame| Area { top: 0, left: 0, ..frame })
+            .reduce(Area::union)
+            .unwrap_or_default();
+        let follows =
+            path.rows.max(path.cols) > LONGEST_PATH * largest.rows.max(largest.cols).max(256);
+        let Area { rows, cols, .. } = if follows { largest } else { path };
+
+        let scale = form.stride(rows, cols);
+        let [high, wide] = [rows, cols].map(|side| side.div_ceil(scale) as usize);
+        let mut scene = Scene::new(form, title, high, wide);
+        scene.facts.clear();
+        scene.add_fact("Size", format!("{rows} × {cols}"));
+        scene.add_fact("Rule", &start.rule.name);
+        if scale > 1 {
+            scene.notes.push(format!("the picture shows the {rows}×{cols} cells as {high}×{wide} squares of {scale} a side"));
+        }
+        if follows {
+            scene.notes.push("the picture follows the pattern as it moves".into());
+        }
+        if form != Form::Png && steps >= MOST_FRAMES {
+            scene.notes.push(format!(
+                "the picture shows {MOST_FRAMES} generations, evenly spread from 0 to {steps}"
+            ));
+        }
+        replay(&mut |automaton| {
+            let area = if follows { Area { rows, cols, ..automaton.frame() } } else { path };
+            let states = automaton.sketch(area, scale)?;
+            let what = if automaton.is_inverted() { "dead, drawn as alive" } else { "alive" };
+            scene.add_frame(
+                format!("generation {}: {} {what}", automaton.generation(), automaton.population()),
+                |row, col| if states.cells().is_empty() { 0 } else { states[(row, col)].into() },
+                |state| style(state, automaton.states()),
+            );
+            Ok(())
+        })?;
+        Ok(scene)
+    }
+}

@@ -1,0 +1,247 @@
+//! A pattern under any rule, on whichever engine suits it.
+
+use super::dense::bit_board::BitBoard;
+use super::dense::byte_board::ByteBoard;
+use super::engine::Engine;
+use super::engine::Layout;
+use super::geometry::{Area, Bounds};
+use super::look::Look;
+use super::rule::{AnyRule, Family, Phases};
+use super::seed::Placed;
+use super::sparse::{BitKernel, ByteKernel, Open};
+use crate::{BitGrid, Error, Grid, Result};
+use num_bigint::BigUint;
+use std::fmt;
+use std::ops::ControlFlow;
+
+/// The bytes that the engines of the open plane may take, unless
+/// [`Options::max_memory`](super::Options::max_memory) says otherwise.
+pub const DEFAULT_MAX_MEMORY: u64 = 1 << 30;
+
+/// A pattern under a rule of any family, within any bounds. It picks its own engine, and no result
+/// depends on which.
+///
+/// ```
+/// use masume::life::Options;
+/// use masume::read;
+///
+/// let r_pentomino = read::open(&b"b2o$2o$bo!"[..], &read::Options::default())?;
+/// let (mut automaton, _notes) = r_pentomino.into_automaton(&Options::default())?;
+/// automaton.advance(1_000_000_000_000_000_000)?;
+/// assert_eq!(automaton.population().to_u64(), Some(116));
+/// # Ok::<(), masume::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Automaton {
+    pub(super) world: World,
+    pub(crate) rule: AnyRule,
+    pub(crate) phases: Phases,
+    pub(crate) bounds: Bounds,
+    pub(crate) generation: u128,
+    pub(crate) limits: Limits,
+    pub(crate) look: Look,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub max_cells: u64,
+    pub max_memory: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum World {
+    BitBoard(BitBoard),
+    ByteBoard(ByteBoard),
+    Bits(Open<BitKernel>),
+    Bytes(Open<ByteKernel>),
+}
+
+/// A number of cells, which may be past any integer type.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Population(BigUint);
+
+impl Population {
+    /// The number, if it fits.
+    pub fn to_u64(&self) -> Option<u64> {
+        u64::try_from(&self.0).ok()
+    }
+}
+
+impl fmt::Display for Population {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+fn phases(rule: &AnyRule, bounds: Bounds) -> Result<Phases> {
+    if bounds.is_finite() || !rule.family.fills_space() {
+        return Ok(Phases::plain(&rule.family));
+    }
+    // The dead cells beside a strip would be alive in its inverse.
+    let has_no_border = bounds.is_open() || bounds.edge == crate::Edge::Wrap;
+    rule.family.binary().filter(|_| has_no_border).map(Phases::inverting).ok_or_else(|| {
+        let cause = "under this rule empty space comes alive, and this universe has no end";
+        Error::advised(cause, "give the rule bounds, as in :T100,100")
+    })
+}
+
+impl Automaton {
+    /// `cells` must lie within `bounds`, and have only the rule's states. `fixed` needs finite bounds.
+    pub(crate) fn new(
+        cells: &Placed<'_>,
+        rule: AnyRule,
+        bounds: Bounds,
+        fixed: Option<BitGrid>,
+        limits: Limits,
+    ) -> Result<Automaton> {
+        let (phases, frame) = (phases(&rule, bounds)?, bounds.frame(None));
+        if bounds.is_finite() {
+            frame.size_within(limits.max_cells)?;
+        }
+        let maps = phases.rules[0].binary().zip(phases.rules[1].binary());
+        let is_plain_grid = bounds.is_finite() && bounds.shift == (0, 0) && fixed.is_none();
+        let totalistic = maps.and_then(|maps| maps.0.totalistic).filter(|_| is_plain_grid);
+        let world = match (totalistic, maps) {
+            (Some(rule), _) => {
+                World::BitBoard(BitBoard::new(&cells.bits(frame)?, frame, rule, bounds.edge))
+            }
+            _ if !bounds.is_open() || matches!(*rule.family, Family::Larger(_)) => {
+                World::ByteBoard(ByteBoard::new(
+                    cells,
+                    bounds,
+                    phases.clone(),
+                    fixed,
+                    limits.max_cells,
+                )?)
+            }
+            (_, Some(maps)) => World::Bits(Open::new(
+                cells.to_sparse(limits.max_memory)?,
+                BitKernel::new(maps.into()),
+            )),
+            (_, None) => World::Bytes(Open::new(
+                cells.to_sparse(limits.max_memory)?,
+                ByteKernel::new(rule.family.clone()),
+            )),
+        };
+        Ok(Automaton { world, rule, phases, bounds, generation: 0, limits, look: Look::default() })
+    }
+
+    pub(crate) fn engine(&self) -> &dyn Engine {
+        match &self.world {
+            World::BitBoard(engine) => engine,
+            World::ByteBoard(engine) => engine,
+            World::Bits(engine) => engine,
+            World::Bytes(engine) => engine,
+        }
+    }
+
+    pub(super) fn engine_mut(&mut self) -> &mut dyn Engine {
+        match &mut self.world {
+            World::BitBoard(engine) => engine,
+            World::ByteBoard(engine) => engine,
+            World::Bits(engine) => engine,
+            World::Bytes(engine) => engine,
+        }
+    }
+
+    pub(crate) fn is_odd(&self) -> bool {
+        self.generation % 2 == 1
+    }
+
+    /// Its rule with its bounds, as a pattern file spells them.
+    pub fn rule(&self) -> String {
+        format!("{}{}", self.rule.name, self.bounds)
+    }
+
+    /// Whether its universe is a grid of a fixed size.
+    pub fn is_finite(&self) -> bool {
+        self.bounds.is_finite()
+    }
+
+    /// How many states a cell can have, from 2 to 256.
+    pub fn states(&self) -> usize {
+        self.rule.family.states()
+    }
+
+    /// How far a cell can be felt in one generation.
+    pub fn radius(&self) -> usize {
+        self.rule.family.radius()
+    }
+
+    /// The generations since the start, counted on from any that its file gave.
+    pub fn generation(&self) -> u128 {
+        self.generation
+    }
+
+    /// Whether all of an endless universe is alive, so that everything here describes its inverse.
+    pub fn is_inverted(&self) -> bool {
+        self.phases.inverted[usize::from(self.is_odd())]
+    }
+
+    /// The cells that are not in state 0.
+    pub fn population(&self) -> Population {
+        Population(self.engine().population())
+    }
+
+    /// The box around those cells. Places are Golly's for a pattern file, and a grid's own for a grid.
+    pub fn extent(&self) -> Option<Area> {
+        let (top, left) = self.look.origin;
+        self.engine().extent().map(|extent| extent.moved((-top, -left)))
+    }
+
+    /// What is printed: all of a finite universe, and otherwise the box around the pattern.
+    pub fn frame(&self) -> Area {
+        let (top, left) = self.look.origin;
+        self.own_frame().moved((-top, -left))
+    }
+
+    pub(crate) fn own_frame(&self) -> Area {
+        self.bounds.frame(if self.bounds.is_finite() { None } else { self.engine().extent() })
+    }
+
+    /// The states in any area, whose places are as in [`Automaton::extent`].
+    ///
+    /// # Errors
+    /// If the area is past the limit on cells.
+    pub fn cells(&self, area: Area) -> Result<Grid<u8>> {
+        area.size_within(self.limits.max_cells).map_err(Error::with_limit_advice)?;
+        self.sketch(area, 1)
+    }
+
+    /// The highest state in each square of `scale` cells a side.
+    pub(crate) fn sketch(&self, area: Area, scale: u128) -> Result<Grid<u8>> {
+        self.engine().paint(area.moved(self.look.origin), scale)
+    }
+
+    /// Moves on by `steps` generations.
+    ///
+    /// # Errors
+    /// If the pattern passes its limit on cells or on memory. It is then at the earlier generation
+    /// that [`Automaton::generation`] gives.
+    ///
+    /// # Complexity
+    /// On the open plane, about the cells that change, or the distinct squares of space and time if
+    /// those are fewer. Within bounds and under Larger than Life, the box for each of at most
+    /// 5 × (onset + period) generations.
+    pub fn advance(&mut self, steps: u64) -> Result<()> {
+        self.advance_watched(steps, |_| ControlFlow::Continue(()))
+    }
+
+    /// [`Automaton::advance`], telling `watch` often how many generations it has computed.
+    ///
+    /// # Errors
+    /// As [`Automaton::advance`], or [`Error::Stopped`] if `watch` breaks.
+    pub fn advance_watched(
+        &mut self,
+        steps: u64,
+        mut watch: impl FnMut(u64) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let (odd, mut done) = (self.is_odd(), 0);
+        let outcome = self.engine_mut().advance(steps, odd, &mut |computed| {
+            done = computed;
+            watch(computed)
+        });
+        self.generation += u128::from(if outcome.is_ok() { steps } else { done });
+        outcome.map_err(Error::with_limit_advice)
+    }
+}

@@ -1,0 +1,88 @@
+//! What every engine does.
+
+use super::geometry::{Area, Run, Runs};
+use super::sparse::Macrocell;
+use crate::{BitGrid, Error, Grid, Result};
+use num_bigint::BigUint;
+use std::ops::ControlFlow;
+
+/// It is told how many generations have been computed, after every change and at other times too.
+pub type Watch<'a> = &'a mut dyn FnMut(u64) -> ControlFlow<()>;
+
+pub fn go_on(watch: Watch<'_>, done: u64) -> Result<()> {
+    if watch(done).is_break() { Err(Error::Stopped) } else { Ok(()) }
+}
+
+/// Cells on the plane, however they are held.
+pub trait Layout: std::fmt::Debug {
+    /// The box around the cells that are not in state 0.
+    fn extent(&self) -> Option<Area>;
+
+    /// Those cells, counted from the corner of `frame`, which holds them all. An engine gives them
+    /// in reading order.
+    fn runs(&self, frame: Area) -> Result<Runs<'_>>;
+
+    /// Those cells in a frame that is known to be within the limits.
+    fn bits(&self, frame: Area) -> Result<BitGrid> {
+        Ok(super::seed::bits_of_runs(self.runs(frame)?, frame))
+    }
+
+    /// The highest state in each square of `scale` cells a side, in any area.
+    fn paint(&self, area: Area, scale: u128) -> Result<Grid<u8>> {
+        let (mut canvas, frame) = (Canvas::new(area, scale), self.extent().unwrap_or_default());
+        for Run { row, col, len, state } in self.runs(frame)? {
+            let (top, left) = (frame.top + i128::from(row), frame.left + i128::from(col));
+            canvas.fill(Area { top, left, rows: 1, cols: len.into() }, state);
+        }
+        Ok(canvas.pixels)
+    }
+}
+
+/// `odd` is whether the pattern is at an odd generation, which matters under `B0`.
+pub trait Engine: Layout {
+    fn step(&mut self, odd: bool) -> Result<()>;
+
+    /// If it fails, the pattern is at the generation that `watch` was last told.
+    fn advance(&mut self, steps: u64, odd: bool, watch: Watch<'_>) -> Result<()>;
+
+    fn population(&self) -> BigUint;
+
+    /// Its cells as a quadtree, if it has one at hand.
+    fn macrocell(&self, _has_two_states: bool) -> Option<Macrocell> {
+        None
+    }
+}
+
+/// An area of the plane, with one pixel for each square of `scale` cells a side.
+pub struct Canvas {
+    pub area: Area,
+    pub scale: u128,
+    pub pixels: Grid<u8>,
+}
+
+impl Canvas {
+    pub fn new(area: Area, scale: u128) -> Canvas {
+        let [rows, cols] = [area.rows, area.cols].map(|side| side.div_ceil(scale) as usize);
+        Canvas { area, scale, pixels: Grid::zeroed(rows, cols) }
+    }
+
+    /// Raises the pixels that these cells touch to `state`.
+    pub fn fill(&mut self, cells: Area, state: u8) {
+        let (area, width) = (self.area, self.pixels.cols());
+        if !area.overlaps(cells) {
+            return;
+        }
+        let span = |start: i128, end: i128, origin: i128, limit: i128| {
+            let pixel = |at: i128| match self.scale {
+                1 => at.abs_diff(origin) as usize,
+                scale => (at.abs_diff(origin) / scale) as usize,
+            };
+            pixel(start.max(origin))..pixel(end.min(limit) - 1) + 1
+        };
+        let cols = span(cells.left, cells.end().1, area.left, area.end().1);
+        for row in span(cells.top, cells.end().0, area.top, area.end().0) {
+            let pixels = &mut self.pixels.cells_mut()[row * width..][cols.clone()];
+            pixels.iter_mut().for_each(|pixel| *pixel = state.max(*pixel));
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! How a pattern's states are shown as a grid, in the terms of the input.
+
+use super::Automaton;
+use super::geometry::Place;
+use crate::{AnyGrid, BitGrid, Error, Grid, Kind, Result, TwoStates, Value};
+
+#[derive(Clone, Debug)]
+pub struct Look {
+    pub states: TwoStates,
+    /// The place that users call row 0 and column 0.
+    pub origin: Place,
+    /// Each fixed value, and where it stands.
+    pub fixed: Vec<(Value, BitGrid)>,
+}
+
+impl Default for Look {
+    fn default() -> Look {
+        Look { states: TwoStates::PATTERN, origin: (0, 0), fixed: Vec::new() }
+    }
+}
+
+impl Automaton {
+    /// The cells of its [frame](Automaton::frame) that are not in state 0.
+    pub(crate) fn bits(&self) -> Result<BitGrid> {
+        let frame = self.own_frame();
+        frame.size_within(self.limits.max_cells).map_err(Error::with_limit_advice)?;
+        self.engine().bits(frame)
+    }
+
+    /// Its [frame](Automaton::frame) as a grid. Two states have the input's own values. More are
+    /// numbers, or digits if the input had characters and there are at most ten.
+    ///
+    /// # Errors
+    /// If the frame is past the limit on cells.
+    pub fn grid(&self) -> Result<AnyGrid<'static>> {
+        let Look { states, fixed, .. } = &self.look;
+        let grid = if self.states() == 2 {
+            states.grid(&self.bits()?)
+        } else if states.kind == Kind::Characters && (self.states() <= 10 || !fixed.is_empty()) {
+            let digit = |&state: &u8| if state == 0 { states.off as u8 } else { b'0' + state };
+            AnyGrid::of(Kind::Characters, self.cells(self.frame())?.map(digit))
+        } else {
+            AnyGrid::of(Kind::Unsigned, self.cells(self.frame())?)
+        };
+        if fixed.is_empty() {
+            return Ok(grid);
+        }
+        let value = |row, col| {
+            let found = fixed.iter().find(|(_, places)| places.get(row, col));
+            found.map_or(grid.value(row, col), |&(value, _)| value)
+        };
+        let (rows, cols) = (grid.rows(), grid.cols());
+        let is_signed = grid.kind() == Kind::Signed || fixed.iter().any(|(value, _)| *value < 0);
+        Ok(match grid.kind() {
+            Kind::Characters => AnyGrid::of(
+                Kind::Characters,
+                Grid::from_fn(rows, cols, |row, col| value(row, col) as u8),
+            ),
+            kind => AnyGrid::of(
+                if is_signed { Kind::Signed } else { kind },
+                Grid::from_fn(rows, cols, |row, col| value(row, col) as u64),
+            ),
+        })
+    }
+}

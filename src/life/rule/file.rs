@@ -1,0 +1,56 @@
+//! The sections of a `.rule` file. The first `@TABLE` or `@TREE` is the rule.
+
+use super::{Family, table, tree};
+use crate::text::lines::{Line, Lines};
+use crate::{Error, Result, TextError};
+use std::io::Read;
+
+/// The lines of one section, without comments and blank lines.
+pub struct Section<R>(Lines<R>);
+
+impl<R: Read> Section<R> {
+    pub fn next(&mut self) -> Result<Option<Line>> {
+        while self.0.advance()? && !self.0.text().starts_with(b"@") {
+            let mut line = self.0.to_line();
+            line.text.truncate(memchr::memchr(b'#', &line.text).unwrap_or(line.text.len()));
+            if !line.text.trim_ascii().is_empty() {
+                return Ok(Some(line));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The value on the next line, which must be `key` and `separator` before it.
+    pub fn setting<T>(
+        &mut self,
+        (key, separator): (&str, char),
+        values: &str,
+        parse: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<T> {
+        let line = self.next()?;
+        let text =
+            line.as_ref().map(|line| String::from_utf8_lossy(&line.text)).unwrap_or_default();
+        let value = text.split_once(separator).filter(|(name, _)| name.trim() == key);
+        value.and_then(|(_, value)| parse(value.trim())).ok_or_else(|| {
+            let cause =
+                if value.is_some() { "has a value that masume lacks" } else { "is missing here" };
+            self.fault(format!("`{key}` {cause}"), format!("write `{key}{separator}` and {values}"))
+        })
+    }
+
+    /// A fault on the last line that was read.
+    pub fn fault(&self, cause: impl Into<String>, fix: impl Into<String>) -> Error {
+        TextError::at(self.0.number().max(1), self.0.text(), 0, cause, fix.into())
+    }
+}
+
+pub fn read(mut lines: Lines<impl Read>) -> Result<Family> {
+    while lines.advance()? {
+        match lines.text().trim_ascii() {
+            b"@TABLE" => return table::read(Section(lines)).map(Family::Table),
+            b"@TREE" => return tree::read(Section(lines)).map(Family::Tree),
+            _ => {}
+        }
+    }
+    Err(Section(lines).fault("the file ends without a rule", "give it a @TABLE or @TREE section"))
+}

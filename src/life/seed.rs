@@ -1,0 +1,139 @@
+//! Cells as a file gives them, before an engine is chosen.
+
+use super::engine::Layout;
+use super::geometry::{Area, Place, Run, Runs};
+use super::sparse::{Bits, Bytes, Leaf, Macrocell, Sparse};
+use crate::{BitGrid, Grid, Result, memory};
+use std::borrow::Borrow;
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub enum Seed {
+    Bits(BitGrid),
+    States(Grid<u8>),
+    /// In any order. They take memory by the bytes read, however large a box they span.
+    Runs(Vec<Run>),
+    /// The squares, and a tree of them that can be measured.
+    Macrocell(Macrocell, Arc<dyn Layout + Send + Sync>),
+}
+
+impl Seed {
+    pub fn of_macrocell(squares: Macrocell, has_two_states: bool) -> Result<Seed> {
+        let tree: Arc<dyn Layout + Send + Sync> = match has_two_states {
+            true => Arc::new(squares.to_sparse::<Bits>(super::DEFAULT_MAX_MEMORY)?),
+            false => Arc::new(squares.to_sparse::<Bytes>(super::DEFAULT_MAX_MEMORY)?),
+        };
+        Ok(Seed::Macrocell(squares, tree))
+    }
+
+    /// The cells, with their row 0 and column 0 at `corner`.
+    pub fn at(&self, corner: Place) -> Placed<'_> {
+        Placed { seed: self, corner }
+    }
+}
+
+#[derive(Debug)]
+pub struct Placed<'a> {
+    seed: &'a Seed,
+    corner: Place,
+}
+
+impl Placed<'_> {
+    pub fn to_sparse<L: Leaf>(&self, max_memory: u64) -> Result<Sparse<L>> {
+        if let (Seed::Macrocell(squares, _), (0, 0)) = (self.seed, self.corner) {
+            return squares.to_sparse(max_memory);
+        }
+        sparse_of(self, max_memory)
+    }
+}
+
+pub fn sparse_of<L: Leaf>(cells: &dyn Layout, max_memory: u64) -> Result<Sparse<L>> {
+    let frame = cells.extent().unwrap_or_default();
+    Sparse::from_runs(cells.runs(frame)?, frame.corner(), max_memory)
+}
+
+impl Layout for Placed<'_> {
+    fn extent(&self) -> Option<Area> {
+        let own = match self.seed {
+            Seed::Bits(bits) => extent_of_bits(bits, (0, 0)),
+            Seed::States(states) => extent_of_bits(&BitGrid::where_nonzero(states.view()), (0, 0)),
+            Seed::Runs(runs) => extent_of_runs(runs),
+            Seed::Macrocell(_, tree) => tree.extent(),
+        };
+        own.map(|area| area.moved(self.corner))
+    }
+
+    fn runs(&self, frame: Area) -> Result<Runs<'_>> {
+        Ok(match self.seed {
+            Seed::Bits(bits) => runs_of_bits(bits, self.corner, frame),
+            Seed::States(states) => runs_of_states(states, self.corner, frame),
+            Seed::Runs(runs) => moved(runs.iter().copied(), self.corner, frame),
+            Seed::Macrocell(_, tree) => tree.runs(frame.moved((-self.corner.0, -self.corner.1)))?,
+        })
+    }
+
+    fn bits(&self, frame: Area) -> Result<BitGrid> {
+        match self.seed {
+            Seed::Bits(bits) if frame == Area::new(self.corner, bits.rows(), bits.cols()) => {
+                Ok(bits.clone())
+            }
+            _ => Ok(bits_of_runs(self.runs(frame)?, frame)),
+        }
+    }
+}
+
+/// Runs that are counted from `corner`, as counted from the corner of `frame`.
+fn moved<'a>(runs: impl Iterator<Item = Run> + 'a, corner: Place, frame: Area) -> Runs<'a> {
+    let (down, right) = ((corner.0 - frame.top) as u64, (corner.1 - frame.left) as u64);
+    Box::new(runs.map(move |run| Run {
+        row: run.row.wrapping_add(down),
+        col: run.col.wrapping_add(right),
+        ..run
+    }))
+}
+
+fn extent_of_runs(runs: &[Run]) -> Option<Area> {
+    let ends = runs.iter().map(|run| [run.row, run.col, run.row, run.col + u64::from(run.len - 1)]);
+    let [top, left, bottom, right] =
+        ends.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])?;
+    let [rows, cols] = [bottom - top, right - left].map(|span| u128::from(span) + 1);
+    Some(Area { top: top.into(), left: left.into(), rows, cols })
+}
+
+pub fn extent_of_bits(bits: &BitGrid, corner: Place) -> Option<Area> {
+    let (cropped, (top, left)) = bits.cropped();
+    let area = Area::new((top as i128, left as i128), cropped.rows(), cropped.cols());
+    (area.rows > 0).then(|| area.moved(corner))
+}
+
+pub fn bits_of_runs(runs: Runs<'_>, frame: Area) -> BitGrid {
+    let mut bits = BitGrid::new(frame.rows as usize, frame.cols as usize);
+    runs.for_each(|Run { row, col, len, .. }| {
+        bits.set_run(row as usize, col as usize..col as usize + len as usize)
+    });
+    bits
+}
+
+pub fn runs_of_bits<'a>(bits: impl Borrow<BitGrid> + 'a, corner: Place, frame: Area) -> Runs<'a> {
+    let rows = (0..bits.borrow().rows_with_cells()).flat_map(move |row| {
+        let mut runs = Vec::new();
+        for cols in bits.borrow().runs(row) {
+            memory::push(
+                &mut runs,
+                Run { row: row as u64, col: cols.start as u64, len: cols.len() as u32, state: 1 },
+            );
+        }
+        runs
+    });
+    moved(rows, corner, frame)
+}
+
+pub fn runs_of_states(states: &Grid<u8>, corner: Place, frame: Area) -> Runs<'_> {
+    let rows = states.cells().chunks(states.cols().max(1)).zip(0..).flat_map(|(cells, row)| {
+        cells.chunk_by(u8::eq).scan(0, move |col, cells| {
+            let col = std::mem::replace(col, *col + cells.len() as u64);
+            Some(Run { row, col, len: cells.len() as u32, state: cells[0] })
+        })
+    });
+    moved(rows.filter(|run| run.state != 0), corner, frame)
+}

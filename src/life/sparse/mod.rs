@@ -1,0 +1,231 @@
+//! The open plane, at a cost that follows the pattern and not its box.
+//!
+//! Two engines share one kernel. [`tiles`] are faster on chaos, and [`hashed`] on anything regular.
+//! Nothing foretells which a pattern is, so a run starts on tiles and gives HashLife trials.
+
+mod bits;
+mod bytes;
+mod cells;
+mod hashed;
+mod interner;
+mod leaf;
+mod macrocell;
+mod quadtree;
+#[cfg(test)]
+mod tests;
+mod tiles;
+
+pub use bits::{BitKernel, Bits};
+pub use bytes::{ByteKernel, Bytes};
+pub use cells::Sparse;
+pub use leaf::{Kernel, Leaf};
+pub use macrocell::{HIGHEST_LEVEL, Macrocell, Square};
+
+use super::engine::{Engine, Layout, Watch, go_on};
+use super::geometry::{Area, Runs};
+use crate::{Error, Grid, Result};
+use cells::{BYTES_FOR_A_LEAF, too_much_memory};
+use num_bigint::BigUint;
+use std::time::Instant;
+use tiles::Tiles;
+
+/// A pattern on the open plane. Between runs it is a quadtree.
+#[derive(Clone, Debug)]
+pub struct Open<K: Kernel> {
+    cells: Sparse<K::Leaf>,
+    kernel: K,
+    /// HashLife's next leap is at most `2^exponent` generations.
+    exponent: u8,
+}
+
+/// A run in progress.
+struct Course<'a> {
+    steps: u64,
+    done: u64,
+    started_odd: bool,
+    watch: Watch<'a>,
+}
+
+impl Course<'_> {
+    fn left(&self) -> u64 {
+        self.steps - self.done
+    }
+
+    fn is_odd(&self) -> bool {
+        self.started_odd ^ (self.done % 2 == 1)
+    }
+}
+
+/// Decides when to change engines. All times are in seconds.
+#[derive(Default)]
+struct Referee {
+    on_tiles: f64,
+    /// What a generation took on tiles when they were last used.
+    pace: f64,
+    /// How much longer HashLife's trials took than tiles would have.
+    lost: f64,
+}
+
+impl Referee {
+    /// How much the next trial may lose. All trials together get an eighth of the time on tiles,
+    /// and up to eight times that time if the end is still far off.
+    fn allowance(&self, left: u64) -> f64 {
+        let ahead = self.pace * left as f64;
+        (ahead / 32.0).clamp(self.on_tiles / 8.0, self.on_tiles * 8.0).min(ahead / 4.0) - self.lost
+    }
+}
+
+impl<K: Kernel> Open<K> {
+    pub fn new(cells: Sparse<K::Leaf>, kernel: K) -> Open<K> {
+        Open { cells, kernel, exponent: 4 }
+    }
+
+    /// Runs on tiles to the end, until they outgrow the memory, or until `is_enough` says so, which
+    /// is told the generations of each round and those that are left.
+    fn run_tiles(
+        &mut self,
+        course: &mut Course<'_>,
+        mut is_enough: impl FnMut(u64, u64) -> bool,
+    ) -> Result<()> {
+        let most = (self.cells.max_memory / BYTES_FOR_A_LEAF) as usize;
+        let mut tiles = Tiles::new(&self.kernel, self.cells.tree.leaves());
+        let (round, mut needed) = (u64::from(Tiles::<K>::ROUND), tiles.len());
+        let outcome = loop {
+            let generations = (course.left() - 1) % round + 1;
+            tiles.round(generations as u32, course.is_odd());
+            course.done += generations;
+            let outcome = go_on(course.watch, course.done);
+            if outcome.is_err()
+                || course.left() == 0
+                || tiles.len() > most
+                || is_enough(generations, course.left())
+            {
+                break outcome;
+            }
+            // Spaceships leave empty tiles behind them.
+            if tiles.len() > 4 * needed + 4096 {
+                tiles = Tiles::new(&self.kernel, tiles.leaves());
+                needed = tiles.len();
+            }
+        };
+        self.cells.tree.plant(tiles.leaves().into_iter());
+        outcome
+    }
+
+    /// Runs HashLife to the end, or until `is_enough` says so, which is told the generations that
+    /// will be done when the present leap ends.
+    fn run_hashed(
+        &mut self,
+        course: &mut Course<'_>,
+        mut is_enough: impl FnMut(u64) -> bool,
+    ) -> Result<()> {
+        // Nodes are numbered in 32 bits.
+        let most = self.cells.max_memory.min(1 << 36) as usize;
+        let (tree, mut is_clean) = (&mut self.cells.tree, false);
+        while course.left() > 0 {
+            if tree.level > HIGHEST_LEVEL {
+                return Err(Error::Invalid(format!(
+                    "the pattern has spread past 2^{HIGHEST_LEVEL} cells a side"
+                )));
+            }
+            // Small leaps go first, while the pattern is small.
+            let exponent = self.exponent.min(course.left().trailing_zeros() as u8);
+            let (before, target, mut outcome) =
+                (tree.bytes(), course.done + (1 << exponent), Ok(()));
+            let leapt = hashed::leap(tree, &self.kernel, exponent, course.is_odd(), &mut |bytes| {
+                outcome = go_on(course.watch, course.done);
+                outcome.is_ok() && bytes <= most && !is_enough(target)
+            });
+            outcome?;
+            if leapt {
+                (course.done, is_clean) = (target, false);
+                if tree.bytes() - before < most / 4 {
+                    self.exponent = self.exponent.max(exponent + 1);
+                }
+                go_on(course.watch, course.done)?;
+            } else if tree.bytes() <= most {
+                return Ok(());
+            } else if exponent == 0 && is_clean {
+                *tree = tree.collected(false);
+                return Err(too_much_memory());
+            } else {
+                self.exponent = exponent.saturating_sub(1);
+            }
+            if tree.bytes() > most / 4 * 3 {
+                *tree = tree.collected(true);
+                if tree.bytes() > most / 2 || !leapt && exponent == 0 {
+                    (*tree, is_clean) = (tree.collected(false), true);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<K: Kernel> Engine for Open<K> {
+    fn step(&mut self, odd: bool) -> Result<()> {
+        let watch = &mut |_| std::ops::ControlFlow::Continue(());
+        self.run_hashed(&mut Course { steps: 1, done: 0, started_odd: odd, watch }, |_| false)
+    }
+
+    fn advance(&mut self, steps: u64, odd: bool, watch: Watch<'_>) -> Result<()> {
+        /// Rough times, for when there is no measured one.
+        const SECONDS_TO_MOVE_A_LEAF: f64 = 3e-7;
+        const SECONDS_FOR_A_LEAF_AND_GENERATION: f64 = 1e-8;
+        const SHORTEST_TRIAL: f64 = 5e-4;
+
+        let mut course = Course { steps, done: 0, started_odd: odd, watch };
+        let mut referee = Referee::default();
+        while course.left() > 0 {
+            let (leaves, nodes) = self.cells.count_leaves();
+            // Tiles would lay out every copy of what the tree holds once.
+            let suits_tiles = leaves <= 32 * nodes as u64 + 1024
+                && leaves <= self.cells.max_memory / BYTES_FOR_A_LEAF / 4;
+            // Each trial is longer than all before it, and than the changes of engine around it.
+            let least =
+                referee.lost.max(SHORTEST_TRIAL).max(4.0 * leaves as f64 * SECONDS_TO_MOVE_A_LEAF);
+            if suits_tiles {
+                let mut last = Instant::now();
+                self.run_tiles(&mut course, |generations, left| {
+                    let now = Instant::now();
+                    let took = (now - std::mem::replace(&mut last, now)).as_secs_f64();
+                    // A mean of late rounds, since one alone may have waited for the processor.
+                    referee.pace += (took / generations as f64 - referee.pace) / 8.0;
+                    referee.on_tiles += took;
+                    referee.allowance(left) > least
+                })?;
+            } else {
+                referee.pace = leaves as f64 * SECONDS_FOR_A_LEAF_AND_GENERATION;
+            }
+            let (started, start) = (Instant::now(), course.done);
+            let allowance = referee.allowance(course.left()).max(least);
+            let loss =
+                |done: u64| started.elapsed().as_secs_f64() - (done - start) as f64 * referee.pace;
+            self.run_hashed(&mut course, |target| loss(target) > allowance)?;
+            referee.lost += loss(course.done).max(0.0);
+        }
+        Ok(())
+    }
+
+    fn population(&self) -> BigUint {
+        self.cells.population()
+    }
+
+    fn macrocell(&self, has_two_states: bool) -> Option<Macrocell> {
+        Some(Macrocell::of(&self.cells.tree, has_two_states))
+    }
+}
+
+impl<K: Kernel> Layout for Open<K> {
+    fn extent(&self) -> Option<Area> {
+        self.cells.extent()
+    }
+
+    fn runs(&self, frame: Area) -> Result<Runs<'_>> {
+        self.cells.runs(frame)
+    }
+
+    fn paint(&self, area: Area, scale: u128) -> Result<Grid<u8>> {
+        self.cells.paint(area, scale)
+    }
+}

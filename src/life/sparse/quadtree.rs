@@ -1,0 +1,232 @@
+//! A quadtree in which equal squares are one node.
+
+use super::interner::{EMPTY, Id, Interner};
+use super::leaf::{Leaf, Leaves};
+use crate::life::geometry::Place;
+use crate::memory;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::hash::BuildHasher;
+
+/// A square of `2^level` cells a side. Its children are leaves if they are that small.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Node {
+    /// In reading order.
+    pub children: [Id; 4],
+    pub level: u8,
+    /// Its middle at a later time, and which time that is. A `tag` of 0 is none.
+    pub result: Id,
+    pub tag: u8,
+}
+
+/// The cell just below and right of the root's centre. Macrocell files have it there.
+pub const CENTRE: Place = (1, 0);
+
+/// The lowest level of a root, whose children can then be macrocell's nodes as they are.
+pub const LOWEST_ROOT: u8 = 5;
+
+#[derive(Debug)]
+pub struct Quadtree<L> {
+    nodes: Interner<Node>,
+    leaves: Interner<L>,
+    pub root: Id,
+    pub level: u8,
+}
+
+impl<L: Leaf> Default for Quadtree<L> {
+    fn default() -> Quadtree<L> {
+        let (nodes, leaves) = Default::default();
+        Quadtree { nodes, leaves, root: EMPTY, level: LOWEST_ROOT }
+    }
+}
+
+impl<L: Leaf> Clone for Quadtree<L> {
+    fn clone(&self) -> Quadtree<L> {
+        self.collected(false)
+    }
+}
+
+impl<L: Leaf> Quadtree<L> {
+    #[inline(always)]
+    pub fn node(&self, id: Id) -> &Node {
+        &self.nodes.items[id as usize]
+    }
+
+    #[inline(always)]
+    pub fn node_mut(&mut self, id: Id) -> &mut Node {
+        &mut self.nodes.items[id as usize]
+    }
+
+    #[inline(always)]
+    pub fn leaf(&self, id: Id) -> &L {
+        &self.leaves.items[id as usize]
+    }
+
+    #[inline(always)]
+    pub fn add_leaf(&mut self, leaf: L) -> Id {
+        if leaf == L::default() {
+            return EMPTY;
+        }
+        let hash = FxBuildHasher.hash_one(bytemuck::bytes_of(&leaf)) as u32;
+        self.leaves.intern(hash, leaf, |known| *known == leaf)
+    }
+
+    /// The node of this level with these children.
+    #[inline(always)]
+    pub fn join(&mut self, level: u8, children: [Id; 4]) -> Id {
+        let [north, south]: [u64; 2] = bytemuck::cast(children);
+        if north | south == 0 {
+            return EMPTY;
+        }
+        let hash = FxBuildHasher.hash_one((north, south)) as u32;
+        let node = Node { children, level, ..Node::default() };
+        self.nodes.intern(hash, node, |known| known.children == children && known.level == level)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.nodes.bytes() + self.leaves.bytes()
+    }
+
+    /// Makes these leaves the pattern.
+    pub fn plant(&mut self, leaves: impl Iterator<Item = (Place, L)>) {
+        let mut squares = Vec::new();
+        leaves.for_each(|(place, leaf)| memory::push(&mut squares, (place, self.add_leaf(leaf))));
+        let quadrant = |(row, col): Place| (2 * (row & 1) + (col & 1)) as usize;
+        let is_at_centre = |&((row, col), _): &(Place, Id)| matches!((row, col), (-1..=0, -1..=0));
+        self.level = L::LEVEL + 1;
+        while self.level < LOWEST_ROOT || !squares.iter().all(is_at_centre) {
+            let mut parents = FxHashMap::<Place, [Id; 4]>::default();
+            memory::reserve_map(&mut parents, squares.len());
+            for (place, id) in squares.drain(..) {
+                parents.entry((place.0 >> 1, place.1 >> 1)).or_default()[quadrant(place)] = id;
+            }
+            squares.extend(
+                parents.into_iter().map(|(place, ids)| (place, self.join(self.level, ids))),
+            );
+            self.level += 1;
+        }
+        let mut children = [EMPTY; 4];
+        squares.into_iter().for_each(|(place, id)| children[3 - quadrant(place)] = id);
+        self.root = self.join(self.level, children);
+    }
+
+    /// Every leaf that is not empty. There may be very many.
+    pub fn leaves(&self) -> Leaves<L> {
+        let mut leaves = Vec::new();
+        self.walk(|id, level, (top, left)| {
+            if level == L::LEVEL {
+                let place = ((top - CENTRE.0) >> level, (left - CENTRE.1) >> level);
+                memory::push(&mut leaves, (place, *self.leaf(id)));
+            }
+            true
+        });
+        leaves
+    }
+
+    /// Calls `visit` with each square that is not empty, its level and its corner. It enters a node
+    /// if that returns true.
+    pub fn walk(&self, mut visit: impl FnMut(Id, u8, Place) -> bool) {
+        let mut pending = vec![(self.root, self.level, self.corner())];
+        while let Some((id, level, corner)) = pending.pop() {
+            if id != EMPTY && visit(id, level, corner) && level > L::LEVEL {
+                for (quadrant, &child) in self.node(id).children.iter().enumerate() {
+                    let (down, right) = offset(quadrant, level);
+                    pending.push((child, level - 1, (corner.0 + down, corner.1 + right)));
+                }
+            }
+        }
+    }
+
+    pub fn corner(&self) -> Place {
+        (CENTRE.0 - (1 << (self.level - 1)), CENTRE.1 - (1 << (self.level - 1)))
+    }
+
+    /// Sums up the pattern from its leaves, visiting each distinct node once. Also counts those.
+    pub fn fold<T: Clone + Default>(
+        &self,
+        of_leaf: impl Fn(&L) -> T,
+        of_node: impl Fn(u8, [T; 4]) -> T,
+    ) -> (T, usize) {
+        type Steps<'a, L, T> = (&'a dyn Fn(&L) -> T, &'a dyn Fn(u8, [T; 4]) -> T);
+        fn visit<L: Leaf, T: Clone + Default>(
+            tree: &Quadtree<L>,
+            (id, level): (Id, u8),
+            steps: Steps<'_, L, T>,
+            known: &mut FxHashMap<Id, T>,
+        ) -> T {
+            if id == EMPTY {
+                return T::default();
+            }
+            if level == L::LEVEL {
+                return steps.0(tree.leaf(id));
+            }
+            if let Some(sum) = known.get(&id) {
+                return sum.clone();
+            }
+            let parts =
+                tree.node(id).children.map(|child| visit(tree, (child, level - 1), steps, known));
+            memory::reserve_map(known, 1);
+            known.entry(id).or_insert(steps.1(level, parts)).clone()
+        }
+        let mut known = FxHashMap::default();
+        (visit(self, (self.root, self.level), (&of_leaf, &of_node), &mut known), known.len())
+    }
+
+    /// Doubles the root's side, around the same centre.
+    pub fn widen(&mut self) {
+        let children = self.node(self.root).children;
+        let wider = std::array::from_fn(|quadrant| {
+            let mut inner = [EMPTY; 4];
+            inner[3 - quadrant] = children[quadrant];
+            self.join(self.level, inner)
+        });
+        self.level += 1;
+        self.root = self.join(self.level, wider);
+    }
+
+    /// Halves the root's side for as long as that loses nothing.
+    pub fn narrow(&mut self) {
+        while self.level > LOWEST_ROOT {
+            let mut outer = self.node(self.root).children.map(|child| self.node(child).children);
+            let inner = std::array::from_fn(|at| std::mem::take(&mut outer[at][3 - at]));
+            if outer != [[EMPTY; 4]; 4] {
+                return;
+            }
+            self.level -= 1;
+            self.root = self.join(self.level, inner);
+        }
+    }
+
+    /// A copy without garbage: only the pattern's nodes, and perhaps their results.
+    pub fn collected(&self, with_results: bool) -> Quadtree<L> {
+        let mut copy = Quadtree { level: self.level, ..Quadtree::default() };
+        let mut moved = memory::zeroed(self.nodes.items.len());
+        copy.root = copy.adopt(self, (self.root, self.level), with_results, &mut moved);
+        copy
+    }
+
+    fn adopt(
+        &mut self,
+        from: &Quadtree<L>,
+        (id, level): (Id, u8),
+        with_results: bool,
+        moved: &mut [Id],
+    ) -> Id {
+        if level == L::LEVEL {
+            return self.add_leaf(*from.leaf(id));
+        }
+        if id != EMPTY && moved[id as usize] == EMPTY {
+            let Node { children, result, tag, .. } = *from.node(id);
+            let mut adopt = |id| self.adopt(from, (id, level - 1), with_results, moved);
+            let children = children.map(&mut adopt);
+            let (result, tag) = if with_results { (adopt(result), tag) } else { (EMPTY, 0) };
+            moved[id as usize] = self.join(level, children);
+            *self.node_mut(moved[id as usize]) = Node { children, level, result, tag };
+        }
+        moved[id as usize]
+    }
+}
+
+/// Where a child lies in a node of this level.
+pub fn offset(quadrant: usize, level: u8) -> Place {
+    ((quadrant as i128 / 2) << (level - 1), (quadrant as i128 % 2) << (level - 1))
+}

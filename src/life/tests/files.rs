@@ -1,0 +1,64 @@
+use super::automaton::{after, read, written};
+use crate::read::Form;
+
+fn placed(text: &str) -> String {
+    written(&read(text).unwrap(), Form::Rle, true).unwrap().replace('\n', " ")
+}
+
+#[test]
+fn each_form_puts_its_cells_where_golly_does() {
+    let glider = "x = 3, y = 3, rule = B3/S23 bo$2bo$3o! ";
+    let cases = [
+        ("#Life 1.05\n#D hi\n#N\n#P -1 -2\n.*\n..*\n***\n", "-1,-2 Gen=0"),
+        ("#Life 1.06\r\n1 2\r\n0 2\r\n-1 2\r\n1 1\r\n0 0\r\n", "-1,0 Gen=0"),
+        ("#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L .A$..A$\n#L 3A\n", "0,0 Gen=0"),
+        ("[M2]\n#G 7\n.*$..*$***$\n4 0 0 0 1\n", "0,1 Gen=7"),
+        ("#CXRLE Pos=-5,9 Gen=1,000\nx = 99999999, y = 99999999, h = 0\nbx$2by$3A!", "-5,9 Gen=1000"),
+    ];
+    for (text, extras) in cases {
+        assert_eq!(placed(text), format!("#CXRLE Pos={extras} {glider}"));
+    }
+    assert!(placed("x=0,y=0,rule=B3/S23:P4,4\no!").ends_with(" o! "));
+    assert!(placed("x=9,y=9,rule=B3/S23:P4,4\no!").ends_with(" o! "));
+    assert!(placed("x=2,y=2,rule=B3/S23:P4,4\no!").ends_with(" $bo! "));
+}
+
+#[test]
+fn states_keep_their_letters() {
+    assert!(placed("x=5,y=1,rule=/2/256\nA.X2pAyO!").ends_with("/2/256 A.X2pAyO! "));
+    assert!(placed("#MCell\n#RULE /2/256\n#L AaAjO\n").ends_with(" ApAyO! "));
+}
+
+#[test]
+fn faulty_patterns_are_refused() {
+    let faults = [
+        ("x=2,y=1,rule=/2/3\nAC!", "line 2, column 2: this cell is in state 3"),
+        ("x=1,y=1,rule=/2/256\nyP!", "past 255"),
+        ("x=3,y=1,B36/S23\n3o!", "header"),
+        ("#CXRLE Pos=1\nx=1,y=1\no!", "position"),
+        ("x=1,y=1\n4000000000o!", "more memory"),
+        ("#Life 1.06\n1 x\n", "not a place"),
+        ("#Life 1.05\n.x\n", "not a cell"),
+        ("#MCell\n#RULE 23/3\n", "empty"),
+        ("[M2]\n*$\n4 1 0 0 2\n", "not a node"),
+        ("[M2]\n*$\n5 1 0 0 0\n", "not a node"),
+        ("[M2]\n.........*$\n", "not a leaf"),
+        ("[M2]\n*$\n4 1 0 0 0\n.*$\n", "cut short"),
+    ];
+    for (text, words) in faults {
+        let error = read(text).unwrap_err().to_string();
+        assert!(error.contains(words), "{text}: {error}");
+    }
+}
+
+#[test]
+fn a_macrocell_that_doubles_at_every_level_is_never_laid_out() {
+    let doubling = |rule: &str| {
+        let nodes = (4..=100).map(|level| format!("{level}{}\n", format!(" {}", level - 3).repeat(4)));
+        format!("[M2]\n#R {rule}\n**$**$\n{}", String::from_iter(nodes))
+    };
+    let blocks = after(&doubling("B3/S23"), 1000);
+    assert_eq!(blocks.population().to_string(), num_bigint::BigUint::from(4u8).pow(98).to_string());
+    assert!(written(&blocks, Form::Rle, false).is_err() && blocks.grid().is_err());
+    assert!(read(&doubling("B3/S23:T100,100")).is_err() && read(&doubling("2,3,3,3,4")).is_err());
+}

@@ -1,0 +1,7 @@
+mod automaton;
+mod files;
+mod life_like;
+mod naive;
+mod rules;
+
+pub use naive::{naive_on_the_plane, small_rules};

@@ -1,0 +1,93 @@
+use super::automaton::read;
+use crate::life::rule::AnyRule;
+
+fn name(text: &str) -> Option<String> {
+    AnyRule::parse(text).unwrap().map(|rule| rule.name)
+}
+
+#[test]
+fn golly_s_spellings_are_read() {
+    let spellings = [
+        ("B3/23", "B3/S23"),
+        ("23/B3", "B3/S23"),
+        ("B2", "B2/S"),
+        ("s23b3", "B3/S23"),
+        ("B3_S23-a4ei6", "B3/S23-a4ei6"),
+        ("B3/S2ceaikn3", "B3/S23"),
+        ("/2/3", "/2/3"),
+        ("B2/S/C3", "/2/3"),
+        ("b2s345/4v", ""),
+        ("B2/S34H", "B2/S34H"),
+        ("w22", "W22"),
+        ("5,34,45,34,58", "R5,C0,M1,S34..58,B34..45,NM"),
+        ("B39/S23", ""),
+        ("B2z/S", ""),
+        ("B2-/S", ""),
+        ("B3/B3", ""),
+        ("23", ""),
+        ("Banks-I", ""),
+    ];
+    for (text, expected) in spellings {
+        assert_eq!(name(text).unwrap_or_default(), expected, "{text}");
+    }
+}
+
+#[test]
+fn hensel_s_letters_name_each_arrangement_once() {
+    for (count, letters) in [(1, "ce"), (2, "ceaikn"), (3, "ceaiknjqry"), (4, "ceaiknjqrytwz"), (5, "ceaiknjqry"), (6, "ceaikn"), (7, "ce")] {
+        let rules = Vec::from_iter(letters.chars().map(|letter| AnyRule::parse(&format!("B{count}{letter}")).unwrap().unwrap()));
+        for cells in (0..512usize).filter(|cells| cells & 16 == 0 && cells.count_ones() == count) {
+            assert_eq!(rules.iter().filter(|rule| rule.family.binary().unwrap().next(cells)).count(), 1);
+        }
+    }
+}
+
+#[test]
+fn what_is_not_run_is_refused_by_name() {
+    let refusals = [
+        ("JvN29", "von Neumann's rules"),
+        ("B36/S23History", "history"),
+        ("B2o/S2m34H", "hexagonal"),
+        ("B4/S12L", "triangular"),
+        ("W111", "even"),
+        ("R501,C0,M1,S1..2,B1..2,NM", "500"),
+        ("/2/257", "256"),
+        ("/02/3", "no end"),
+        ("B0/S:P0,9", "no end"),
+        ("B3/S23:K9*,9", "Klein"),
+        ("B3/S23:T9+1,9+1", "one pair"),
+    ];
+    for (rule, words) in refusals {
+        let error = read(&format!("x=1,y=1,rule={rule}\no!")).unwrap_err().to_string();
+        assert!(error.contains(words), "{rule}: {error}");
+    }
+}
+
+#[test]
+fn a_bound_variable_has_one_state_in_a_transition() {
+    let text = "@RULE X\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\nvar a={1,2}\n0,a,a,a # same\n1002\n@COLORS\nx";
+    let (rule, mut new) = (AnyRule::read("X", text.as_bytes()).unwrap(), [0; 8]);
+    rule.family.step_line(&[[0; 10], [2, 0, 2, 0, 1, 0, 1, 1, 0, 0], [0; 10]].concat(), 10, &mut new);
+    assert_eq!(new, [2, 2, 0, 2, 1, 1, 1, 0]);
+}
+
+#[test]
+fn faulty_rule_files_are_refused_at_their_line() {
+    let table = "@TABLE\nn_states:256\nneighborhood:Moore\nsymmetries:permute\n";
+    let all = Vec::from_iter((0..256).map(|state| state.to_string())).join(",");
+    let tree = "@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=2\n1 0 1\n";
+    let faults = [
+        ("@RULE X\n".into(), 1, "without a rule"),
+        ("@TABLE\nn_states:2\nneighborhood:Margolus\n".into(), 3, "masume lacks"),
+        (format!("{table}0,1,2\n"), 5, "10 entries"),
+        (format!("{table}a,0,0,0,0,0,0,0,0,1\n"), 5, "neither a state"),
+        (format!("{table}var a={{0,1}}\n0,0,0,0,0,0,0,0,1,a\n"), 6, "no cell sets"),
+        (format!("{table}var a={{{all}}}\nvar b={{a}}\nvar c={{a}}\na,a,b,b,c,c,0,0,0,1\n"), 8, "expands past"),
+        (format!("{tree}2 0 1\n"), 6, "does not exist"),
+        (format!("{tree}2 0 0\n"), 6, "before its root"),
+    ];
+    for (text, line, words) in faults {
+        let error = AnyRule::read("X", String::as_bytes(&text)).unwrap_err().to_string();
+        assert!(error.starts_with(&format!("line {line},")) && error.contains(words), "{error}");
+    }
+}
