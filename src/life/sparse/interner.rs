@@ -24,7 +24,8 @@ impl<T: Default> Default for Interner<T> {
 impl<T> Interner<T> {
     #[inline(always)]
     fn home(slots: &[u64], hash: u32) -> usize {
-        ((u64::from(hash) * slots.len() as u64) >> 32) as usize
+        // The low bits, since those are the well mixed ones of this hash.
+        hash as usize & (slots.len() - 1)
     }
 
     /// The number of the item that `is_it` accepts. If there is none, `item` is added.
