@@ -21,5 +21,20 @@ from ._life import Cycle, life
 from ._pattern import Box, Motion, Pattern
 from ._repeat import repeat
 
-__all__ = ["Box", "Cycle", "Groups", "Motion", "Pattern", "blocks", "bomber", "count", "fall", "groups", "life", "read_grid", "repeat", "write_grid"]
+__all__ = [
+    "Box",
+    "Cycle",
+    "Groups",
+    "Motion",
+    "Pattern",
+    "blocks",
+    "bomber",
+    "count",
+    "fall",
+    "groups",
+    "life",
+    "read_grid",
+    "repeat",
+    "write_grid",
+]
 __version__ = _core.VERSION

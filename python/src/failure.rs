@@ -17,7 +17,7 @@ pub fn worded(hint: &Hint) -> String {
         Setting::Verbatim | Setting::Each => format!("{}=True to read_grid", setting.name()),
         Setting::From(form) => format!("from_=\"{}\" to read_grid", form.name()),
         Setting::Population => "population=True".into(),
-Setting::Where => "read_grid's where=".into(),
+        Setting::Where => "read_grid's where=".into(),
         _ => {
             let value = setting.value().map_or(String::new(), |value| format!("\"{value}\""));
             format!("{}={value}", setting.name().replace('-', "_"))

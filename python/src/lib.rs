@@ -27,7 +27,7 @@ mod _core {
         groups::groups,
         life::Pattern,
         reading::read,
-repeat::repeat,
+        repeat::repeat,
         writing::write,
     };
 

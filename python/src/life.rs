@@ -25,7 +25,8 @@ impl Settings<'_> {
     fn options(&self, file: Option<&Path>) -> PyResult<Options> {
         let edges = [("bounded", Some(Edge::Bounded)), ("wrap", Some(Edge::Wrap)), ("open", None)];
         let mut options = Options::default();
-        options.edge = self.edge.as_ref().map(|edge| names::choose("edge", edge, &edges)).transpose()?;
+        options.edge =
+            self.edge.as_ref().map(|edge| names::choose("edge", edge, &edges)).transpose()?;
         options.rule.clone_from(&self.rule);
         options.max_memory = self.max_memory.saturating_mul(1 << 20);
         options.look_for_rules(file, self.rules.as_deref());
@@ -62,7 +63,8 @@ impl Pattern {
         let (grid, mut options) = (cells.grid()?, settings.options(None)?);
         (options.mark, options.fixed) = (mark, fixed);
         let reading = ReadOptions::new().max_cells(settings.max_cells);
-        let (automaton, notes) = running::detached(py, || Automaton::from_grid(&grid, &options, &reading))?;
+        let (automaton, notes) =
+            running::detached(py, || Automaton::from_grid(&grid, &options, &reading))?;
         Ok((Pattern(automaton), notes.iter().map(worded).collect()))
     }
 
@@ -112,7 +114,12 @@ impl Pattern {
     }
 
     /// Its onset and period, and how far it moves down and right.
-    fn cycle(&self, py: Python<'_>, most: Option<u64>, threads: usize) -> Outcome<(u64, u64, i128, i128)> {
+    fn cycle(
+        &self,
+        py: Python<'_>,
+        most: Option<u64>,
+        threads: usize,
+    ) -> Outcome<(u64, u64, i128, i128)> {
         let motion = running::run(py, u64::MAX, threads, |watch| self.0.cycle(most, |_| watch()))?;
         Ok((motion.cycle.onset, motion.cycle.period, motion.down, motion.right))
     }
@@ -126,12 +133,22 @@ impl Pattern {
 
     fn states<'py>(&self, py: Python<'py>, area: Option<Rectangle>) -> Outcome<Array<'py>> {
         let area = area.map(|(top, left, rows, cols)| Area { top, left, rows, cols });
-        arrays::export(py, running::detached(py, || self.0.cells(area.unwrap_or_else(|| self.0.frame())))?)
+        arrays::export(
+            py,
+            running::detached(py, || self.0.cells(area.unwrap_or_else(|| self.0.frame())))?,
+        )
     }
 
     fn text(&self, to: &Bound<'_, PyAny>, position: bool) -> Outcome<String> {
         use Form::{Cells, List, Macrocell, Rle, Table, Text};
-        let forms = [("rle", Rle), ("mc", Macrocell), ("cells", Cells), ("text", Text), ("csv", Table), ("json", List)];
+        let forms = [
+            ("rle", Rle),
+            ("mc", Macrocell),
+            ("cells", Cells),
+            ("text", Text),
+            ("csv", Table),
+            ("json", List),
+        ];
         let form = names::choose("to", to, &forms)?;
         Ok(running::detached(to.py(), || {
             let mut text = Vec::new();

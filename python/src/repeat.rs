@@ -39,7 +39,9 @@ pub fn repeat<'py>(
         state.object = state.keep(step.call1((&state.object,))).ok_or(masume::Error::Stopped)?;
         Ok(())
     };
-    let watch = |_| if raised.borrow().is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    let watch = |_| {
+        if raised.borrow().is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
     // It fails only where an exception was raised.
     _ = masume::cycle::advance(&mut state, times, step, watch);
     raised.take().map_or(Ok(state.object), Err)

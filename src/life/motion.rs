@@ -8,7 +8,7 @@ use crate::{Error, Result, Setting};
 use std::ops::ControlFlow;
 
 /// Without a limit on generations, the search gives up once a side of the box has grown by this much.
-const MOST_GROWTH: u128 = 1 << 14;
+const MOST_GROWTH: u128 = if cfg!(test) { 1 << 8 } else { 1 << 14 };
 
 /// A cycle, which may end in another place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,6 +1,6 @@
 //! Any rule of two states on the 3×3 square, and its spelling as `MAP` and base64.
 
-use super::compass::{C, HEXAGONAL, MOORE, VON_NEUMANN};
+use super::compass::{C, E, HEXAGONAL, MOORE, N, NW, S, SE, VON_NEUMANN, W};
 use super::{AnyRule, Rule, generations};
 use crate::{Error, Result};
 use base64::Engine;
@@ -68,14 +68,17 @@ pub fn parse(text: &str) -> Option<Result<AnyRule>> {
         let cause = "a MAP rule has 86, 22 or 6 digits of base64";
         return (rest.len() > 20).then(|| Err(Error::Invalid(cause.into())));
     };
-    // The first cell in reading order is the highest bit of an index.
-    let places = || (0..9).filter(|place| *place == C || neighbours.contains(place));
-    let map = Map::from_fn(|cells| {
-        let index = places().fold(0, |index, place| 2 * index + (cells >> place & 1));
-        bytes[index / 8] << (index % 8) >= 128
-    });
-    Some(
-        generations::states(states)
-            .map(|states| AnyRule::of_map(format!("MAP{rest}"), map, states)),
-    )
+    Some(generations::states(states).map(|states| {
+        // The first cell is the highest bit of an index. They are in reading order, except that
+        // Golly 3.3 swaps the outer rows of a hexagonal rule with two states.
+        let mut places = Vec::from_iter((0..9).filter(|at| *at == C || neighbours.contains(at)));
+        if neighbours == HEXAGONAL && states == 2 {
+            places = vec![S, SE, W, C, E, NW, N];
+        }
+        let map = Map::from_fn(|cells| {
+            let index = places.iter().fold(0, |index, place| 2 * index + (cells >> place & 1));
+            bytes[index / 8] << (index % 8) >= 128
+        });
+        AnyRule::of_map(format!("MAP{rest}"), map, states)
+    }))
 }

@@ -7,7 +7,13 @@ use proptest::prelude::*;
 use std::ops::ControlFlow;
 
 /// Runs each leg on tiles or by HashLife, and returns the cells in `area`.
-fn run<K: Kernel>(soup: &Seed, kernel: K, legs: &[(bool, u64)], max_memory: u64, area: Area) -> Grid<u8> {
+fn run<K: Kernel>(
+    soup: &Seed,
+    kernel: K,
+    legs: &[(bool, u64)],
+    max_memory: u64,
+    area: Area,
+) -> Grid<u8> {
     let mut open = Open::new(soup.at((0, 0)).to_sparse(u64::MAX).unwrap(), kernel);
     let mut generation = 0;
     for &(on_tiles, steps) in legs {
@@ -31,16 +37,21 @@ fn both_engines_match_the_naive_rule_through_changes_and_collections() {
     check((small_rules(), any::<u64>(), legs), |(naive, seed, legs)| {
         let rule = naive.parsed();
         let soup = random_grid(6, 19, &naive.states(), 50, seed);
-        let (expected, area) = naive_on_the_plane(&soup, &naive, legs.iter().map(|leg| leg.1).sum());
+        let (expected, area) =
+            naive_on_the_plane(&soup, &naive, legs.iter().map(|leg| leg.1).sum());
         let soup = Seed::States(soup);
         // Little more than the largest pattern here takes, so garbage is collected often.
         let check = || match rule.family.binary() {
             Some(map) => {
-                let phases = if map.next(0) { Phases::inverting(map) } else { Phases::plain(&rule.family) };
+                let phases =
+                    if map.next(0) { Phases::inverting(map) } else { Phases::plain(&rule.family) };
                 let kernel = BitKernel::new([0, 1].map(|odd| phases.rules[odd].binary().unwrap()));
                 assert_eq!(run(&soup, kernel, &legs, 60_000, area), expected);
             }
-            None => assert_eq!(run(&soup, ByteKernel::new(rule.family.clone()), &legs, 600_000, area), expected),
+            None => assert_eq!(
+                run(&soup, ByteKernel::new(rule.family.clone()), &legs, 600_000, area),
+                expected
+            ),
         };
         if seed % 8 == 0 { on_every_backend(check) } else { check() }
     });
@@ -58,7 +69,8 @@ fn acorn(max_memory: u64) -> Open<BitKernel> {
 fn hashlife_keeps_within_its_memory_or_says_that_it_cannot() {
     for (max_memory, fits) in [(200_000, true), (8_000, false)] {
         let (mut open, watch) = (acorn(max_memory), &mut |_| ControlFlow::Continue(()));
-        let outcome = open.run_hashed(&mut Course { steps: 5206, done: 0, started_odd: false, watch }, |_| false);
+        let outcome = open
+            .run_hashed(&mut Course { steps: 5206, done: 0, started_odd: false, watch }, |_| false);
         assert!(open.cells.tree.bytes() <= max_memory as usize);
         match outcome {
             Ok(()) => assert!(fits && open.population() == 633u32.into()),

@@ -11,7 +11,8 @@ use proptest::prelude::*;
 use std::ops::ControlFlow;
 
 fn start(soup: &Grid<u8>, rule: &Naive, bounds: Bounds) -> Result<Automaton> {
-    let (seed, limits) = (Seed::States(soup.clone()), Limits { max_cells: 1 << 32, max_memory: 1 << 30 });
+    let (seed, limits) =
+        (Seed::States(soup.clone()), Limits { max_cells: 1 << 32, max_memory: 1 << 30 });
     Automaton::new(&seed.at(bounds.frame(None).corner()), rule.parsed(), bounds, None, limits)
 }
 
@@ -51,31 +52,49 @@ fn every_family_matches_its_naive_twin_on_the_plane() {
 fn every_family_matches_its_naive_twin_within_bounds() {
     let shifts = prop_oneof![Just((0, 0)), (-9..9i64, Just(0)), (Just(0), -9..9i64)];
     let shape = (1..12i64, prop_oneof![1..12i64, Just(70)], edges(), shifts);
-    check((rules(), shape, any::<u64>(), 0..14u64), |(rule, (rows, cols, edge, shift), seed, steps)| {
-        let soup = random_grid(rows as usize, cols as usize, &rule.states(), [50, 97][seed as usize % 2], seed);
-        let shift = if edge == Edge::Wrap { shift } else { (0, 0) };
-        let step = |grid: Grid<u8>, _| {
-            naive(&grid, &rule, |row, col| {
-                let (row, col) = (row + col.div_euclid(cols) * shift.0, col + row.div_euclid(rows) * shift.1);
-                edge.resolve(row, grid.rows()).zip(edge.resolve(col, grid.cols())).map_or(0, |place| grid[place])
-            })
-        };
-        let expected = (0..steps).fold(soup.clone(), step);
-        on_every_backend(|| {
-            let bounds = Bounds { shift, ..Bounds::finite(rows as u64, cols as u64, edge) };
-            let mut automaton = start(&soup, &rule, bounds).unwrap();
-            automaton.advance(steps).unwrap();
-            assert_eq!(automaton.cells(automaton.frame()).unwrap(), expected);
-        });
-    });
+    check(
+        (rules(), shape, any::<u64>(), 0..14u64),
+        |(rule, (rows, cols, edge, shift), seed, steps)| {
+            let soup = random_grid(
+                rows as usize,
+                cols as usize,
+                &rule.states(),
+                [50, 97][seed as usize % 2],
+                seed,
+            );
+            let shift = if edge == Edge::Wrap { shift } else { (0, 0) };
+            let step = |grid: Grid<u8>, _| {
+                naive(&grid, &rule, |row, col| {
+                    let (row, col) = (
+                        row + col.div_euclid(cols) * shift.0,
+                        col + row.div_euclid(rows) * shift.1,
+                    );
+                    edge.resolve(row, grid.rows())
+                        .zip(edge.resolve(col, grid.cols()))
+                        .map_or(0, |place| grid[place])
+                })
+            };
+            let expected = (0..steps).fold(soup.clone(), step);
+            on_every_backend(|| {
+                let bounds = Bounds { shift, ..Bounds::finite(rows as u64, cols as u64, edge) };
+                let mut automaton = start(&soup, &rule, bounds).unwrap();
+                automaton.advance(steps).unwrap();
+                assert_eq!(automaton.cells(automaton.frame()).unwrap(), expected);
+            });
+        },
+    );
 }
 
 #[test]
 fn a_tube_or_a_strip_matches_a_grid_too_long_to_cross() {
     check((rules(), edges(), any::<u64>(), 0..40u64), |(rule, edge, seed, steps)| {
         let soup = random_grid(5, 6, &rule.states(), 50, seed);
-        let long = Grid::from_fn(5, 260, |row, col| if (130..136).contains(&col) { soup[(row, col - 130)] } else { 0 });
-        let mut both = [(&soup, None), (&long, Some(260))].map(|(cells, cols)| start(cells, &rule, Bounds { cols, ..Bounds::finite(5, 0, edge) }));
+        let long = Grid::from_fn(5, 260, |row, col| {
+            if (130..136).contains(&col) { soup[(row, col - 130)] } else { 0 }
+        });
+        let mut both = [(&soup, None), (&long, Some(260))].map(|(cells, cols)| {
+            start(cells, &rule, Bounds { cols, ..Bounds::finite(5, 0, edge) })
+        });
         if let ([Ok(tube), Ok(grid)], false) = (&mut both, rule.parsed().family.fills_space()) {
             [&mut *tube, grid].into_iter().for_each(|automaton| automaton.advance(steps).unwrap());
             assert_eq!(tube.cells(grid.frame()).unwrap(), grid.cells(grid.frame()).unwrap());
@@ -93,13 +112,20 @@ fn what_is_written_reads_back_and_runs_on_alike() {
         let soup = random_grid(7, 9, &rule.states(), 50, seed);
         let mut automaton = start(&soup, &rule, Bounds::parse(bounds).unwrap()).unwrap();
         automaton.advance(steps).unwrap();
-        let copies = [(Form::Rle, true), (Form::Macrocell, true), (Form::Rle, false)]
-            .map(|(form, position)| (read(&written(&automaton, form, position).unwrap()).unwrap(), position));
+        let copies = [(Form::Rle, true), (Form::Macrocell, true), (Form::Rle, false)].map(
+            |(form, position)| {
+                (read(&written(&automaton, form, position).unwrap()).unwrap(), position)
+            },
+        );
         automaton.advance(3).unwrap();
         for (mut copy, position) in copies {
             copy.advance(3).unwrap();
             assert_eq!(copy.grid().unwrap(), automaton.grid().unwrap());
-            assert!(!position || (copy.extent(), copy.generation()) == (automaton.extent(), automaton.generation()));
+            assert!(
+                !position
+                    || (copy.extent(), copy.generation())
+                        == (automaton.extent(), automaton.generation())
+            );
         }
     });
 }
@@ -112,7 +138,10 @@ fn a_spaceship_keeps_its_place_through_skipped_cycles() {
         let glider = after(&format!("x=3,y=3,rule={rule}\nbo$2bo$3o!"), far);
         assert_eq!(glider.extent(), Some(Area::new(((far / 4).into(), (far / 4).into()), 3, 3)));
         let motion = glider.cycle(None, |_| ControlFlow::Continue(())).unwrap();
-        assert_eq!((motion.cycle, motion.down, motion.right), (Cycle { onset: 0, period: 4 }, 1, 1));
+        assert_eq!(
+            (motion.cycle, motion.down, motion.right),
+            (Cycle { onset: 0, period: 4 }, 1, 1)
+        );
     }
 }
 
@@ -121,9 +150,16 @@ fn a_population_may_pass_128_bits() {
     let square = after("x=1,y=1,rule=B12345678/S012345678\no!", u64::MAX);
     let side = num_bigint::BigUint::from(u64::MAX) * 2u8 + 1u8;
     assert_eq!(square.population().to_string(), side.pow(2).to_string());
-    assert!(written(&square, Form::Rle, false).unwrap_err().to_string().contains("too large to list"));
-    assert!(written(&square, Form::Text, false).unwrap_err().to_string().contains("limit on cells"));
-    assert_eq!(read(&written(&square, Form::Macrocell, false).unwrap()).unwrap().population(), square.population());
+    assert!(
+        written(&square, Form::Rle, false).unwrap_err().to_string().contains("too large to list")
+    );
+    assert!(
+        written(&square, Form::Text, false).unwrap_err().to_string().contains("limit on cells")
+    );
+    assert_eq!(
+        read(&written(&square, Form::Macrocell, false).unwrap()).unwrap().population(),
+        square.population()
+    );
 }
 
 #[test]

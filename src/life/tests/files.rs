@@ -13,7 +13,10 @@ fn each_form_puts_its_cells_where_golly_does() {
         ("#Life 1.06\r\n1 2\r\n0 2\r\n-1 2\r\n1 1\r\n0 0\r\n", "-1,0 Gen=0"),
         ("#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L .A$..A$\n#L 3A\n", "0,0 Gen=0"),
         ("[M2]\n#G 7\n.*$..*$***$\n4 0 0 0 1\n", "0,1 Gen=7"),
-        ("#CXRLE Pos=-5,9 Gen=1,000\nx = 99999999, y = 99999999, h = 0\nbx$2by$3A!", "-5,9 Gen=1000"),
+        (
+            "#CXRLE Pos=-5,9 Gen=1,000\nx = 99999999, y = 99999999, h = 0\nbx$2by$3A!",
+            "-5,9 Gen=1000",
+        ),
     ];
     for (text, extras) in cases {
         assert_eq!(placed(text), format!("#CXRLE Pos={extras} {glider}"));
@@ -54,7 +57,8 @@ fn faulty_patterns_are_refused() {
 #[test]
 fn a_macrocell_that_doubles_at_every_level_is_never_laid_out() {
     let doubling = |rule: &str| {
-        let nodes = (4..=100).map(|level| format!("{level}{}\n", format!(" {}", level - 3).repeat(4)));
+        let nodes =
+            (4..=100).map(|level| format!("{level}{}\n", format!(" {}", level - 3).repeat(4)));
         format!("[M2]\n#R {rule}\n**$**$\n{}", String::from_iter(nodes))
     };
     let blocks = after(&doubling("B3/S23"), 1000);

@@ -1,5 +1,5 @@
-use crate::life::{Life, Rule};
 use crate::cycle::Cycle;
+use crate::life::{Life, Rule};
 use crate::testing::{check, edges, grids, on_every_backend, random_grid};
 use crate::{BitGrid, Edge, Error, Grid};
 use proptest::prelude::*;

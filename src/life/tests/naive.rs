@@ -1,8 +1,8 @@
 //! A random rule of each family: its text, and beside it what that text means, cell by cell.
 
+use crate::Grid;
 use crate::life::Area;
 use crate::life::rule::AnyRule;
-use crate::Grid;
 use base64::Engine;
 use proptest::prelude::*;
 use std::sync::Arc;
@@ -26,7 +26,11 @@ impl std::fmt::Debug for Naive {
 }
 
 impl Naive {
-    fn new(text: String, count: u8, next: impl Fn(Near<'_>) -> u8 + Send + Sync + 'static) -> Naive {
+    fn new(
+        text: String,
+        count: u8,
+        next: impl Fn(Near<'_>) -> u8 + Send + Sync + 'static,
+    ) -> Naive {
         Naive { text, count, radius: 1, next: Arc::new(next) }
     }
 
@@ -42,7 +46,8 @@ impl Naive {
     }
 }
 
-const MOORE: &[(i64, i64)] = &[(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)];
+const MOORE: &[(i64, i64)] =
+    &[(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)];
 const HEXAGONAL: &[(i64, i64)] = &[(-1, 0), (0, 1), (1, 1), (1, 0), (0, -1), (-1, -1)];
 const VON_NEUMANN: &[(i64, i64)] = &[(-1, 0), (0, 1), (1, 0), (0, -1)];
 
@@ -56,27 +61,49 @@ fn aged(state: u8, born: bool, survives: bool, count: u8) -> u8 {
 
 /// Life-like rules and Generations, on each neighbourhood.
 fn by_count() -> impl Strategy<Value = Naive> {
-    let shapes = proptest::sample::select(vec![(MOORE, ""), (MOORE, ""), (HEXAGONAL, "H"), (VON_NEUMANN, "V")]);
+    let shapes = proptest::sample::select(vec![
+        (MOORE, ""),
+        (MOORE, ""),
+        (HEXAGONAL, "H"),
+        (VON_NEUMANN, "V"),
+    ]);
     let sets = prop_oneof![1 => Just((8, 12)), 4 => (0..512u16, 0..512u16)];
-    (shapes, sets, prop_oneof![Just(2), 3..7u8]).prop_map(|((ring, suffix), (birth, survival), count)| {
-        let birth = if count > 2 { birth & !1 } else { birth };
-        let digits = |set: u16| String::from_iter((0..=ring.len()).filter(|n| set >> n & 1 == 1).map(|n| n.to_string()));
-        Naive::new(format!("{}/{}/{count}{suffix}", digits(survival), digits(birth)), count, move |near| {
-            let alive = ring.iter().filter(|&&(down, right)| near(down, right) == 1).count();
-            aged(near(0, 0), birth >> alive & 1 == 1, survival >> alive & 1 == 1, count)
-        })
-    })
+    (shapes, sets, prop_oneof![Just(2), 3..7u8]).prop_map(
+        |((ring, suffix), (birth, survival), count)| {
+            let birth = if count > 2 { birth & !1 } else { birth };
+            let digits = |set: u16| {
+                String::from_iter(
+                    (0..=ring.len()).filter(|n| set >> n & 1 == 1).map(|n| n.to_string()),
+                )
+            };
+            Naive::new(
+                format!("{}/{}/{count}{suffix}", digits(survival), digits(birth)),
+                count,
+                move |near| {
+                    let alive =
+                        ring.iter().filter(|&&(down, right)| near(down, right) == 1).count();
+                    aged(near(0, 0), birth >> alive & 1 == 1, survival >> alive & 1 == 1, count)
+                },
+            )
+        },
+    )
 }
 
 fn map() -> impl Strategy<Value = Naive> {
     (proptest::collection::vec(any::<u8>(), 64), 2..4u8).prop_map(|(mut bytes, count)| {
         bytes[0] &= if count > 2 { 127 } else { 255 };
         let digits = base64::engine::general_purpose::STANDARD.encode(&bytes);
-        Naive::new(format!("MAP{digits}{}", if count > 2 { "/3" } else { "" }), count, move |near| {
-            let index = (0..9).fold(0, |index, at| 2 * index + usize::from(near(at / 3 - 1, at % 3 - 1) == 1));
-            let thrives = bytes[index / 8] >> (7 - index % 8) & 1 == 1;
-            aged(near(0, 0), thrives, thrives, count)
-        })
+        Naive::new(
+            format!("MAP{digits}{}", if count > 2 { "/3" } else { "" }),
+            count,
+            move |near| {
+                let index = (0..9).fold(0, |index, at| {
+                    2 * index + usize::from(near(at / 3 - 1, at % 3 - 1) == 1)
+                });
+                let thrives = bytes[index / 8] >> (7 - index % 8) & 1 == 1;
+                aged(near(0, 0), thrives, thrives, count)
+            },
+        )
     })
 }
 
@@ -110,25 +137,33 @@ fn table() -> impl Strategy<Value = Naive> {
         let mut text = format!("@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:{name}\n");
         text.extend((0..5).map(|at| format!("var v{at}={{0,1,2}}\n")));
         for (cells, output) in &lines {
-            text.extend((0..5).map(|at| if cells[at] == 3 { format!("v{at},") } else { format!("{},", cells[at]) }));
+            text.extend((0..5).map(|at| {
+                if cells[at] == 3 { format!("v{at},") } else { format!("{},", cells[at]) }
+            }));
             text += &format!("{output}\n");
         }
         let orders = (0..256usize).map(|code| [0, 2, 4, 6].map(|bit| code >> bit & 3));
         let orders = Vec::from_iter(orders.filter(|order| {
             let is_order = (0..4).all(|at| order.contains(&at));
-            [*order == [0, 1, 2, 3], is_order && order[0].abs_diff(order[2]) == 2, is_order][symmetry]
+            [*order == [0, 1, 2, 3], is_order && order[0].abs_diff(order[2]) == 2, is_order]
+                [symmetry]
         }));
         let result = |cells: [u8; 5]| {
             let fits = |entry: u8, cell: u8| entry == 3 || entry == cell;
             let matches = |entries: &[u8; 5]| {
                 fits(entries[0], cells[0])
-                    && orders.iter().any(|order| (0..4).all(|at| fits(entries[1 + at], cells[1 + order[at]])))
+                    && orders
+                        .iter()
+                        .any(|order| (0..4).all(|at| fits(entries[1 + at], cells[1 + order[at]])))
             };
             lines.iter().find(|line| matches(&line.0)).map_or(cells[0], |line| line.1)
         };
-        let results = Vec::from_iter((0..243u32).map(|code| result([81, 27, 9, 3, 1].map(|unit| (code / unit % 3) as u8))));
+        let results = Vec::from_iter(
+            (0..243u32).map(|code| result([81, 27, 9, 3, 1].map(|unit| (code / unit % 3) as u8))),
+        );
         Naive::new(text, 3, move |near| {
-            results[VON_NEUMANN.iter().fold(near(0, 0), |code, at| 3 * code + near(at.0, at.1)) as usize]
+            results[VON_NEUMANN.iter().fold(near(0, 0), |code, at| 3 * code + near(at.0, at.1))
+                as usize]
         })
     })
 }
@@ -136,33 +171,62 @@ fn table() -> impl Strategy<Value = Naive> {
 /// A weighted sum of the cells modulo 3, whose tree has a node for each level and sum so far.
 fn tree() -> impl Strategy<Value = Naive> {
     let order = [(-1, -1), (-1, 1), (1, -1), (1, 1), (-1, 0), (0, -1), (0, 1), (1, 0), (0, 0)];
-    (proptest::array::uniform9(0..3usize), prop_oneof![Just(5usize), Just(9)]).prop_map(move |(weights, levels)| {
-        let mut text = format!("@TREE\nnum_states=3\nnum_neighbors={}\nnum_nodes={}\n", levels - 1, 3 * levels - 2);
-        for node in 0..3 * levels - 2 {
-            let (level, sum) = (node / 3 + 1, node % 3);
-            let [a, b, c] = [0, 1, 2].map(|state| 3 * level.saturating_sub(2) + (sum + weights[9 - level] * state) % 3);
-            text += &format!("{level} {a} {b} {c}\n");
-        }
-        Naive::new(text, 3, move |near| {
-            ((9 - levels..9).map(|at| weights[at] * usize::from(near(order[at].0, order[at].1))).sum::<usize>() % 3) as u8
-        })
-    })
+    (proptest::array::uniform9(0..3usize), prop_oneof![Just(5usize), Just(9)]).prop_map(
+        move |(weights, levels)| {
+            let mut text = format!(
+                "@TREE\nnum_states=3\nnum_neighbors={}\nnum_nodes={}\n",
+                levels - 1,
+                3 * levels - 2
+            );
+            for node in 0..3 * levels - 2 {
+                let (level, sum) = (node / 3 + 1, node % 3);
+                let [a, b, c] = [0, 1, 2].map(|state| {
+                    3 * level.saturating_sub(2) + (sum + weights[9 - level] * state) % 3
+                });
+                text += &format!("{level} {a} {b} {c}\n");
+            }
+            Naive::new(text, 3, move |near| {
+                ((9 - levels..9)
+                    .map(|at| weights[at] * usize::from(near(order[at].0, order[at].1)))
+                    .sum::<usize>()
+                    % 3) as u8
+            })
+        },
+    )
 }
 
 pub fn larger() -> impl Strategy<Value = Naive> {
     let ranges = proptest::array::uniform4(1..9usize);
-    (1..4i64, 0..3usize, 0..2u8, 2..5u8, ranges).prop_map(|(radius, shape, middle, count, [s, ds, b, db])| {
-        let text = format!("R{radius},C{count},M{middle},S{s}..{},B{b}..{},N{}", s + ds, b + db, ["M", "N", "C"][shape]);
-        let next = move |near: Near<'_>| {
-            let is_in = |&(a, b): &(i64, i64)| {
-                [true, a.abs() + b.abs() <= radius, (a as f64).hypot(b as f64) < radius as f64 + 0.5][shape] && (middle == 1 || (a, b) != (0, 0))
+    (1..4i64, 0..3usize, 0..2u8, 2..5u8, ranges).prop_map(
+        |(radius, shape, middle, count, [s, ds, b, db])| {
+            let text = format!(
+                "R{radius},C{count},M{middle},S{s}..{},B{b}..{},N{}",
+                s + ds,
+                b + db,
+                ["M", "N", "C"][shape]
+            );
+            let next = move |near: Near<'_>| {
+                let is_in = |&(a, b): &(i64, i64)| {
+                    [
+                        true,
+                        a.abs() + b.abs() <= radius,
+                        (a as f64).hypot(b as f64) < radius as f64 + 0.5,
+                    ][shape]
+                        && (middle == 1 || (a, b) != (0, 0))
+                };
+                let offsets =
+                    (-radius..=radius).flat_map(|a| (-radius..=radius).map(move |b| (a, b)));
+                let alive = offsets.filter(is_in).filter(|&(a, b)| near(a, b) == 1).count();
+                aged(
+                    near(0, 0),
+                    (b..=b + db).contains(&alive),
+                    (s..=s + ds).contains(&alive),
+                    count,
+                )
             };
-            let offsets = (-radius..=radius).flat_map(|a| (-radius..=radius).map(move |b| (a, b)));
-            let alive = offsets.filter(is_in).filter(|&(a, b)| near(a, b) == 1).count();
-            aged(near(0, 0), (b..=b + db).contains(&alive), (s..=s + ds).contains(&alive), count)
-        };
-        Naive { radius, ..Naive::new(text, count, next) }
-    })
+            Naive { radius, ..Naive::new(text, count, next) }
+        },
+    )
 }
 
 /// Every family on the 3×3 square.
@@ -183,7 +247,8 @@ pub fn naive_on_the_plane(soup: &Grid<u8>, rule: &Naive, steps: u64) -> (Grid<u8
     let mut background = u8::from((rule.next)(&|_, _| 0) == 1 && (rule.next)(&|_, _| 1) == 1);
     let (mut grid, radius) = (soup.map(|cell| cell ^ background), rule.radius);
     for _ in 0..steps {
-        let wider = Grid::zeroed(grid.rows() + 2 * radius as usize, grid.cols() + 2 * radius as usize);
+        let wider =
+            Grid::zeroed(grid.rows() + 2 * radius as usize, grid.cols() + 2 * radius as usize);
         grid = naive(&wider, rule, |row, col| {
             let (row, col) = ((row - radius) as usize, (col - radius) as usize);
             if row < grid.rows() && col < grid.cols() { grid[(row, col)] } else { background }

@@ -34,10 +34,25 @@ fn golly_s_spellings_are_read() {
 
 #[test]
 fn hensel_s_letters_name_each_arrangement_once() {
-    for (count, letters) in [(1, "ce"), (2, "ceaikn"), (3, "ceaiknjqry"), (4, "ceaiknjqrytwz"), (5, "ceaiknjqry"), (6, "ceaikn"), (7, "ce")] {
-        let rules = Vec::from_iter(letters.chars().map(|letter| AnyRule::parse(&format!("B{count}{letter}")).unwrap().unwrap()));
+    for (count, letters) in [
+        (1, "ce"),
+        (2, "ceaikn"),
+        (3, "ceaiknjqry"),
+        (4, "ceaiknjqrytwz"),
+        (5, "ceaiknjqry"),
+        (6, "ceaikn"),
+        (7, "ce"),
+    ] {
+        let rules = Vec::from_iter(
+            letters
+                .chars()
+                .map(|letter| AnyRule::parse(&format!("B{count}{letter}")).unwrap().unwrap()),
+        );
         for cells in (0..512usize).filter(|cells| cells & 16 == 0 && cells.count_ones() == count) {
-            assert_eq!(rules.iter().filter(|rule| rule.family.binary().unwrap().next(cells)).count(), 1);
+            assert_eq!(
+                rules.iter().filter(|rule| rule.family.binary().unwrap().next(cells)).count(),
+                1
+            );
         }
     }
 }
@@ -67,7 +82,11 @@ fn what_is_not_run_is_refused_by_name() {
 fn a_bound_variable_has_one_state_in_a_transition() {
     let text = "@RULE X\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\nvar a={1,2}\n0,a,a,a # same\n1002\n@COLORS\nx";
     let (rule, mut new) = (AnyRule::read("X", text.as_bytes()).unwrap(), [0; 8]);
-    rule.family.step_line(&[[0; 10], [2, 0, 2, 0, 1, 0, 1, 1, 0, 0], [0; 10]].concat(), 10, &mut new);
+    rule.family.step_line(
+        &[[0; 10], [2, 0, 2, 0, 1, 0, 1, 1, 0, 0], [0; 10]].concat(),
+        10,
+        &mut new,
+    );
     assert_eq!(new, [2, 2, 0, 2, 1, 1, 1, 0]);
 }
 
@@ -82,7 +101,11 @@ fn faulty_rule_files_are_refused_at_their_line() {
         (format!("{table}0,1,2\n"), 5, "10 entries"),
         (format!("{table}a,0,0,0,0,0,0,0,0,1\n"), 5, "neither a state"),
         (format!("{table}var a={{0,1}}\n0,0,0,0,0,0,0,0,1,a\n"), 6, "no cell sets"),
-        (format!("{table}var a={{{all}}}\nvar b={{a}}\nvar c={{a}}\na,a,b,b,c,c,0,0,0,1\n"), 8, "expands past"),
+        (
+            format!("{table}var a={{{all}}}\nvar b={{a}}\nvar c={{a}}\na,a,b,b,c,c,0,0,0,1\n"),
+            8,
+            "expands past",
+        ),
         (format!("{tree}2 0 1\n"), 6, "does not exist"),
         (format!("{tree}2 0 0\n"), 6, "before its root"),
     ];
@@ -90,4 +113,15 @@ fn faulty_rule_files_are_refused_at_their_line() {
         let error = AnyRule::read("X", String::as_bytes(&text)).unwrap_err().to_string();
         assert!(error.starts_with(&format!("line {line},")) && error.contains(words), "{error}");
     }
+}
+
+#[test]
+fn a_hexagonal_map_has_golly_s_order_of_cells() {
+    // A cell is born if the last cell of the index is its only live neighbour.
+    let moved = |states: &str| {
+        let pattern = format!("x=1,y=1,rule=MAPQ{}{states}\no!", "A".repeat(21));
+        let box_ = super::automaton::after(&pattern, 1).extent().unwrap();
+        (box_.top, box_.left)
+    };
+    assert_eq!((moved(""), moved("/3")), ((1, 0), (-1, -1)));
 }

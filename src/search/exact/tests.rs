@@ -1,4 +1,4 @@
-use super::{MOST_ROWS, optimum};
+use super::{MOST_ROWS, MOST_RUNS, optimum};
 use crate::search::model::Scored;
 use crate::search::model::pieces::{Column, all_pieces, land, pieces};
 use crate::search::model::side::score;
@@ -48,6 +48,8 @@ fn it_matches_brute_force() {
         while board.iter().map(|&cells| landings(cells).len() as f64).product::<f64>() > 2e4 {
             board.pop();
         }
+        // Such columns are declined, as a test below shows.
+        board.retain(|&cells| pieces(0, cells).iter().all(|piece| piece.runs.len() <= MOST_RUNS));
         let ways = Vec::from_iter(board.iter().map(|&cells| landings(cells)));
         let best = brute_force(&mut vec![], &ways);
         // A known score just under the optimum prunes the most.

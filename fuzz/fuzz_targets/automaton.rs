@@ -1,0 +1,29 @@
+use masume::life::{Automaton, Options};
+use masume::read::{self, Form};
+use masume::text::ReadOptions;
+
+fn open(data: &[u8], form: Option<Form>, options: &Options) -> masume::Result<Automaton> {
+    let mut reading = read::Options::default();
+    (reading.form, reading.text) = (form, ReadOptions::new().max_cells(1 << 14));
+    Ok(read::open(data, &reading)?.into_automaton(options)?.0)
+}
+
+/// Any bytes give an error, or a pattern that steps, and reads back as itself once it is written.
+pub fn check(data: &[u8], form: Form, mut options: Options) {
+    options.max_memory = 1 << 20;
+    let Ok(mut automaton) = open(data, Some(form), &options) else { return };
+    if automaton.advance(1).is_err() {
+        return;
+    }
+    (options.rule, options.max_memory) = (None, 1 << 26);
+    let written = if form == Form::Macrocell { form } else { Form::Rle };
+    let Ok(write) = automaton.writer(written, true) else { return };
+    let mut text = Vec::new();
+    write(&mut text).unwrap();
+    let facts = |of: &Automaton| (of.rule(), of.generation(), of.population(), of.extent());
+    match open(&text, None, &options) {
+        Ok(again) => assert_eq!(facts(&again), facts(&automaton)),
+        // One step may take a pattern past a limit.
+        Err(error) => assert!(error.to_string().contains("past"), "{error}"),
+    }
+}

@@ -1,0 +1,7 @@
+#![no_main]
+
+mod automaton;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    automaton::check(data, masume::read::Form::Lif, Default::default());
+});
