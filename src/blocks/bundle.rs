@@ -9,6 +9,6 @@ pub fn bundle(time: Duration) -> String {
     let (version, seconds) = (env!("CARGO_PKG_VERSION"), time.as_secs_f64());
     let main = include_str!("bundle_main.rs.in");
     format!(
-        "// Made by masume {version}, under the MIT licence.\n\nconst SECONDS: f64 = {seconds:?};\n\n{main}\n#[allow(dead_code)]\nmod search {{\n{search}}}\n"
+        "// Made by masume {version}, under the MIT licence.\n\nconst SECONDS: f64 = {seconds:?};\n\n{main}\n#[allow(dead_code, unused_imports)]\nmod search {{\n{search}}}\n"
     )
 }
