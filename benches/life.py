@@ -72,7 +72,7 @@ def main() -> None:
             ("Turing-Machine-3-state.rle", 2**20, LIFE),
             ("a 1024² soup", 2**15, LIFE),
             ("Sawfish.rle", 2**12, ["Generations"]),
-            ("GunCollection.rle", 2**10, ["Larger than Life"]),
+            ("GunCollection.rle", 2**12, ["Larger than Life"]),
             ("primes.mc", 2**22, ["RuleLoader"]),
         ]
         print_heading()

@@ -161,22 +161,23 @@ impl Engine for ByteBoard {
             return Ok(());
         }
         let (rows, cols) = area.size_within(self.max_cells)?;
-        let stride = cols + 2 * radius;
-        let mut old = Grid::zeroed(rows + 2 * radius, stride);
-        for (row, line) in (area.top - radius as i128..).zip(old.cells_mut().chunks_mut(stride)) {
-            self.gather((row, area.left - radius as i128), line);
-        }
-        let mut new = Grid::zeroed(rows, cols);
-        if let Family::Larger(rule) = rule {
-            rule.step(old.view(), &mut new)?;
-        } else {
-            let (level, band) = (cpu::level(), cpu::band_rows(rows, cols));
-            cpu::for_each(new.cells_mut().chunks_mut(band * cols), |index, new| {
-                vectorised!(level, _ => for (row, new) in (index * band..).zip(new.chunks_mut(cols)) {
-                    rule.step_line(&old.cells()[row * stride..], stride, new);
-                });
+        let (mut new, stride) = (Grid::zeroed(rows, cols), cols + 2 * radius);
+        let (level, band) = (cpu::level(), cpu::band_rows(rows, cols));
+        cpu::for_each(new.cells_mut().chunks_mut(band * cols), |index, new| {
+            let top = area.top + (index * band) as i128 - radius as i128;
+            let gather = |row: usize, line: &mut [u8]| {
+                line.fill(0);
+                self.gather((top + row as i128, area.left - radius as i128), line);
+            };
+            if let Family::Larger(rule) = rule {
+                return rule.step(&gather, cols, new);
+            }
+            let mut old = crate::memory::zeroed((new.len() / cols + 2) * stride);
+            old.chunks_mut(stride).enumerate().for_each(|(row, line)| gather(row, line));
+            vectorised!(level, _ => for (row, new) in new.chunks_mut(cols).enumerate() {
+                rule.step_line(&old[row * stride..], stride, new);
             });
-        }
+        });
         self.clear_fixed(&mut new, area);
         self.keep(new, area.corner());
         Ok(())

@@ -20,8 +20,9 @@ pub fn states(text: &str) -> Result<usize> {
 /// A cell's next state. `thrives` is whether its neighbours would give it birth or survival.
 #[inline(always)]
 pub fn next(state: u8, thrives: bool, states: usize) -> u8 {
-    let older = if state == 0 || state == (states - 1) as u8 { 0 } else { state.wrapping_add(1) };
-    if thrives && state <= 1 { 1 } else { older }
+    let older =
+        if (state == 0) | (state == (states - 1) as u8) { 0 } else { state.wrapping_add(1) };
+    if thrives & (state <= 1) { 1 } else { older }
 }
 
 impl Generations {

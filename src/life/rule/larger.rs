@@ -1,9 +1,10 @@
 //! Larger than Life: births and survivals by the count in a wide neighbourhood.
 
 use super::{AnyRule, Family, generations};
-use crate::count::{self, Count, Neighbourhood, Shape};
+use crate::count::{Count, Neighbourhood, Shape, Stream};
 use crate::cpu::{self, vectorised};
-use crate::{Edge, Error, Grid, GridView, Result};
+use crate::groups::Cell;
+use crate::{Error, Result};
 use std::iter::zip;
 use std::ops::RangeInclusive;
 
@@ -67,29 +68,60 @@ fn build(words: &[&str]) -> Option<AnyRule> {
 }
 
 impl Larger {
-    /// Steps the cells of `old` that are a radius or more from its edge.
-    pub fn step(&self, old: GridView<'_, u8>, new: &mut Grid<u8>) -> Result<()> {
-        match self.neighbourhood.count_bytes() {
-            1 => self.step_with::<u8>(old, new),
-            2 => self.step_with::<u16>(old, new),
-            _ => self.step_with::<u32>(old, new),
-        }
+    /// Writes rows of `cols` cells to `new`. `gather` gives each old row from a radius above the first,
+    /// with a radius more at each end.
+    pub fn step(&self, gather: &dyn Fn(usize, &mut [u8]), cols: usize, new: &mut [u8]) {
+        let step = match self.neighbourhood.count_bytes() {
+            1 => Larger::step_with::<u8>,
+            2 => Larger::step_with::<u16>,
+            _ => Larger::step_with::<u32>,
+        };
+        step(self, gather, cols, new).expect("the counts fit, and the rows are of one length");
     }
 
-    fn step_with<T: Count>(&self, old: GridView<'_, u8>, new: &mut Grid<u8>) -> Result<()> {
-        let alive = (self.states > 2).then(|| old.to_grid().map(|&state| u8::from(state == 1)));
-        let marks = alive.as_ref().map_or(old, Grid::view);
-        let counts = count::around::<T>(marks, self.neighbourhood, Edge::Bounded)?;
-        let (radius, cols, states) =
-            (self.neighbourhood.radius() as usize, new.cols(), self.states);
-        let [birth, survival] =
-            [&self.birth, &self.survival].map(|range| range.clone().into_inner());
-        vectorised!(cpu::level(), _ => for (row, new) in zip(radius.., new.cells_mut().chunks_mut(cols)) {
-            for (new, (&state, &count)) in zip(new, zip(&old.row(row)[radius..], &counts.row(row)[radius..])) {
-                let ((least, most), count) = (if state == 0 { birth } else { survival }, count.into() as u32);
-                *new = generations::next(state, (least <= count) & (count <= most), states);
-            }
+    fn step_with<T: Count + Cell>(
+        &self,
+        gather: &dyn Fn(usize, &mut [u8]),
+        cols: usize,
+        new: &mut [u8],
+    ) -> Result<()> {
+        let (level, radius) = (cpu::level(), self.neighbourhood.radius() as usize);
+        // Comparing in the counts' own width takes the most cells to a vector.
+        let [birth, survival] = [&self.birth, &self.survival].map(|range| {
+            let most = self.neighbourhood.cells().min((*range.end()).into());
+            let least = u64::from(*range.start());
+            if least > most { [1, 0] } else { [least, most] }.map(T::low_bits)
         });
+        let mut line = crate::memory::zeroed(cols + 2 * radius);
+        let mut stream = Stream::<T>::new(line.len(), self.neighbourhood)?;
+        for row in 0..new.len() / cols + 2 * radius {
+            gather(row, &mut line);
+            if self.states > 2 {
+                line.iter_mut().for_each(|state| *state = u8::from(*state == 1));
+            }
+            if let Some((counts, done)) = stream.push(&line)?.zip(row.checked_sub(2 * radius)) {
+                gather(row - radius, &mut line);
+                let (old, new) = (&line[radius..], &mut new[done * cols..][..cols]);
+                vectorised!(level, _ => step_row(old, &counts[radius..], birth, survival, self.states, new));
+            }
+        }
         Ok(())
+    }
+}
+
+/// Its arguments are plain values and it has no branch, so that it vectorises.
+#[inline(always)]
+fn step_row<T: Cell>(
+    old: &[u8],
+    counts: &[T],
+    birth: [T; 2],
+    survival: [T; 2],
+    states: usize,
+    new: &mut [u8],
+) {
+    for (new, (&state, &count)) in zip(new, zip(old, counts)) {
+        let is_in = |[least, most]: [T; 2]| (least <= count) & (count <= most);
+        let lives = (state == 0) & is_in(birth) | (state != 0) & is_in(survival);
+        *new = generations::next(state, lives, states);
     }
 }

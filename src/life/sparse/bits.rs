@@ -41,7 +41,7 @@ pub struct BitKernel {
 enum Logic {
     Conway,
     Totalistic(Box<[Fates; 2]>),
-    Any([Diagram; 2]),
+    Any(Box<[Diagram; 2]>),
 }
 
 impl BitKernel {
@@ -49,7 +49,7 @@ impl BitKernel {
         let logic = match maps.map(|map| map.totalistic) {
             [Some(Rule::CONWAY), Some(Rule::CONWAY)] => Logic::Conway,
             [Some(even), Some(odd)] => Logic::Totalistic([even, odd].map(Fates::new).into()),
-            _ => Logic::Any(maps.map(Diagram::new)),
+            _ => Logic::Any(maps.map(Diagram::new).into()),
         };
         BitKernel { level: cpu::level(), logic, alternates: maps[0].fates != maps[1].fates }
     }

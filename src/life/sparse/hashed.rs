@@ -68,26 +68,25 @@ impl<K: Kernel> Leap<'_, K> {
             return None;
         }
         // Nine overlapping squares of half the side, then four from their results.
-        let [nw, ne, sw, se] = children.map(|child| self.tree.node(child).children);
-        let tree = &mut *self.tree;
-        let mut nine = [
-            children[0],
-            tree.join(level - 1, [nw[1], ne[0], nw[3], ne[2]]),
-            children[1],
-            tree.join(level - 1, [nw[2], nw[3], sw[0], sw[1]]),
-            tree.join(level - 1, [nw[3], ne[2], sw[1], se[0]]),
-            tree.join(level - 1, [ne[2], ne[3], se[0], se[1]]),
-            children[2],
-            tree.join(level - 1, [sw[1], se[0], sw[3], se[2]]),
-            children[3],
+        let inner = |at: usize| self.tree.node(children[at]).children;
+        let (nw, ne, sw, se) = (inner(0), inner(1), inner(2), inner(3));
+        let between = [
+            [nw[1], ne[0], nw[3], ne[2]],
+            [nw[2], nw[3], sw[0], sw[1]],
+            [nw[3], ne[2], sw[1], se[0]],
+            [ne[2], ne[3], se[0], se[1]],
+            [sw[1], se[0], sw[3], se[2]],
         ];
+        let [north, west, centre, east, south] = self.tree.join_all(level - 1, between);
+        let mut nine =
+            [children[0], north, children[1], west, centre, east, children[2], south, children[3]];
         for id in &mut nine {
             *id = self.result(*id)?;
         }
-        let quads = [0, 1, 3, 4].map(|at| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]]);
-        let mut four = [EMPTY; 4];
+        let quad = |at: usize| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]];
+        let (quads, mut four) = ([quad(0), quad(1), quad(3), quad(4)], [EMPTY; 4]);
         if exponent == level - 2 {
-            (0..4).for_each(|at| four[at] = self.tree.join(level - 1, quads[at]));
+            four = self.tree.join_all(level - 1, quads);
             for id in &mut four {
                 *id = self.result(*id)?;
             }
@@ -107,7 +106,8 @@ impl<K: Kernel> Leap<'_, K> {
     }
 
     fn step_leaves(&mut self, quad: [Id; 4], generations: u32) -> Id {
-        let (quad, kernel, odd) = (quad.map(|id| self.tree.leaf(id)), self.kernel, self.odd);
+        let (leaf, kernel, odd) = (|at: usize| self.tree.leaf(quad[at]), self.kernel, self.odd);
+        let quad = [leaf(0), leaf(1), leaf(2), leaf(3)];
         let leaf = vectorised!(kernel.level(), simd => kernel.step(simd, quad, generations, odd));
         self.tree.add_leaf(leaf)
     }

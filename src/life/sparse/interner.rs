@@ -1,6 +1,6 @@
 //! A list in which equal items share one number.
 
-use crate::memory;
+use crate::{cpu, memory};
 
 pub type Id = u32;
 
@@ -26,6 +26,19 @@ impl<T> Interner<T> {
     fn home(slots: &[u64], hash: u32) -> usize {
         // The low bits, since those are the well mixed ones of this hash.
         hash as usize & (slots.len() - 1)
+    }
+
+    /// Starts to fetch the slot that a hash leads to.
+    #[inline(always)]
+    pub fn prefetch_slot(&self, hash: u32) {
+        cpu::prefetch(self.slots.as_ptr().wrapping_add(Self::home(&self.slots, hash)).cast());
+    }
+
+    /// Starts to fetch the item in that slot, which is most often the one that is wanted.
+    #[inline(always)]
+    pub fn prefetch_item(&self, hash: u32) {
+        let id = self.slots[Self::home(&self.slots, hash)] as Id;
+        cpu::prefetch(self.items.as_ptr().wrapping_add(id as usize).cast());
     }
 
     /// The number of the item that `is_it` accepts. If there is none, `item` is added.

@@ -73,11 +73,29 @@ impl<L: Leaf> Quadtree<L> {
     /// The node of this level with these children.
     #[inline(always)]
     pub fn join(&mut self, level: u8, children: [Id; 4]) -> Id {
-        let [north, south]: [u64; 2] = bytemuck::cast(children);
-        if north | south == 0 {
+        self.join_hashed(level, children, hash_of(children))
+    }
+
+    /// Several joins. Each would wait for memory twice, and here they wait together.
+    #[inline(always)]
+    pub fn join_all<const N: usize>(&mut self, level: u8, quads: [[Id; 4]; N]) -> [Id; N] {
+        let (mut hashes, mut ids) = ([0; N], [EMPTY; N]);
+        for at in 0..N {
+            hashes[at] = hash_of(quads[at]);
+            self.nodes.prefetch_slot(hashes[at]);
+        }
+        hashes.iter().for_each(|&hash| self.nodes.prefetch_item(hash));
+        for at in 0..N {
+            ids[at] = self.join_hashed(level, quads[at], hashes[at]);
+        }
+        ids
+    }
+
+    #[inline(always)]
+    fn join_hashed(&mut self, level: u8, children: [Id; 4], hash: u32) -> Id {
+        if children == [EMPTY; 4] {
             return EMPTY;
         }
-        let hash = FxBuildHasher.hash_one((north, south)) as u32;
         let node = Node { children, level, ..Node::default() };
         self.nodes.intern(hash, node, |known| known.children == children && known.level == level)
     }
@@ -224,6 +242,12 @@ impl<L: Leaf> Quadtree<L> {
         }
         moved[id as usize]
     }
+}
+
+#[inline(always)]
+fn hash_of(children: [Id; 4]) -> u32 {
+    let [north, south]: [u64; 2] = bytemuck::cast(children);
+    FxBuildHasher.hash_one((north, south)) as u32
 }
 
 /// Where a child lies in a node of this level.
