@@ -5,6 +5,7 @@ use crate::{arrays, names, running};
 use masume::read::{Form, Input, Options};
 use masume::text::{Alphabet, ReadOptions};
 use masume::{AnyGrid, Hint, Kind, TwoStates, Value};
+use masume::{Edge, text::Universe};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyIterator;
@@ -104,6 +105,19 @@ pub struct Loaded<Cells> {
     notes: Vec<String>,
 }
 
+/// What makes `life` run a pattern's array as its file would run.
+fn keywords(stated: &str) -> String {
+    let Ok((rule, universe)) = masume::text::parse_rule(stated) else {
+        return format!("the file's pathlib.Path, or rule='{stated}',");
+    };
+    let edge = match universe {
+        Some(Universe::Sized { edge: Edge::Wrap, .. }) => "wrap",
+        Some(Universe::Sized { .. }) => "bounded",
+        _ => "open",
+    };
+    format!("rule='{rule}', edge='{edge}'")
+}
+
 /// With `framed`, a pattern has the size that its file states, and not the box around its cells.
 fn load(text: &Text, input: Input<'_>, framed: bool) -> masume::Result<Loaded<AnyGrid<'static>>> {
     let (TwoStates { off, on, .. }, seconds) = (input.states(), input.seconds());
@@ -112,7 +126,11 @@ fn load(text: &Text, input: Input<'_>, framed: bool) -> masume::Result<Loaded<An
     let cells = match input.pattern().filter(|_| framed) {
         Some(pattern) => {
             notes.extend(pattern.stated_rule().map(|rule| {
-                format!("{}: an array cannot hold the pattern's rule and bounds; pass rule='{rule}' to life, or use Pattern", text.name)
+                format!(
+                    "{}: an array cannot hold the pattern's rule and bounds; pass {} to life",
+                    text.name,
+                    keywords(&rule)
+                )
             }));
             pattern.framed()?
         }

@@ -7,7 +7,7 @@ use super::engine::Layout;
 use super::geometry::{Area, Bounds};
 use super::look::Look;
 use super::rule::{AnyRule, Family, Phases};
-use super::seed::Placed;
+use super::seed::{Placed, Seed};
 use super::sparse::{BitKernel, ByteKernel, Open};
 use crate::{BitGrid, Error, Grid, Result};
 use num_bigint::BigUint;
@@ -95,7 +95,9 @@ impl Automaton {
         limits: Limits,
     ) -> Result<Automaton> {
         let (phases, frame) = (phases(&rule, bounds)?, bounds.frame(None));
-        if bounds.is_finite() {
+        // An array without cells costs nothing, however long its other side is.
+        let is_empty_array = matches!(cells.seed, Seed::Bits(_)) && frame.rows.min(frame.cols) == 0;
+        if bounds.is_finite() && !is_empty_array {
             frame.size_within(limits.max_cells)?;
         }
         let maps = phases.rules[0].binary().zip(phases.rules[1].binary());

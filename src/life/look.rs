@@ -23,7 +23,9 @@ impl Automaton {
     /// The cells of its [frame](Automaton::frame) that are not in state 0.
     pub(crate) fn bits(&self) -> Result<BitGrid> {
         let frame = self.own_frame();
-        frame.size_within(self.limits.max_cells).map_err(Error::with_limit_advice)?;
+        if !self.is_finite() {
+            frame.size_within(self.limits.max_cells).map_err(Error::with_limit_advice)?;
+        }
         self.engine().bits(frame)
     }
 

@@ -45,8 +45,8 @@ fn are_alike(a: &dyn Engine, b: &dyn Engine) -> bool {
 }
 
 impl Automaton {
-    /// The cycle that the pattern ends in. It looks for at most `most` generations, which should be
-    /// three times the onset and the period together. By default it looks until an endless pattern
+    /// The cycle that the pattern ends in. It gives up once it knows that the first `most`
+    /// generations have no repeat, which takes three times as many. By default it looks until an endless pattern
     /// has grown by 16,384 cells across. `watch` is told the generations that it has computed.
     ///
     /// # Errors
@@ -65,9 +65,12 @@ impl Automaton {
                 let now = automaton.own_frame();
                 now.rows > start.rows + MOST_GROWTH || now.cols > start.cols + MOST_GROWTH
             };
-            if most.map_or_else(|| age % 256 == 255 && has_grown(), |most| age >= most.into()) {
+            if most
+                .map_or_else(|| age % 256 == 255 && has_grown(), |most| age > 3 * u128::from(most))
+            {
                 let why = if most.is_some() { "" } else { ", and the pattern keeps growing" };
-                let cause = format!("found no repeat in {age} generations{why}");
+                let searched = most.map_or(age / 3, u128::from);
+                let cause = format!("found no repeat in {searched} generations{why}");
                 return Err(Error::advised(
                     cause,
                     hint!["to look further, give a larger ", Setting::Steps],

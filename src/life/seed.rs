@@ -34,7 +34,7 @@ impl Seed {
 
 #[derive(Debug)]
 pub struct Placed<'a> {
-    seed: &'a Seed,
+    pub seed: &'a Seed,
     corner: Place,
 }
 

@@ -59,7 +59,11 @@ impl JobArgs {
         if form == Npy && path.is_none() && io::stdout().is_terminal() {
             return Err(Failure::new("a .npy array is not for the terminal; name a file with -o"));
         }
-        let promised = path.and_then(|path| path.extension()?.to_str()?.parse::<read::Form>().ok());
+        let extension = path.and_then(|path| path.extension()?.to_str());
+        if extension == Some("gz") {
+            note("the result is not compressed; pipe it through gzip for that");
+        }
+        let promised = extension.and_then(|extension| extension.parse::<read::Form>().ok());
         let disagrees =
             |&promised: &read::Form| promised != form && (promised != Text || form == Npy);
         if let Some((path, _)) = path.zip(promised.filter(disagrees)) {

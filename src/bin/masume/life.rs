@@ -1,6 +1,6 @@
 //! `masume life`
 
-use crate::failure::{Outcome, note};
+use crate::failure::{Failure, Outcome, note};
 use crate::job::{Job, JobArgs};
 use crate::options::{self, Cells, ThreadsArg};
 use crate::progress;
@@ -89,6 +89,12 @@ pub fn print_cycle(Cycle { onset, period }: Cycle, job: &mut Job<'_>) -> Outcome
 
 pub fn run(args: Args) -> Outcome {
     args.threads.apply()?;
+    if let Some(folder) = args.rules.as_ref().filter(|folder| !folder.is_dir()) {
+        return Err(Failure::new(format!(
+            "--rules needs a folder, and {} is not one",
+            folder.display()
+        )));
+    }
     args.job.run(Alphabet::Any, |input, job| run_one(&args, input, job))
 }
 

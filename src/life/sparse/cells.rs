@@ -77,7 +77,8 @@ impl<L: Leaf> Sparse<L> {
                 ", or write it with ",
                 Setting::ToMacrocell
             ];
-            if too_large {
+            // No machine has the memory to list more.
+            if too_large && self.count_leaves().0 < 1 << 32 {
                 fix = hint![fix, ", or raise ", Setting::MaxMemory];
             }
             return Err(Error::advised(cause, fix));

@@ -166,6 +166,7 @@ fn a_population_may_pass_128_bits() {
 fn the_search_for_a_cycle_gives_up() {
     let search = |text, most| read(text).unwrap().cycle(most, |_| ControlFlow::Continue(()));
     assert!(search("b2o$2o$bo!", Some(50)).unwrap_err().to_string().contains("no repeat in 50"));
+    assert_eq!(search("bo$2bo$3o!", Some(4)).unwrap().cycle.period, 4);
     // A block, and a ship that flies from it.
     let error = search("20b2o$20b2o9$bo2bo$o$o3bo$4o!", None).unwrap_err();
     assert!(error.to_string().contains("keeps growing"), "{error}");

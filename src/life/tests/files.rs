@@ -66,3 +66,23 @@ fn a_macrocell_that_doubles_at_every_level_is_never_laid_out() {
     assert!(written(&blocks, Form::Rle, false).is_err() && blocks.grid().is_err());
     assert!(read(&doubling("B3/S23:T100,100")).is_err() && read(&doubling("2,3,3,3,4")).is_err());
 }
+
+#[test]
+fn an_mcell_board_is_bounded_unless_it_wraps_and_life_s_colours_are_alive() {
+    let file =
+        |more| format!("#MCell 4.20\n#GAME Life\n#RULE 23/3\n#BOARD 8x8\n{more}#L .B$2.C$3A\n");
+    let [bounded, torus] = ["", "#WRAP 1\n"].map(|more| after(&file(more), 32));
+    assert_eq!((bounded.rule(), bounded.population().to_u64()), ("B3/S23:P8,8".into(), Some(4)));
+    assert_eq!((torus.rule(), torus.population().to_u64()), ("B3/S23:T8,8".into(), Some(5)));
+}
+
+#[test]
+fn a_cells_file_keeps_its_rule_and_parity() {
+    for rule in ["B36/S23", "B03/S23"] {
+        let start = format!("x=3,y=3,rule={rule}\nb3o$3o$obo!");
+        let half = written(&after(&start, 1), Form::Cells, false).unwrap();
+        let [resumed, whole] =
+            [after(&half, 1), after(&start, 2)].map(|end| written(&end, Form::Rle, false).unwrap());
+        assert_eq!(resumed, whole);
+    }
+}

@@ -9,14 +9,24 @@ use crate::text::{ReadOptions, describe_character};
 use crate::{BitGrid, Hint, Result, TextError, memory};
 use std::io::{self, Read, Write};
 
+/// The comments that masume writes, and so also reads.
+const RULE: &str = "!Made by masume under the rule ";
+const GENERATION: &str = "!Made by masume at generation ";
+
 pub(super) fn read(mut lines: Lines<impl Read>, options: &ReadOptions) -> Result<Pattern> {
     let (mut runs, mut frame) = (Vec::<Run>::new(), Area::default());
-    let (mut row, mut has_text) = (0, false);
+    let (mut pattern, mut row, mut has_text) = (Pattern::new(Format::Cells, options), 0, false);
     while lines.advance()? {
         let line = with_plain_spaces(lines.text());
         let line = line.trim_ascii_end();
         has_text |= !line.is_empty();
         if line.starts_with(b"!") {
+            let comment = String::from_utf8_lossy(line);
+            comment
+                .strip_prefix(RULE)
+                .inspect(|rule| pattern.state_rule(lines.number(), line, rule));
+            let generation = comment.strip_prefix(GENERATION).and_then(super::parse_generation);
+            pattern.generation = generation.unwrap_or(pattern.generation);
             continue;
         }
         let fault =
@@ -56,11 +66,17 @@ pub(super) fn read(mut lines: Lines<impl Read>, options: &ReadOptions) -> Result
     if !has_text {
         return Err(TextError::at(1, b"", 0, "the input is empty", "give rows of `O` and `.`"));
     }
-    Ok(Pattern { cells: Seed::Runs(runs), frame, ..Pattern::new(Format::Cells, options) })
+    Ok(Pattern { cells: Seed::Runs(runs), frame, ..pattern })
 }
 
-pub(super) fn write(cells: &BitGrid, rule: &str, output: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(
+    cells: &BitGrid,
+    rule: &str,
+    generation: Option<u128>,
+    output: &mut dyn Write,
+) -> io::Result<()> {
     // The comment is what tells this form from a text grid when it is read from a pipe.
-    writeln!(output, "!Made by masume under the rule {rule}")?;
+    writeln!(output, "{RULE}{rule}")?;
+    generation.map_or(Ok(()), |generation| writeln!(output, "{GENERATION}{generation}"))?;
     cells.write_text(b'.', b'O', output)
 }

@@ -12,7 +12,7 @@ use std::io::Read;
 pub(super) fn read(mut lines: Lines<impl Read>, options: &ReadOptions) -> Result<Pattern> {
     let (mut pattern, mut body) = (Pattern::new(Format::MCell, options), Body::default());
     body.is_mcell = true;
-    let (mut board, mut wraps) = (None, true);
+    let (mut board, mut wraps, mut is_life) = (None, false, false);
     while lines.advance()? {
         let line = lines.to_line();
         let (number, bytes) = (line.number, line.text.trim_ascii_end());
@@ -28,6 +28,7 @@ pub(super) fn read(mut lines: Lines<impl Read>, options: &ReadOptions) -> Result
             ("#GOLLY", rule) => pattern.state_rule(number, bytes, rule),
             ("#RULE", rule) if pattern.rule.is_none() => pattern.state_rule(number, bytes, rule),
             ("#BOARD", size) => board = Some(Stated::at_end(number, bytes, size)),
+            ("#GAME", game) => is_life = game.trim().eq_ignore_ascii_case("life"),
             ("#WRAP", flag) => wraps = flag.trim() != "0",
             (word, _) if word.is_empty() || word.starts_with('#') => {}
             _ => {
@@ -52,6 +53,11 @@ pub(super) fn read(mut lines: Lines<impl Read>, options: &ReadOptions) -> Result
         let text =
             format!("{}{}", if wraps { 'T' } else { 'P' }, board.text.replace(['x', 'X'], ","));
         pattern.bounds = Some(Stated { text, ..board });
+    }
+    // In that game, the letters are only colours that show a cell's age.
+    if is_life {
+        body.runs.iter_mut().for_each(|run| run.state = 1);
+        body.highest = None;
     }
     let cells = Seed::Runs(body.runs);
     Ok(Pattern {

@@ -95,6 +95,9 @@ impl Options {
         };
         match self.rule_folders.iter().find_map(in_folder) {
             Some((_, path)) => read_rule(&path),
+            None if name.ends_with(".rule") => {
+                Err(Error::Invalid(format!("there is no file `{}`", crate::printable(name))))
+            }
             None => Err(unknown(name)),
         }
     }

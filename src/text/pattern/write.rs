@@ -60,7 +60,9 @@ impl Automaton {
             }
             Form::Cells => {
                 let bits = self.bits()?;
-                return Ok(Box::new(move |output| cells::write(&bits, &self.rule.name, output)));
+                return Ok(Box::new(move |output| {
+                    cells::write(&bits, &self.rule.name, generation, output)
+                }));
             }
             Form::Table => write::Form::Csv,
             Form::List => write::Form::Json,
