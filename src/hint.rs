@@ -44,6 +44,10 @@ pub enum Setting {
     Position,
     /// Macrocell as the result's form.
     ToMacrocell,
+    /// The values that distances are counted from.
+    Start,
+    /// The places that distances are counted from.
+    StartAt,
 }
 
 impl Setting {
@@ -67,6 +71,8 @@ impl Setting {
             Setting::Population => "population",
             Setting::Position => "position",
             Setting::ToMacrocell => "to",
+            Setting::Start => "start",
+            Setting::StartAt => "start-at",
         }
     }
 

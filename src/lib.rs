@@ -5,10 +5,11 @@
 //! | [`read`], [`write`](mod@write) | Grids in every form: text, tables, lists, arrays, images and patterns. |
 //! | [`text`] | Reads grid text row by row, and Life patterns. |
 //! | [`count`] | Counts the marked cells around every cell. |
-//! | [`life`] | Steps Life-like automata. |
+//! | [`life`] | Runs Life and other cellular automata. |
 //! | [`bomber`] | Plays HackerRank's Bomberman game. |
 //! | [`cycle`] | Skips ahead once a process repeats. |
 //! | [`groups`] | Finds and measures connected groups. |
+//! | [`distance`] | Counts the steps through a maze. |
 //! | [`fall`] | Lets blocks fall. |
 //! | [`blocks`] | Generates, scores and solves boards of AtCoder's Chokudai Contest 003. |
 //! | `draw` | Makes pictures and pages, with the `draw` feature. |
@@ -32,6 +33,7 @@ pub mod bomber;
 pub mod count;
 mod cpu;
 pub mod cycle;
+pub mod distance;
 #[cfg(feature = "draw")]
 pub mod draw;
 mod error;
@@ -54,6 +56,8 @@ pub mod text;
 pub mod write;
 
 pub use error::{Error, Result, TextError, printable};
-pub use grid::{AnyGrid, BitGrid, Cells, Edge, Grid, GridView, Kind, TwoStates, Value};
+pub use grid::{
+    AnyGrid, BitGrid, Cells, Connectivity, Edge, Grid, GridView, Kind, TwoStates, Value,
+};
 pub use hint::{Hint, Setting};
 pub use memory::catch_out_of_memory;

@@ -1,4 +1,4 @@
-"""Fast operations on grids: count neighbours, run Life, let blocks fall and find connected groups.
+"""Fast operations on grids: count neighbours, run Life, let blocks fall, find groups and distances.
 
 A grid is a 2-D array of booleans, integers or characters, a list of strings with one row each, or
 one string in any form that the command reads. No function changes it, and no other thread may
@@ -14,9 +14,10 @@ array([[1, 3, 3, 3],
 from . import _core, blocks
 from ._bomber import bomber
 from ._count import count
+from ._distance import distance
 from ._fall import fall
 from ._files import read_grid, write_grid
-from ._groups import Groups, groups
+from ._groups import Groups, groups, keep, label
 from ._life import Cycle, life
 from ._pattern import Box, Motion, Pattern
 from ._repeat import repeat
@@ -30,8 +31,11 @@ __all__ = [
     "blocks",
     "bomber",
     "count",
+    "distance",
     "fall",
     "groups",
+    "keep",
+    "label",
     "life",
     "read_grid",
     "repeat",

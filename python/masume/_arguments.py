@@ -1,11 +1,11 @@
 """Checks of the arguments that are not grids."""
 
 import operator
-import os
 from typing import Any, Literal, TypeAlias
 
 Edge: TypeAlias = Literal["bounded", "wrap"]
-Shape: TypeAlias = Literal["square", "diamond", "cross"]
+Shape: TypeAlias = Literal["square", "diamond", "cross", "disc"]
+Radius: TypeAlias = int | tuple[int, int]
 
 
 def whole(name: str, value: Any, least: int = 0, most: int = 2**64 - 1) -> int:
@@ -18,15 +18,13 @@ def whole(name: str, value: Any, least: int = 0, most: int = 2**64 - 1) -> int:
     return number
 
 
+def radii(radius: Any) -> tuple[int, int]:
+    if type(radius) is int and 0 <= radius < 2**31:
+        return radius, radius
+    rows, cols = radius if isinstance(radius, (tuple, list)) and len(radius) == 2 else (radius, radius)
+    return whole("radius", rows, 0, 2**31 - 1), whole("radius", cols, 0, 2**31 - 1)
+
+
 def thread_count(threads: int | None) -> int:
-    if threads is not None:
-        return whole("threads", threads, 1, 1024)
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
-def joins_corners(connect: int) -> bool:
-    if connect not in (4, 8):
-        raise ValueError(f"connect must be 4 or 8, not {connect!r}")
-    return connect == 8
+    """0 stands for all cores, which are counted only if the work is large."""
+    return 0 if threads is None else whole("threads", threads, 1, 1024)

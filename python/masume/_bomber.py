@@ -2,7 +2,7 @@
 
 from . import _core
 from ._arguments import Edge, whole
-from ._cells import Array, Cells, GridLike, along_memory
+from ._cells import Array, Cells, GridLike, is_by_columns, packed
 
 
 def bomber(grid: GridLike, seconds: int | None = None, *, reach: int = 1, edge: Edge = "bounded") -> Array:
@@ -18,5 +18,8 @@ def bomber(grid: GridLike, seconds: int | None = None, *, reach: int = 1, edge: 
     if seconds is None:
         raise TypeError("the number of seconds is missing; pass seconds")
     seconds, reach = whole("seconds", seconds), whole("reach", reach)
-    later = along_memory(lambda bombs: _core.bomber(bombs, seconds, reach, edge), cells.marks())
+    if is_by_columns(bombs := cells.marks()):
+        later = _core.bomber(packed(bombs.T), seconds, reach, edge).T
+    else:
+        later = _core.bomber(packed(bombs), seconds, reach, edge)
     return cells.two_state(later, *cells.states)

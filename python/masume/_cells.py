@@ -1,9 +1,8 @@
 """Whatever users pass as a grid, as an array of numbers, and results in the same terms."""
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, TypeAlias, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,9 +14,10 @@ GridLike: TypeAlias = ArrayLike | Sequence[str]
 #: The characters of a text grid, or the numbers of any other.
 Values: TypeAlias = str | int | np.integer[Any] | np.bool_ | Iterable[str] | Iterable[int]
 
+_BYTE = np.dtype(np.uint8)
 
-@dataclass(frozen=True)
-class Cells:
+
+class Cells(NamedTuple):
     """Booleans or integers in any memory order. A text grid's are its character codes."""
 
     array: Array
@@ -30,6 +30,9 @@ class Cells:
     @staticmethod
     def of(grid: GridLike, alphabet: str = "any") -> "Cells":
         """`alphabet` limits the characters of a text grid, as the command does."""
+        # On a small array, the checks below would take longer than the work.
+        if type(grid) is np.ndarray and grid.ndim == 2 and grid.dtype.kind in "biu":
+            return Cells(grid)
         if isinstance(grid, str):
             return Cells._read(grid, alphabet)
         array = _as_array(grid)
@@ -44,10 +47,10 @@ class Cells:
         [grid] = Text.of(text).read(alphabet)
         return Cells(grid["cells"], grid["is_text"], grid["states"], grid["seconds"])
 
-    def bits(self) -> tuple[Array, str]:
+    def bits(self, only_zeros_matter: bool = False) -> tuple[Array, str]:
         """The cells as the library takes them: unsigned, with NumPy's letter for what they stand for."""
         array, kind = packed(self.array), self.array.dtype.kind
-        if kind == "b" and array.size and array.max() > 1:
+        if kind == "b" and not only_zeros_matter and array.size and array.max() > 1:
             # True need not be stored as 1: Pillow's is 255.
             array = packed(array != 0)
         return array, "U" if self.is_text else kind
@@ -74,7 +77,8 @@ class Cells:
         if values is None and self.is_text:
             values = [self.states[1]]
         if values is None:
-            return (self.array if self.array.itemsize == 1 else self.array != 0).view(np.uint8)
+            nonzero = self.array if self.array.itemsize == 1 else self.array != 0
+            return nonzero if nonzero.dtype is _BYTE else nonzero.view(_BYTE)
         marks = np.zeros_like(self.array, np.bool_)
         for value in values:
             marks |= self.array == self.array.dtype.type(value)
@@ -83,6 +87,11 @@ class Cells:
     def restored(self, array: Array) -> Array:
         """An array of these cells' type, in the form that the user gave."""
         return characters(array) if self.is_text else array
+
+    def retyped(self, array: Array) -> Array:
+        """The library's bits for cells like these, in the form that the user gave."""
+        dtype = self.array.dtype
+        return self.restored(array.view(dtype.newbyteorder("=")).astype(dtype, copy=False))
 
     def two_state(self, bits: NDArray[np.uint8], off: int, on: int) -> Array:
         """Zeros and ones as these values, in the form that the user gave."""
@@ -102,14 +111,20 @@ def characters(codes: Array) -> NDArray[np.str_]:
 
 def packed(array: Array) -> Array:
     """The same bits as unsigned integers, in C order. It copies only what is laid out otherwise."""
+    if array.itemsize == 1 and array.flags.c_contiguous:
+        return array if array.dtype is _BYTE else array.view(_BYTE)
     return np.require(array, array.dtype.newbyteorder("="), ["C", "A"]).view(f"u{array.itemsize}")
 
 
-def along_memory(operation: Callable[[Array], Array], array: Array) -> Array:
-    """Runs an operation that treats rows and columns alike, so that Fortran order needs no copy."""
-    if abs(array.strides[0]) < abs(array.strides[1]) and min(array.shape) > 1:
-        return operation(packed(array.T)).T
-    return operation(packed(array))
+def is_plain_bytes(grid: object) -> TypeGuard[Array]:
+    """Whether it is an array that the library can take as it is."""
+    return type(grid) is np.ndarray and grid.dtype.char in "?B" and grid.ndim == 2 and grid.flags.c_contiguous
+
+
+def is_by_columns(array: Array) -> bool:
+    """Whether its transpose needs no copy to be packed, or a cheaper one."""
+    down, right = array.strides
+    return abs(down) < abs(right) and min(array.shape) > 1
 
 
 def check_numbers(array: Array) -> None:

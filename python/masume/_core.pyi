@@ -4,6 +4,7 @@ from typing import Any, TypeAlias, TypeVar, final
 import numpy as np
 from numpy.typing import NDArray
 
+from ._groups import Question
 from ._pattern import Settings
 from ._text import Loaded, Text
 
@@ -12,16 +13,21 @@ __all__ = [
     "DEFAULT_MAX_MEMORY",
     "VERSION",
     "Fall",
+    "Measures",
     "Pattern",
     "bomber",
     "count",
+    "distance",
     "draw",
     "generate",
     "groups",
+    "keep",
+    "label",
     "read",
     "repeat",
     "score",
     "solve",
+    "sums",
     "write",
 ]
 
@@ -30,23 +36,43 @@ _Rectangle: TypeAlias = tuple[int, int, int, int]
 _Bytes: TypeAlias = NDArray[np.uint8]
 _Bits: TypeAlias = tuple[NDArray[Any], str]
 
+_Window: TypeAlias = tuple[tuple[int, int], str, bool]
+_Selection: TypeAlias = tuple[list[int], list[tuple[int, int]]]
+
 DEFAULT_MAX_CELLS: int
 DEFAULT_MAX_MEMORY: int
 VERSION: str
 
 def read(text: Text, alphabet: str, framed: bool) -> list[Loaded]: ...
 def write(cells: _Bits, to: str, sink: Callable[[bytes], None]) -> None: ...
-def count(marks: _Bytes, radius: int, shape: str, no_self: bool, edge: str, threads: int) -> NDArray[Any]: ...
+def count(marks: _Bytes, window: _Window, edge: str, threads: int) -> NDArray[Any]: ...
+def sums(cells: _Bits, window: _Window, edge: str, threads: int) -> NDArray[np.int64]: ...
 def bomber(bombs: _Bytes, seconds: int, reach: int, edge: str) -> _Bytes: ...
 def groups(
-    cells: _Bits, of: list[int] | None, together: bool, corners: bool, edge: str, threads: int
-) -> tuple[NDArray[np.uint32], NDArray[np.uint64]]: ...
+    cells: _Bits, question: Question, threads: int
+) -> tuple[NDArray[np.uint32], NDArray[np.uint64], Measures]: ...
+def label(
+    cells: _Bits, question: Question, out: NDArray[np.uint32] | None, threads: int
+) -> tuple[NDArray[np.int32], int]: ...
+def keep(cells: _Bits, question: Question, threads: int) -> NDArray[Any]: ...
+def distance(
+    cells: _Bits, ends: tuple[_Selection, _Selection], wall: list[int] | None, connect: int, edge: str, wanted: str
+) -> tuple[Any, list[str]]: ...
 def repeat(step: Callable[[_T], _T], are_equal: Callable[[_T, _T], bool], grid: _T, times: int) -> _T: ...
 
 @final
+class Measures:
+    def centroids(self) -> NDArray[np.float64]: ...
+    def wraps(self) -> list[str]: ...
+    def summaries(self, values: _Bits) -> tuple[NDArray[Any], ...]: ...
+    def real_summaries(self, values: NDArray[np.float64]) -> tuple[NDArray[Any], ...]: ...
+
+@final
 class Fall:
-    def __new__(cls, toward: Sequence[str], empty: list[int] | None, fixed: list[int] | None) -> Fall: ...
-    def repeat(self, cells: _Bits, times: int, threads: int) -> NDArray[Any]: ...
+    def __new__(
+        cls, toward: Sequence[str], empty: list[int] | None, fixed: list[int] | None, clear: int | None
+    ) -> Fall: ...
+    def repeat(self, cells: _Bits, times: int, threads: int) -> tuple[NDArray[Any], int]: ...
     def cycle(self, cells: _Bits, threads: int) -> tuple[int, int]: ...
 
 @final

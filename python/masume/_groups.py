@@ -1,14 +1,22 @@
-"""`groups`"""
+"""`groups`, `label` and `keep`"""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Literal
+from functools import cache
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arguments import Edge, joins_corners, thread_count
-from ._cells import Cells, GridLike, Values
+from ._arguments import Edge, thread_count, whole
+from ._cells import Array, Cells, GridLike, Values
+
+Measure: TypeAlias = Literal["centroid", "wraps"]
+#: `fill_holes`, `min_size`, `max_size`, `inner` and `top`.
+Filters: TypeAlias = tuple[bool, int, int | None, bool, int | None]
+#: `of`, `together`, `connect`, `edge` and the filters.
+Question: TypeAlias = tuple[list[int] | None, bool, int, str, Filters]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +40,11 @@ class Groups:
         """The size of the largest group, or 0."""
         return int(self.table["size"].max(initial=0))
 
+    @property
+    def sizes(self) -> NDArray[np.int64]:
+        """The sizes, from the largest down."""
+        return np.sort(self.table["size"])[::-1]
+
 
 def groups(
     grid: GridLike,
@@ -40,6 +53,13 @@ def groups(
     together: bool = False,
     connect: Literal[4, 8] = 4,
     edge: Edge = "bounded",
+    fill_holes: bool = False,
+    min_size: int = 0,
+    max_size: int | None = None,
+    inner: bool = False,
+    top: int | None = None,
+    measure: Measure | str | Iterable[Measure] = (),
+    values: GridLike | None = None,
     threads: int | None = None,
 ) -> Groups:
     """Label and measure the connected groups. Each value forms its own, unless `together`.
@@ -47,19 +67,134 @@ def groups(
     `of` lists the values that form groups. By default they are all but 0 among numbers, and among
     characters all but `.`, or `1` in a grid of `0` and `1`. `connect=8` joins corners too.
 
+    `fill_holes` first lets each enclosed region join the group on its left. Then only groups from
+    `min_size` to `max_size` are kept, with `inner` only those off the edge, and of those the `top` largest.
+
+    `measure` adds `centroid` or `wraps` to the table. `values` is a second grid, which may hold
+    floats. It adds its `sum`, `mean`, `min` and `max` over each group.
+
     >>> found = groups([[7, 7, 0, 7], [0, 5, 0, 0]], edge="wrap")
     >>> found.labels
     array([[1, 1, 0, 1],
            [0, 2, 0, 0]], dtype=uint32)
     >>> found.table[["value", "size"]].tolist()
     [(7, 3), (5, 1)]
+    >>> groups([[1, 1, 0, 1]], min_size=2, measure="centroid").table["centroid"].tolist()
+    [[0.0, 0.5]]
     """
     cells = Cells.of(grid)
-    members, corners = None if of is None else cells.listed("of", of), joins_corners(connect)
-    labels, words = _core.groups(cells.bits(), members, bool(together), corners, edge, thread_count(threads))
-    return Groups(labels, words.view(record(np.dtype("U1") if cells.is_text else cells.array.dtype)))
+    names = [name.strip() for name in measure.split(",")] if isinstance(measure, str) else list(measure)
+    if not set(names) <= {"centroid", "wraps"}:
+        raise ValueError(f"measure must be 'centroid', 'wraps' or both, not {measure!r}")
+    filters = _filters(fill_holes, min_size, max_size, inner, top)
+    labels, words, measures = _core.groups(*_ask(cells, of, together, connect, edge, filters), thread_count(threads))
+    table = words.view(record(np.dtype("U1") if cells.is_text else cells.array.dtype))
+    if cells.array.dtype.kind == "b":
+        # True need not be stored as 1.
+        table["value"] = table["value"].view(np.uint8) != 0
+    columns: dict[str, Array] = {}
+    if "centroid" in names:
+        columns["centroid"] = measures.centroids().reshape(-1, 2)
+    if "wraps" in names:
+        columns["wraps"] = np.array(measures.wraps(), "U10")
+    if values is not None:
+        columns.update(zip(["sum", "mean", "min", "max"], _summaries(measures, values), strict=True))
+    return Groups(labels, _widened(table, columns) if columns else table)
 
 
+def label(
+    grid: GridLike,
+    *,
+    of: Values | None = None,
+    together: bool = True,
+    connect: Literal[4, 8] = 4,
+    edge: Edge = "bounded",
+    fill_holes: bool = False,
+    min_size: int = 0,
+    max_size: int | None = None,
+    inner: bool = False,
+    top: int | None = None,
+    out: NDArray[np.int32] | NDArray[np.uint32] | None = None,
+    threads: int | None = None,
+) -> tuple[Array, int]:
+    """The labels as `int32`, and their number, as from `scipy.ndimage.label`. It measures nothing.
+
+    All the values that form groups are one, unless `together=False`. The other arguments are those of
+    `groups`. `out` is a C-ordered `int32` or `uint32` array to write to.
+
+    >>> label([[7, 5, 0, 7]])
+    (array([[1, 1, 0, 2]], dtype=int32), 2)
+    """
+    cells, filters = Cells.of(grid), _filters(fill_holes, min_size, max_size, inner, top)
+    if out is None:
+        return _core.label(*_ask(cells, of, together, connect, edge, filters), None, thread_count(threads))
+    if not isinstance(out, np.ndarray) or out.dtype not in (np.int32, np.uint32):
+        raise TypeError(f"out must be an array of int32 or uint32, not {getattr(out, 'dtype', type(out).__name__)}")
+    if out.shape != cells.array.shape or not out.flags.carray:
+        raise ValueError(f"out must be a writeable C-ordered array of the shape {cells.array.shape}")
+    if np.may_share_memory(out, cells.array):
+        cells = cells._replace(array=cells.array.copy())
+    question = _ask(cells, of, together, connect, edge, filters)
+    return out, _core.label(*question, out.view(np.uint32), thread_count(threads))[1]
+
+
+def keep(
+    grid: GridLike,
+    *,
+    of: Values | None = None,
+    together: bool = False,
+    connect: Literal[4, 8] = 4,
+    edge: Edge = "bounded",
+    fill_holes: bool = False,
+    min_size: int = 0,
+    max_size: int | None = None,
+    inner: bool = False,
+    top: int | None = None,
+    threads: int | None = None,
+) -> Array:
+    """The grid, in its own type, with only the groups that `groups` would keep. It is `groups --grid`.
+
+    >>> keep([[7, 7, 0, 7]], top=1)
+    array([[7, 7, 0, 0]])
+    """
+    cells, filters = Cells.of(grid), _filters(fill_holes, min_size, max_size, inner, top)
+    kept = _core.keep(*_ask(cells, of, together, connect, edge, filters), thread_count(threads))
+    # The library widens the cells only where every value of their type forms groups.
+    return cells.retyped(kept) if kept.itemsize == cells.array.itemsize else kept
+
+
+def _filters(fill_holes: bool, min_size: int, max_size: int | None, inner: bool, top: int | None) -> Filters:
+    most = None if max_size is None else whole("max_size", max_size)
+    return bool(fill_holes), whole("min_size", min_size), most, bool(inner), None if top is None else whole("top", top)
+
+
+def _ask(
+    cells: Cells, of: Values | None, together: bool, connect: int, edge: str, filters: Filters
+) -> tuple[tuple[Array, str], Question]:
+    if of is not None:
+        return cells.bits(), (cells.listed("of", of), bool(together), connect, edge, filters)
+    together = bool(together) or cells.array.dtype.kind == "b"
+    return cells.bits(only_zeros_matter=together), (None, together, connect, edge, filters)
+
+
+def _summaries(measures: _core.Measures, values: Any) -> tuple[Array, ...]:
+    if not isinstance(values, str | np.ma.MaskedArray) and np.asarray(values).dtype.kind == "f":
+        reals = np.require(values, np.float64, ["C", "A"])
+        if reals.ndim != 2:
+            raise ValueError(f"values has 2 dimensions, not the shape {reals.shape}")
+        return measures.real_summaries(reals)
+    return measures.summaries(Cells.of(values).bits())
+
+
+def _widened(table: Array, more: dict[str, Array]) -> Array:
+    columns = {name: table[name] for name in table.dtype.names or ()} | more
+    wider = np.empty(len(table), [(name, column.dtype, column.shape[1:]) for name, column in columns.items()])
+    for name, column in columns.items():
+        wider[name] = column
+    return wider
+
+
+@cache
 def record(value: np.dtype[Any]) -> np.dtype[np.void]:
     """The type of a row of the table, as `groups.rs` writes it."""
     return np.dtype(

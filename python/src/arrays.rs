@@ -8,6 +8,7 @@ use numpy::{
 };
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use std::borrow::Cow;
 use std::mem::MaybeUninit;
 
@@ -102,7 +103,8 @@ pub fn filled<T: Element>(
     shape: (usize, usize),
     fill: impl FnOnce(&mut [T]) -> Outcome<()>,
 ) -> Outcome<Array<'_, T>> {
-    let array = py.import("numpy")?.call_method1("zeros", (shape, T::get_dtype(py)))?;
+    static ZEROS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let array = ZEROS.import(py, "numpy", "zeros")?.call1((shape, T::get_dtype(py)))?;
     let array: Array<'_, T> = array.cast_into().map_err(PyErr::from)?;
     fill(array.readwrite().as_slice_mut().map_err(PyErr::from)?)?;
     Ok(array)
@@ -114,7 +116,8 @@ pub fn written<T: Element>(
     shape: (usize, usize),
     write: impl FnOnce(&mut [MaybeUninit<T>]) -> Outcome<()>,
 ) -> Outcome<Array<'_, T>> {
-    let array = py.import("numpy")?.call_method1("empty", (shape, T::get_dtype(py)))?;
+    static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let array = EMPTY.import(py, "numpy", "empty")?.call1((shape, T::get_dtype(py)))?;
     let array: Array<'_, T> = array.cast_into().map_err(PyErr::from)?;
     // SAFETY: NumPy has just allocated these elements, aligned and in order, and nothing else has the array.
     write(unsafe { std::slice::from_raw_parts_mut(array.data().cast(), array.len()) })?;

@@ -51,10 +51,14 @@ pub fn solve<'py>(
     let options = iterations.map_or(SolveOptions::time(time), SolveOptions::iterations);
     let mut raised = None;
     let solution = py.detach(|| {
-        blocks::solve_from(&start, &options.seed(seed).threads(threads), |_| {
-            raised = raised.take().or_else(|| Python::attach(|py| py.check_signals()).err());
-            if raised.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        })
+        blocks::solve_from(
+            &start,
+            &options.seed(seed).threads(crate::running::thread_count(threads)),
+            |_| {
+                raised = raised.take().or_else(|| Python::attach(|py| py.check_signals()).err());
+                if raised.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            },
+        )
     });
     raised.map_or(Ok(()), Err)?;
     let history = solution.history.iter().map(|&(time, score)| (time.as_secs_f64(), score));

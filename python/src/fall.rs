@@ -18,6 +18,7 @@ impl Fall {
         toward: Vec<Bound<'_, PyAny>>,
         empty: Option<Vec<Value>>,
         fixed: Option<Vec<Value>>,
+        clear: Option<u64>,
     ) -> PyResult<Fall> {
         let choices = [("down", Down), ("up", Up), ("left", Left), ("right", Right)];
         let mut fall = masume::fall::Fall::default();
@@ -25,23 +26,25 @@ impl Fall {
             .iter()
             .map(|name| names::choose("toward", name, &choices))
             .collect::<PyResult<_>>()?;
-        (fall.empty, fall.fixed) = (empty, fixed);
+        (fall.empty, fall.fixed, fall.clear) = (empty, fixed, clear);
         Ok(Fall(fall))
     }
 
+    /// The grid, and how many times groups vanished.
     fn repeat<'py>(
         &self,
         py: Python<'py>,
         cells: AnyArray<'py>,
         times: u64,
         threads: usize,
-    ) -> Outcome<Bound<'py, PyAny>> {
+    ) -> Outcome<(Bound<'py, PyAny>, u64)> {
         let grid = cells.grid()?;
         let visits = times.saturating_mul((grid.rows() * grid.cols() * self.0.toward.len()) as u64);
-        arrays::export_any(
-            py,
-            running::run(py, visits, threads, |watch| self.0.repeat(grid, times, |_| watch()))?,
-        )
+        // A chain may be as long as the grid is high.
+        let visits = visits.saturating_mul(self.0.clear.map_or(1, |_| grid.rows() as u64));
+        let (end, chain) =
+            running::run(py, visits, threads, |watch| self.0.chain(grid, times, |_| watch()))?;
+        Ok((arrays::export_any(py, end)?, chain))
     }
 
     fn cycle(&self, py: Python<'_>, cells: AnyArray<'_>, threads: usize) -> Outcome<(u64, u64)> {

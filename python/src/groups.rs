@@ -1,12 +1,72 @@
-//! `groups`
+//! `groups`, `label` and `keep`
 
-use crate::arrays::{self, AnyArray, Array};
+use crate::arrays::{self, AnyArray, Array, Input};
 use crate::failure::Outcome;
 use crate::{names, running};
-use masume::Value;
-use masume::groups::{Connectivity, Group, Query};
-use numpy::PyArray1;
+use masume::groups::{Group, Labelling, Query, Summary};
+use masume::{AnyGrid, Error, Value};
+use numpy::{PyArray1, PyReadwriteArray2};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+
+/// `_groups.Filters`
+type Filters = (bool, u64, Option<u64>, bool, Option<usize>);
+
+/// `(of, together, connect, edge, filters)`
+type Question<'py> = (Option<Vec<Value>>, bool, Bound<'py, PyAny>, Bound<'py, PyAny>, Filters);
+
+fn query((of, together, connect, edge, filters): Question<'_>) -> PyResult<Query> {
+    let mut query = Query::default();
+    (query.of, query.together) = (of, together);
+    (query.connectivity, query.edge) = (names::connectivity(&connect)?, names::edge(&edge)?);
+    (query.fill_holes, query.min_size, query.max_size, query.inner, query.top) = filters;
+    Ok(query)
+}
+
+fn size(grid: &AnyGrid<'_>) -> u64 {
+    (grid.rows() * grid.cols()) as u64
+}
+
+/// The labels, in a new array or in `out`, and their number.
+#[pyfunction]
+pub fn label<'py>(
+    py: Python<'py>,
+    cells: AnyArray<'py>,
+    question: Question<'py>,
+    out: Option<PyReadwriteArray2<'py, u32>>,
+    threads: usize,
+) -> Outcome<(Option<Array<'py, i32>>, usize)> {
+    let (grid, query) = (cells.grid()?, query(question)?);
+    let mut count = 0;
+    let mut paint = |labels: &mut [u32], into: fn(&Labelling, &mut [u32]) -> masume::Result<()>| {
+        running::run(py, size(&grid), threads, |_| {
+            let labelling = query.label(&grid)?;
+            count = labelling.count();
+            i32::try_from(count)
+                .map_err(|_| Error::TooLarge("label numbers fewer than 2^31 groups".into()))?;
+            into(&labelling, labels)
+        })
+    };
+    let labels = match out {
+        Some(mut out) => paint(out.as_slice_mut().map_err(PyErr::from)?, Labelling::labels_into)
+            .map(|()| None)?,
+        None => Some(arrays::filled(py, (grid.rows(), grid.cols()), |labels: &mut [i32]| {
+            paint(bytemuck::cast_slice_mut(labels), Labelling::labels_onto_zeros)
+        })?),
+    };
+    Ok((labels, count))
+}
+
+#[pyfunction]
+pub fn keep<'py>(
+    py: Python<'py>,
+    cells: AnyArray<'py>,
+    question: Question<'py>,
+    threads: usize,
+) -> Outcome<Bound<'py, PyAny>> {
+    let (grid, query) = (cells.grid()?, query(question)?);
+    arrays::export_any(py, running::run(py, size(&grid), threads, |_| query.keep(&grid))?)
+}
 
 /// The little-endian record that `_groups.py` describes.
 fn record(group: Group<u64>) -> [u64; 5] {
@@ -15,25 +75,82 @@ fn record(group: Group<u64>) -> [u64; 5] {
     [group.cell, group.size, group.perimeter, first, last].map(u64::to_le)
 }
 
-/// The labels, and the groups' records.
+/// The labels, the groups' records, and what further measures are taken from.
 #[pyfunction]
 pub fn groups<'py>(
+    py: Python<'py>,
     cells: AnyArray<'py>,
-    of: Option<Vec<Value>>,
-    together: bool,
-    corners: bool,
-    edge: &Bound<'py, PyAny>,
+    question: Question<'py>,
     threads: usize,
-) -> Outcome<(Array<'py, u32>, Bound<'py, PyArray1<u64>>)> {
-    let (py, grid, mut query) = (edge.py(), cells.grid()?, Query::default());
-    (query.of, query.together, query.edge) = (of, together, names::edge(edge)?);
-    query.connectivity = if corners { Connectivity::Eight } else { Connectivity::Four };
-    let size = (grid.rows() * grid.cols()) as u64;
-    let groups = running::run(py, size, threads, |_| query.find(&grid))?;
+) -> Outcome<(Array<'py, u32>, Bound<'py, PyArray1<u64>>, Measures)> {
+    let (grid, query) = (cells.grid()?, query(question)?);
+    let (list, labelling) =
+        running::run(py, size(&grid), threads, |_| query.find(&grid))?.into_parts();
     let labels = arrays::filled(py, (grid.rows(), grid.cols()), |labels| {
-        running::run(py, size, threads, |_| groups.labels_into(labels))
+        running::run(py, size(&grid), threads, |_| labelling.labels_onto_zeros(labels))
     })?;
     // A record is as large as a group, so the list's memory is reused.
-    let records: Vec<[u64; 5]> = py.detach(|| groups.into_list().into_iter().map(record).collect());
-    Ok((labels, PyArray1::from_vec(py, records.into_flattened())))
+    let records: Vec<[u64; 5]> = py.detach(|| list.into_iter().map(record).collect());
+    Ok((labels, PyArray1::from_vec(py, records.into_flattened()), Measures(labelling)))
+}
+
+#[pyclass(frozen, module = "masume._core")]
+pub struct Measures(Labelling);
+
+type Column<'py, T> = Bound<'py, PyArray1<T>>;
+
+/// The sums, means, least and greatest values.
+type Summaries<'py, T> = (Column<'py, T>, Column<'py, f64>, Column<'py, T>, Column<'py, T>);
+
+fn columns<'py, T: Copy, U: numpy::Element>(
+    py: Python<'py>,
+    summaries: &[Summary<T>],
+    convert: fn(T) -> U,
+) -> Summaries<'py, U> {
+    let column = |field: fn(&Summary<T>) -> T| {
+        PyArray1::from_iter(py, summaries.iter().map(field).map(convert))
+    };
+    let means = PyArray1::from_iter(py, summaries.iter().map(|summary| summary.mean));
+    (
+        column(|summary| summary.sum),
+        means,
+        column(|summary| summary.least),
+        column(|summary| summary.greatest),
+    )
+}
+
+#[pymethods]
+impl Measures {
+    /// Rows and columns take turns.
+    fn centroids<'py>(&self, py: Python<'py>) -> Outcome<Column<'py, f64>> {
+        Ok(PyArray1::from_vec(
+            py,
+            running::detached(py, || Ok(self.0.centroids()))?.into_flattened(),
+        ))
+    }
+
+    fn wraps(&self, py: Python<'_>) -> Outcome<Vec<&'static str>> {
+        Ok(running::detached(py, || Ok(self.0.wraps().iter().map(|wraps| wraps.name()).collect()))?)
+    }
+
+    fn summaries<'py>(
+        &self,
+        py: Python<'py>,
+        values: AnyArray<'py>,
+    ) -> Outcome<Summaries<'py, i64>> {
+        let values = values.grid()?;
+        let summaries = running::detached(py, || self.0.summaries(&values))?;
+        if summaries.iter().any(|summary| i64::try_from(summary.sum).is_err()) {
+            return Err(PyValueError::new_err(
+                "a group's sum is past 64 bits; pass the values as floats",
+            )
+            .into());
+        }
+        Ok(columns(py, &summaries, |value| value as i64))
+    }
+
+    fn real_summaries<'py>(&self, values: Input<'py, f64>) -> Outcome<Summaries<'py, f64>> {
+        let (py, values) = (values.py(), arrays::view(&values)?);
+        Ok(columns(py, &running::detached(py, || self.0.real_summaries(values))?, |value| value))
+    }
 }

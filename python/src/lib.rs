@@ -6,6 +6,7 @@ mod arrays;
 mod blocks;
 mod bomber;
 mod count;
+mod distance;
 mod failure;
 mod fall;
 mod groups;
@@ -22,9 +23,10 @@ mod _core {
     use super::{
         blocks::{draw, generate, score, solve},
         bomber::bomber,
-        count::count,
+        count::{count, sums},
+        distance::distance,
         fall::Fall,
-        groups::groups,
+        groups::{Measures, groups, keep, label},
         life::Pattern,
         reading::read,
         repeat::repeat,

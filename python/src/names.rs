@@ -1,6 +1,6 @@
 //! Arguments that name one of a few choices.
 
-use masume::Edge;
+use masume::{Connectivity, Edge};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -20,4 +20,12 @@ pub fn choose<T: Copy>(
 
 pub fn edge(given: &Bound<'_, PyAny>) -> PyResult<Edge> {
     choose("edge", given, &[("bounded", Edge::Bounded), ("wrap", Edge::Wrap)])
+}
+
+pub fn connectivity(given: &Bound<'_, PyAny>) -> PyResult<Connectivity> {
+    match () {
+        () if given.eq(4)? => Ok(Connectivity::Four),
+        () if given.eq(8)? => Ok(Connectivity::Eight),
+        () => Err(PyValueError::new_err(format!("connect must be 4 or 8, not {}", given.repr()?))),
+    }
 }

@@ -14,6 +14,11 @@ const CELLS_FOR_A_THREAD: u64 = 1 << 20;
 /// Tells the work whether to go on.
 pub type Watch<'a> = &'a (dyn Fn() -> ControlFlow<()> + Sync);
 
+/// 0 stands for all cores.
+pub fn thread_count(threads: usize) -> usize {
+    if threads == 0 { std::thread::available_parallelism().map_or(1, usize::from) } else { threads }
+}
+
 /// Runs short `work` on this thread. Like [`run`], it survives a refused allocation.
 pub fn detached<T: Send>(
     py: Python<'_>,
@@ -39,7 +44,7 @@ pub fn run<T: Send>(
     if cells < CELLS_FOR_A_THREAD {
         return Ok(detached(py, || work(&watch))?);
     }
-    let threads = (cells / CELLS_FOR_A_THREAD).min(threads as u64) as usize;
+    let threads = (cells / CELLS_FOR_A_THREAD).min(thread_count(threads) as u64) as usize;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     let pool = pool.map_err(|error| PyErr::from(std::io::Error::other(error)))?;
     let mut result = Err(masume::Error::Stopped);

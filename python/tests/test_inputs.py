@@ -98,7 +98,7 @@ REFUSALS = [
     (lambda: masume.count("#\ud800"), ValueError, "line 1"),
     (lambda: masume.count(GRID, radius=-1), ValueError, "radius"),
     (lambda: masume.count(GRID, radius=1.5), TypeError, "radius"),
-    (lambda: masume.count(GRID, shape="disc"), ValueError, "'diamond'"),
+    (lambda: masume.count(GRID, shape="ring"), ValueError, "'diamond'"),
     (lambda: masume.count(GRID, edge="reflect"), ValueError, "'wrap'"),
     (lambda: masume.count(GRID, threads=0), ValueError, "threads"),
     (lambda: masume.count(GRID, mark="#"), TypeError, "integers"),
@@ -166,7 +166,7 @@ def chaos():
 
 
 ENDLESS = {
-    "count": lambda: masume.count(np.ones((10**6, 8), bool), radius=5000, shape="diamond", edge="wrap"),
+    "count": lambda: masume.count(np.ones((10**6, 8), bool), radius=5000, shape="disc", edge="wrap"),
     "life": lambda: masume.life(chaos() < 900, 10**18, rule="B2/S", edge="wrap"),
     "life's cycle": lambda: masume.life(chaos() < 900, rule="B2/S", edge="wrap", cycle=True),
     "fall": lambda: masume.fall(chaos() % 120, "up,left,down,right", empty=range(50), fixed=range(50, 60), cycle=True),

@@ -3,50 +3,60 @@
 //! A square's counts are those of the row above, plus the windows along the row that enters, less
 //! those along the row that leaves.
 
+use super::around::{Around, combine};
+use super::diamond::Diamond;
 use super::line::Line;
+use super::terms::{Source, Terms};
 use super::{Count, Neighbourhood, Shape, three};
-use crate::cpu::{self, vectorised};
 use crate::memory::{self, Bypass};
-use crate::{Edge, Error, Result};
+use crate::{Edge, Error, Result, cpu};
 use fearless_simd::Level;
-use std::iter::zip;
 use std::mem::MaybeUninit;
-use std::ops::Range;
-
-#[inline(always)]
-fn mark<T: Count>(cell: u8) -> T {
-    T::from(cell != 0)
-}
 
 #[derive(Clone, Debug)]
-pub struct Kernel<T> {
+pub struct Kernel<T, W: Source> {
     level: Level,
+    terms: W,
     neighbourhood: Neighbourhood,
     edge: Edge,
     line: Line,
-    /// For the last row counted: a square's counts, or a cross's in each column. Empty at first.
+    /// For the last row counted: a square's counts, a cross's in each column, or a disc's in the rows
+    /// that it spans whole. Empty at first.
     sliding: Vec<T>,
-    /// A row of zeros, then a row of 3×3 counts to widen.
-    bytes: Vec<u8>,
+    diamond: Option<Diamond<T>>,
+    zeros: Vec<W::Cell>,
+    /// A row of 3×3 counts to widen.
+    narrow: Vec<u8>,
 }
 
-impl<T: Count> Kernel<T> {
-    pub fn new(neighbourhood: Neighbourhood, edge: Edge) -> Result<Kernel<T>> {
-        const WIDEST_WRAPPED_DIAMOND: u32 = 65_535;
-        let (cells, radius) = (neighbourhood.cells(), neighbourhood.radius());
+/// Refuses what would go round a torus too many times, since each lap costs time.
+fn check_laps(neighbourhood: Neighbourhood, longer_side: usize) -> Result<()> {
+    let (name, most) = match neighbourhood.shape() {
+        Shape::Diamond => ("diamond on a", longer_side.max(65_535)),
+        Shape::Disc if longer_side > 0 => ("disc on this", longer_side.max(500)),
+        _ => return Ok(()),
+    };
+    match neighbourhood.radius() as usize {
+        radius if radius > most => Err(Error::TooLarge(format!(
+            "a {name} torus has a radius of at most {most}, not {radius}"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+impl<T: Count, W: Terms<T>> Kernel<T, W> {
+    /// `torus` is its longer side, if the edges wrap.
+    pub fn new(terms: W, neighbourhood: Neighbourhood, torus: Option<usize>) -> Result<Self> {
+        let cells = neighbourhood.most_cells();
         if cells > T::MOST {
             let name = std::any::type_name::<T>();
             return Err(Error::Invalid(format!("a count of {cells} does not fit in {name}")));
         }
-        let wrapped_diamond = neighbourhood.shape() == Shape::Diamond && edge == Edge::Wrap;
-        if wrapped_diamond && radius > WIDEST_WRAPPED_DIAMOND {
-            return Err(Error::TooLarge(format!(
-                "a diamond on a torus has a radius of at most {WIDEST_WRAPPED_DIAMOND}, not {radius}"
-            )));
-        }
-        let level = cpu::level();
-        let line = Line::new(level, edge);
-        Ok(Kernel { level, neighbourhood, edge, line, sliding: Vec::new(), bytes: Vec::new() })
+        torus.map_or(Ok(()), |side| check_laps(neighbourhood, side))?;
+        let (level, edge) = (cpu::level(), torus.map_or(Edge::Bounded, |_| Edge::Wrap));
+        let (line, (sliding, diamond, zeros, narrow)) =
+            (Line::new(level, edge), Default::default());
+        Ok(Kernel { level, terms, neighbourhood, edge, line, sliding, diamond, zeros, narrow })
     }
 
     /// Writes every count of row `at` of a grid of `rows`. After the first call, each must be for the next row.
@@ -54,122 +64,75 @@ impl<T: Count> Kernel<T> {
         &mut self,
         at: usize,
         rows: usize,
-        row: impl Fn(usize) -> &'a [u8],
+        row: impl Fn(usize) -> &'a [W::Cell],
         counts: &'c mut [MaybeUninit<T>],
         bypass: Option<&Bypass<'c>>,
     ) {
-        let Kernel { level, neighbourhood, edge, ref mut line, ref mut sliding, ref mut bytes } =
-            *self;
-        let radius = i64::from(neighbourhood.radius());
-        memory::resize(bytes, 2 * counts.len(), 0);
-        let (zeros, narrow) = bytes.split_at_mut(counts.len());
-        let around = Around { at: at as i64, rows, edge, row: &row, zeros };
+        let Kernel { level, terms, neighbourhood: near, edge, .. } = *self;
+        let Kernel { line, sliding, diamond, zeros, narrow, .. } = self;
+        let (high, wide) = (i64::from(near.radii().0), i64::from(near.radii().1));
+        memory::resize(zeros, counts.len(), W::Cell::default());
+        let around = Around { level, terms, at: at as i64, rows, edge, row: &row, zeros };
         let own = row(at);
 
-        let counts = match neighbourhood.shape() {
-            Shape::Square if radius == 1 => {
-                let (rows, has_self) =
-                    ([around.row(-1), own, around.row(1)], neighbourhood.has_self());
-                if size_of::<T>() == 1 {
-                    let counts = T::as_bytes(counts).unwrap_or_default();
-                    return three::count(level, rows, has_self, edge, counts, bypass);
-                }
-                // SAFETY: it writes only counts.
-                three::count(
-                    level,
-                    rows,
-                    has_self,
-                    edge,
-                    unsafe { memory::as_output(narrow) },
-                    None,
-                );
-                return combine(level, memory::cleared(counts), narrow, |_, count| T::from(count));
+        if (near.shape(), high, wide) == (Shape::Square, 1, 1)
+            && let Some(rows) = W::as_marks([around.row(-1), own, around.row(1)])
+        {
+            if size_of::<T>() == 1 {
+                let counts = T::as_bytes(counts).unwrap_or_default();
+                return three::count(level, rows, near.has_self(), edge, counts, bypass);
             }
+            memory::resize(narrow, counts.len(), 0);
+            // SAFETY: it writes only counts.
+            three::count(
+                level,
+                rows,
+                near.has_self(),
+                edge,
+                unsafe { memory::as_output(narrow) },
+                None,
+            );
+            return combine(level, memory::cleared(counts), narrow, |_, count| T::from(count));
+        }
+        let counts = match near.shape() {
             Shape::Square => {
-                around.slide(radius, sliding, |rows, sums| line.add_windows(rows, radius, sums));
+                around.slide(high, sliding, |rows, sums| terms.add_windows(line, rows, wide, sums));
                 memory::written(counts, sliding)
             }
             Shape::Cross => {
-                around.slide(radius, sliding, |[plus, minus], sums| {
-                    combine(level, sums, plus, |sum, cell| sum.plus(mark(cell)));
-                    combine(level, sums, minus, |sum, cell| sum.minus(mark(cell)));
+                around.slide(high, sliding, |[plus, minus], sums| {
+                    around.add(sums, plus);
+                    around.subtract(sums, minus);
                 });
                 let counts = memory::written(counts, sliding);
-                line.add_windows([own, around.zeros], radius, counts);
-                combine(level, counts, own, |count, cell| count.minus(mark(cell)));
+                terms.add_windows(line, [own, zeros], wide, counts);
+                around.subtract(counts, own);
                 counts
             }
             Shape::Diamond => {
-                let counts = memory::cleared(counts);
-                for by in around.within(radius) {
-                    line.add_windows([around.row(by), around.zeros], radius - by.abs(), counts);
-                }
-                counts
+                diamond.iter_mut().for_each(|diamond| diamond.move_down(&around));
+                memory::written(
+                    counts,
+                    &diamond.get_or_insert_with(|| Diamond::new(&around, high)).counts,
+                )
             }
             Shape::Disc => {
-                let counts = memory::cleared(counts);
-                for by in around.within(radius) {
-                    let reach = neighbourhood.half_chord(by.unsigned_abs()) as i64;
-                    line.add_windows([around.row(by), around.zeros], reach, counts);
+                // The middle rows, across which it covers the whole grid, slide as a square's do.
+                let across = counts.len() as u64 - 1;
+                let covers = edge == Edge::Bounded && across <= wide as u64;
+                let middle = if covers { near.transposed().half_chord(across) as i64 } else { 0 };
+                around
+                    .slide(middle, sliding, |rows, sums| terms.add_windows(line, rows, wide, sums));
+                let (counts, within) = (memory::written(counts, sliding), around.within(high));
+                for by in (within.start..-middle).chain(middle + 1..within.end) {
+                    let reach = near.half_chord(by.unsigned_abs()) as i64;
+                    terms.add_windows(line, [around.row(by), zeros], reach, counts);
                 }
                 counts
             }
         };
-        if !neighbourhood.has_self() {
-            combine(level, counts, own, |count, cell| count.minus(mark(cell)));
+        if !near.has_self() {
+            around.subtract(counts, own);
         }
     }
-}
-
-/// The rows around the one being counted.
-struct Around<'k, 'a> {
-    at: i64,
-    rows: usize,
-    edge: Edge,
-    row: &'k dyn Fn(usize) -> &'a [u8],
-    zeros: &'k [u8],
-}
-
-impl Around<'_, '_> {
-    fn row(&self, by: i64) -> &[u8] {
-        self.edge.resolve(self.at + by, self.rows).map_or(self.zeros, |row| (self.row)(row))
-    }
-
-    /// The distances up to `radius` at which there is a row.
-    fn within(&self, radius: i64) -> Range<i64> {
-        match self.edge {
-            Edge::Bounded => -radius.min(self.at)..(radius + 1).min(self.rows as i64 - self.at),
-            Edge::Wrap => -radius..radius + 1,
-        }
-    }
-
-    /// Moves sums over the rows within `radius` down by one, or starts them if they are empty.
-    /// `change` adds one row to them and takes another off.
-    fn slide<T: Count>(
-        &self,
-        radius: i64,
-        sums: &mut Vec<T>,
-        mut change: impl FnMut([&[u8]; 2], &mut [T]),
-    ) {
-        if !sums.is_empty() {
-            return change([self.row(radius), self.row(-radius - 1)], sums);
-        }
-        memory::resize(sums, self.zeros.len(), T::default());
-        let (Range { start, end }, rows) = (self.within(radius), self.rows as i64);
-        let laps = (end - start) / rows;
-        // All the laps of a torus are one lap, multiplied.
-        let whole = laps.min(1) * rows;
-        for done in 0..whole + (end - start) % rows {
-            change([self.row(start + done), self.zeros], sums);
-            if done + 1 == whole {
-                sums.iter_mut().for_each(|sum| *sum = sum.times(laps as u64));
-            }
-        }
-    }
-}
-
-fn combine<T: Copy>(level: Level, sums: &mut [T], terms: &[u8], operation: impl Fn(T, u8) -> T) {
-    vectorised!(level, _ => for (sum, &term) in zip(sums, terms) {
-        *sum = operation(*sum, term);
-    });
 }

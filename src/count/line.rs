@@ -15,16 +15,37 @@ pub struct Line {
     edge: Edge,
     /// A row's terms as signed bytes, with what lies beyond each end.
     padded: Vec<u8>,
+    /// The same, for terms that are values.
+    wide: Vec<u64>,
 }
 
 impl Line {
     pub fn new(level: Level, edge: Edge) -> Line {
-        Line { level, edge, padded: Vec::new() }
+        Line { level, edge, padded: Vec::new(), wide: Vec::new() }
     }
 
     /// Adds to each sum the first row's marks within `radius` of it, and takes off the second's.
     pub fn add_windows<T: Count>(&mut self, rows: [&[u8]; 2], radius: i64, sums: &mut [T]) {
         vectorised!(self.level, simd => self.add_windows_with(simd, rows, radius, sums));
+    }
+
+    /// Adds to each sum the terms within `radius` of it.
+    pub fn add_wide_windows(
+        &mut self,
+        terms: impl Iterator<Item = u64>,
+        radius: i64,
+        sums: &mut [u64],
+    ) {
+        let total = |terms: &[u64]| terms.iter().fold(0, |sum: u64, &term| sum.wrapping_add(term));
+        let (laps, radius) = pad(&mut self.wide, terms, sums.len(), radius, self.edge);
+        let (window, entering) = self.wide.split_at(2 * radius + 1);
+        let lapped =
+            if laps > 0 { total(&self.wide[radius..][..sums.len()]).wrapping_mul(laps) } else { 0 };
+        let mut window = total(window).wrapping_add(lapped);
+        for (sum, (&entering, &leaving)) in zip(sums, zip(entering, &self.wide)) {
+            *sum = sum.wrapping_add(window);
+            window = window.wrapping_add(entering.wrapping_sub(leaving));
+        }
     }
 
     #[inline(always)]
@@ -36,25 +57,13 @@ impl Line {
         sums: &mut [T],
     ) {
         let cols = sums.len();
-        // Whole laps of a torus add the same to every window.
-        let (laps, radius) = match self.edge {
-            Edge::Bounded => (0, cols.min(radius as usize)),
-            Edge::Wrap => (2 * (radius as u64 / cols as u64), radius as usize % cols),
-        };
-        crate::memory::resize(&mut self.padded, cols + 2 * radius + 1, 0);
-        let (before, rest) = self.padded.split_at_mut(radius);
-        let (terms, after) = rest.split_at_mut(cols);
-        for (term, (&plus, &minus)) in zip(&mut *terms, zip(plus, minus)) {
-            *term = plus.min(1).wrapping_sub(minus.min(1));
-        }
-        if self.edge == Edge::Wrap {
-            before.copy_from_slice(&terms[cols - radius..]);
-            after.copy_from_slice(&terms[..=radius]);
+        let terms = zip(plus, minus).map(|(&plus, &minus)| plus.min(1).wrapping_sub(minus.min(1)));
+        let (laps, radius) = pad(&mut self.padded, terms, cols, radius, self.edge);
+        let lapped = if laps > 0 {
+            total::<T>(&self.padded[radius..][..cols]).times(laps)
         } else {
-            before.fill(0);
-            after.fill(0);
-        }
-        let lapped = if laps > 0 { total::<T>(terms).times(laps) } else { T::default() };
+            T::default()
+        };
         let (window, entering) = self.padded.split_at(2 * radius + 1);
         let mut first = lapped.plus(total(window));
 
@@ -69,6 +78,34 @@ impl Line {
         let changes = cpu::load(simd, &entering[done..]) - cpu::load(simd, &self.padded[done..]);
         add_prefixes(first, changes, rest);
     }
+}
+
+/// Lays out a row's terms with what lies beyond each end. Returns the whole laps of a torus in a
+/// window, which add the same to each, and the radius that is left.
+#[inline(always)]
+fn pad<E: Copy + Default>(
+    padded: &mut Vec<E>,
+    terms: impl Iterator<Item = E>,
+    cols: usize,
+    radius: i64,
+    edge: Edge,
+) -> (u64, usize) {
+    let (laps, radius) = match edge {
+        Edge::Bounded => (0, cols.min(radius as usize)),
+        Edge::Wrap => (2 * (radius as u64 / cols as u64), radius as usize % cols),
+    };
+    crate::memory::resize(padded, cols + 2 * radius + 1, E::default());
+    let (before, rest) = padded.split_at_mut(radius);
+    let (own, after) = rest.split_at_mut(cols);
+    zip(&mut *own, terms).for_each(|(slot, term)| *slot = term);
+    if edge == Edge::Wrap {
+        before.copy_from_slice(&own[cols - radius..]);
+        after.copy_from_slice(&own[..=radius]);
+    } else {
+        before.fill(E::default());
+        after.fill(E::default());
+    }
+    (laps, radius)
 }
 
 #[inline(always)]

@@ -13,10 +13,14 @@
 //! # Ok::<(), masume::Error>(())
 //! ```
 
+mod around;
+mod diamond;
 mod integer;
 mod kernel;
 mod line;
 mod neighbourhood;
+mod small;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod three;
@@ -24,21 +28,24 @@ mod three;
 pub use integer::Count;
 pub use neighbourhood::{Neighbourhood, Shape};
 
-use crate::grid::check_shape;
+use crate::grid::{check_shape, each_width};
 use crate::memory::{self, Bypass};
-use crate::{Edge, Error, Grid, GridView, Result, cpu};
+use crate::{AnyGrid, Edge, Error, Grid, GridView, Kind, Result, cpu};
 use kernel::Kernel;
+use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
+use terms::{Marks, Terms, Values};
 
 /// The counts for a whole grid. Large grids use the current rayon pool.
 ///
 /// # Errors
-/// If `T` cannot hold [`Neighbourhood::cells`], or a diamond on a torus has a radius over 65,535.
+/// If `T` cannot hold [`Neighbourhood::cells`], or if the radius on a torus is past its longer side,
+/// and past 65,535 for a diamond or 500 for a disc.
 ///
 /// # Complexity
-/// O(cells) for a square or a cross, whatever the radius. O(cells × radius) for a diamond.
+/// O(cells), whatever the radius. A disc takes that for each of its rows that lies in the grid.
 pub fn around<T: Count>(
     marks: GridView<'_, u8>,
     neighbourhood: Neighbourhood,
@@ -94,9 +101,57 @@ pub fn around_uninit<T: Count>(
     counts: &mut [MaybeUninit<T>],
     watch: &(dyn Fn() -> ControlFlow<()> + Sync),
 ) -> Result<()> {
-    let (rows, cols) = (marks.rows(), marks.cols());
-    check_shape(rows, cols, counts.len())?;
-    let kernel = Kernel::new(neighbourhood, edge)?;
+    check_shape(marks.rows(), marks.cols(), counts.len())?;
+    if neighbourhood.with_self(true) == Neighbourhood::default()
+        && small::suits(counts.len())
+        && let Some(counts) = T::as_bytes(counts)
+    {
+        watch().continue_value().ok_or(Error::Stopped)?;
+        small::count(marks, neighbourhood.has_self(), edge, memory::cleared(counts));
+        return Ok(());
+    }
+    add_up(Marks, marks, neighbourhood, edge, counts, watch)
+}
+
+/// The sum of the values around every cell, as signed numbers of 64 bits. Characters are read by
+/// [`AnyGrid::numbers`]. Otherwise as [`around_watched`].
+///
+/// # Errors
+/// As [`around_watched`], if a cell is not a number, or if a sum could pass 64 bits.
+pub fn sums(
+    grid: &AnyGrid<'_>,
+    neighbourhood: Neighbourhood,
+    edge: Edge,
+    watch: &(dyn Fn() -> ControlFlow<()> + Sync),
+) -> Result<AnyGrid<'static>> {
+    let (grid, mut sums) = (grid.numbers()?, Grid::<u64>::zeroed(grid.rows(), grid.cols()));
+    let most_terms = if edge == Edge::Bounded { sums.cells().len() as u64 } else { u64::MAX };
+    let (terms, (least, most)) = (neighbourhood.most_cells().min(most_terms), grid.range());
+    let fits =
+        |value: i128| value.checked_mul(terms.into()).is_some_and(|sum| i64::try_from(sum).is_ok());
+    if let Some(value) = [least, most].into_iter().find(|&value| !fits(value)) {
+        return Err(Error::TooLarge(format!(
+            "a sum of {terms} values like {value} would pass 64 bits"
+        )));
+    }
+    // SAFETY: it writes only sums.
+    let output = unsafe { memory::as_output(sums.cells_mut()) };
+    each_width!(grid.cells(), cells => {
+        add_up(Values(grid.kind(), PhantomData), grid.shaped(cells), neighbourhood, edge, output, watch)
+    })?;
+    Ok(AnyGrid::of(Kind::Signed, sums))
+}
+
+fn add_up<T: Count, W: Terms<T>>(
+    terms: W,
+    grid: GridView<'_, W::Cell>,
+    neighbourhood: Neighbourhood,
+    edge: Edge,
+    counts: &mut [MaybeUninit<T>],
+    watch: &(dyn Fn() -> ControlFlow<()> + Sync),
+) -> Result<()> {
+    let (rows, cols) = (grid.rows(), grid.cols());
+    let kernel = Kernel::new(terms, neighbourhood, (edge == Edge::Wrap).then_some(rows.max(cols)))?;
     let (band, stopped) = (cpu::band_rows(rows, cols), AtomicBool::new(false));
     cpu::for_each(counts.chunks_mut((band * cols).max(1)), |index, counts| {
         let (mut kernel, bypass) = (kernel.clone(), Bypass::for_result(rows * cols));
@@ -104,7 +159,7 @@ pub fn around_uninit<T: Count>(
             if watch().is_break() {
                 return stopped.store(true, Ordering::Relaxed);
             }
-            kernel.count(row, rows, |row| marks.row(row), counts, bypass.as_ref());
+            kernel.count(row, rows, |row| grid.row(row), counts, bypass.as_ref());
         }
     });
     if stopped.into_inner() { Err(Error::Stopped) } else { Ok(()) }
@@ -124,7 +179,7 @@ pub fn around_uninit<T: Count>(
 /// ```
 #[derive(Clone, Debug)]
 pub struct Stream<T> {
-    kernel: Kernel<T>,
+    kernel: Kernel<T, Marks>,
     radius: usize,
     /// How many rows are kept.
     ring: usize,
@@ -143,9 +198,9 @@ impl<T: Count> Stream<T> {
     /// If `T` cannot hold [`Neighbourhood::cells`].
     pub fn new(cols: usize, neighbourhood: Neighbourhood) -> Result<Stream<T>> {
         Ok(Stream {
-            kernel: Kernel::new(neighbourhood, Edge::Bounded)?,
-            radius: neighbourhood.radius() as usize,
-            ring: (neighbourhood.radius() as usize + 1).saturating_mul(2),
+            kernel: Kernel::new(Marks, neighbourhood, None)?,
+            radius: neighbourhood.radii().0 as usize,
+            ring: (neighbourhood.radii().0 as usize + 1).saturating_mul(2),
             recent: Vec::new(),
             pushed: 0,
             counted: 0,

@@ -21,7 +21,9 @@ pub enum Shape {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Neighbourhood {
     shape: Shape,
-    radius: u32,
+    /// How far it reaches up and down, and left and right.
+    rows: u32,
+    cols: u32,
     has_self: bool,
     /// Whether a disc reaches half a cell past its radius.
     has_half: bool,
@@ -29,7 +31,7 @@ pub struct Neighbourhood {
 
 impl Default for Neighbourhood {
     fn default() -> Neighbourhood {
-        Neighbourhood { shape: Shape::Square, radius: 1, has_self: true, has_half: false }
+        Neighbourhood { shape: Shape::Square, rows: 1, cols: 1, has_self: true, has_half: false }
     }
 }
 
@@ -39,10 +41,23 @@ impl Neighbourhood {
     /// # Errors
     /// If the radius is 2^31 or more, where a count could pass 64 bits.
     pub fn new(shape: Shape, radius: u32) -> Result<Neighbourhood> {
+        Neighbourhood::oblong(shape, radius, radius)
+    }
+
+    /// As [`Neighbourhood::new`], reaching `rows` up and down and `cols` to each side. A disc
+    /// becomes an ellipse.
+    ///
+    /// # Errors
+    /// As [`Neighbourhood::new`], or for a diamond whose two radii differ.
+    pub fn oblong(shape: Shape, rows: u32, cols: u32) -> Result<Neighbourhood> {
+        if shape == Shape::Diamond && rows != cols {
+            return Err(Error::Invalid(format!("a diamond has one radius, not {rows} and {cols}")));
+        }
+        let radius = rows.max(cols);
         if i32::try_from(radius).is_err() {
             return Err(Error::Invalid(format!("a radius is at most {}, not {radius}", i32::MAX)));
         }
-        Ok(Neighbourhood { shape, radius, ..Neighbourhood::default() })
+        Ok(Neighbourhood { shape, rows, cols, ..Neighbourhood::default() })
     }
 
     /// The same, with or without the cell itself.
@@ -57,8 +72,16 @@ impl Neighbourhood {
 
     /// How far a disc reaches along the row that is `down` from its centre.
     pub(super) fn half_chord(self, down: u64) -> u64 {
-        let radius = u64::from(self.radius);
-        (radius * (radius + u64::from(self.has_half)) - down * down).isqrt()
+        let (rows, cols) = (u64::from(self.rows), u64::from(self.cols));
+        if rows == cols {
+            return (rows * (rows + u64::from(self.has_half)) - down * down).isqrt();
+        }
+        let squared = u128::from(cols * cols) * u128::from(rows * rows - down * down);
+        squared.checked_div((rows * rows).into()).map_or(cols, |squared| (squared as u64).isqrt())
+    }
+
+    pub(super) fn transposed(self) -> Neighbourhood {
+        Neighbourhood { rows: self.cols, cols: self.rows, ..self }
     }
 
     /// Its outline.
@@ -66,9 +89,14 @@ impl Neighbourhood {
         self.shape
     }
 
-    /// How far it reaches along a row or a column.
+    /// How far it reaches along a row or a column, whichever is further.
     pub fn radius(self) -> u32 {
-        self.radius
+        self.rows.max(self.cols)
+    }
+
+    /// How far it reaches up and down, and to each side.
+    pub fn radii(self) -> (u32, u32) {
+        (self.rows, self.cols)
     }
 
     /// Whether the cell itself counts.
@@ -76,20 +104,29 @@ impl Neighbourhood {
         self.has_self
     }
 
-    /// The number of its cells, which is the largest count that it can give.
+    /// The number of its cells, which is the largest count that it can give. A disc takes O(radius).
     pub fn cells(self) -> u64 {
-        let radius = u64::from(self.radius);
+        let (rows, cols) = (u64::from(self.rows), u64::from(self.cols));
         let others = match self.shape {
-            Shape::Square => 4 * radius * (radius + 1),
-            Shape::Diamond => 2 * radius * (radius + 1),
-            Shape::Cross => 4 * radius,
-            Shape::Disc => 4 * (0..=radius).map(|down| self.half_chord(down)).sum::<u64>(),
+            Shape::Square => (2 * rows + 1) * (2 * cols + 1) - 1,
+            Shape::Diamond => 2 * rows * (rows + 1),
+            Shape::Cross => 2 * (rows + cols),
+            Shape::Disc if rows > cols => return self.transposed().cells(),
+            Shape::Disc => {
+                2 * (rows + cols) + 4 * (1..=rows).map(|down| self.half_chord(down)).sum::<u64>()
+            }
         };
         others + u64::from(self.has_self)
     }
 
+    /// [`Neighbourhood::cells`], but a disc of over 2^32 cells is taken as its box, which is quick.
+    pub(crate) fn most_cells(self) -> u64 {
+        let is_vast = self.shape == Shape::Disc && self.rows.min(self.cols) > 1 << 16;
+        if is_vast { Neighbourhood { shape: Shape::Square, ..self } } else { self }.cells()
+    }
+
     /// The bytes of the narrowest [`Count`](super::Count) that holds [`Neighbourhood::cells`].
     pub fn count_bytes(self) -> usize {
-        crate::grid::narrowest(0, self.cells().into()).map_or(8, |(_, bytes)| bytes)
+        crate::grid::narrowest(0, self.most_cells().into()).map_or(8, |(_, bytes)| bytes)
     }
 }

@@ -4,31 +4,40 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 fn naive(marks: &Grid<u8>, near: Neighbourhood, edge: Edge) -> Grid<u64> {
-    let radius = i64::from(near.radius());
+    naive_sums(&marks.map(|&mark| i64::from(mark != 0)), near, edge).map(|&count| count as u64)
+}
+
+fn naive_sums(values: &Grid<i64>, near: Neighbourhood, edge: Edge) -> Grid<i64> {
+    let (high, wide) = (i64::from(near.radii().0), i64::from(near.radii().1));
     let mut offsets: Vec<(i64, i64)> =
-        (-radius..=radius).flat_map(|a| (-radius..=radius).map(move |b| (a, b))).collect();
+        (-high..=high).flat_map(|a| (-wide..=wide).map(move |b| (a, b))).collect();
     offsets.retain(|&(a, b)| match near.shape() {
         _ if (a, b) == (0, 0) => near.has_self(),
         Shape::Square => true,
-        Shape::Diamond => a.abs() + b.abs() <= radius,
+        Shape::Diamond => a.abs() + b.abs() <= high,
         Shape::Cross => a == 0 || b == 0,
-        Shape::Disc => a * a + b * b <= radius * radius,
+        Shape::Disc => (a * wide).pow(2) + (b * high).pow(2) <= (high * wide).pow(2),
     });
     assert_eq!(offsets.len() as u64, near.cells());
-    let (rows, cols) = (marks.rows(), marks.cols());
+    let (rows, cols) = (values.rows(), values.cols());
     Grid::from_fn(rows, cols, |row, col| {
         let cell = |&(down, right): &(i64, i64)| {
             edge.resolve(row as i64 + down, rows).zip(edge.resolve(col as i64 + right, cols))
         };
-        offsets.iter().filter_map(cell).filter(|&place| marks[place] != 0).count() as u64
+        offsets.iter().filter_map(cell).map(|place| values[place]).sum()
     })
 }
 
 fn neighbourhoods() -> impl Strategy<Value = Neighbourhood> {
     let shapes =
         select(vec![Shape::Square, Shape::Square, Shape::Diamond, Shape::Cross, Shape::Disc]);
-    (shapes, select(vec![1, 1, 1, 0, 2, 3, 7, 8, 16, 33]), any::<bool>())
-        .prop_map(|(shape, radius, own)| Neighbourhood::new(shape, radius).unwrap().with_self(own))
+    let radius = || select(vec![1, 1, 1, 0, 2, 3, 7, 8, 16, 33]);
+    (shapes, radius(), proptest::option::of(radius()), any::<bool>()).prop_map(
+        |(shape, rows, cols, own)| {
+            let cols = cols.filter(|_| shape != Shape::Diamond).unwrap_or(rows);
+            Neighbourhood::oblong(shape, rows, cols).unwrap().with_self(own)
+        },
+    )
 }
 
 fn widened<T: Count>(marks: &Grid<u8>, near: Neighbourhood, edge: Edge) -> Grid<u64> {
@@ -85,6 +94,8 @@ fn the_largest_radius_is_exact_and_quick() {
     let (full, radius) = (Grid::from_fn(2, 3, |_, _| 1), i32::MAX as u32);
     let near = |shape| Neighbourhood::new(shape, radius).unwrap();
     assert_eq!(widened::<u64>(&full, near(Shape::Diamond), Edge::Bounded).cells(), [6; 6]);
+    assert_eq!(widened::<u64>(&full, near(Shape::Disc), Edge::Bounded).cells(), [6; 6]);
+    assert!(around::<u64>(full.view(), near(Shape::Disc), Edge::Wrap).is_err());
     let side = 2 * u64::from(radius) + 1;
     assert_eq!(widened::<u64>(&full, near(Shape::Square), Edge::Wrap).cells(), [side * side; 6]);
     assert!(Neighbourhood::new(Shape::Square, radius + 1).is_err());
@@ -105,4 +116,26 @@ fn the_watcher_can_stop_a_count() {
     let stop = || ControlFlow::Break(());
     let result = around_watched(marks.view(), near, Edge::Wrap, &mut [0u8; 9], &stop);
     assert!(matches!(result, Err(Error::Stopped)));
+}
+
+#[test]
+fn sums_match_the_naive_ones() {
+    check((grids(&[0, 1, 9, 127, 128, 255]), neighbourhoods(), edges()), |(bytes, near, edge)| {
+        let wide = bytes.map(|&byte| u32::from(byte) << 24);
+        for grid in [AnyGrid::of(Kind::Signed, bytes), AnyGrid::of(Kind::Unsigned, wide)] {
+            let values =
+                Grid::from_fn(grid.rows(), grid.cols(), |row, col| grid.value(row, col) as i64);
+            let expected =
+                AnyGrid::of(Kind::Signed, naive_sums(&values, near, edge).map(|&sum| sum as u64));
+            assert_eq!(sums(&grid, near, edge, &|| ControlFlow::Continue(())).unwrap(), expected);
+        }
+    });
+}
+
+#[test]
+fn a_sum_that_could_overflow_is_refused() {
+    let grid = AnyGrid::new(1, 2, Kind::Unsigned, vec![1u64 << 62; 2]).unwrap();
+    let outcome =
+        sums(&grid, Neighbourhood::default(), Edge::Bounded, &|| ControlFlow::Continue(()));
+    assert!(matches!(outcome, Err(Error::TooLarge(_))));
 }

@@ -12,7 +12,9 @@
 //! ```
 
 mod blocks;
+mod fall;
 mod falling;
+mod heat;
 mod life;
 mod operations;
 mod page;

@@ -1,14 +1,12 @@
 //! A scene for each of the general operations.
 
-use super::falling::Fall;
 use super::palette::{self, BLUE, ORANGE, PAPER, VERMILION};
-use super::{Form, MOST_FRAMES, Scene, Style};
+use super::{Form, Scene, Style};
 use crate::count::Count;
 use crate::error::counted;
-use crate::fall::{self, Direction, Gravity, Job, Physics};
 use crate::grid::each_width;
 use crate::groups::{Cell, Groups};
-use crate::{AnyGrid, BitGrid, Edge, Grid, GridView, Kind, Result, bomber};
+use crate::{AnyGrid, BitGrid, Edge, Grid, GridView, Kind, bomber};
 
 /// A grid without cells is drawn as one empty cell.
 fn cell_of<T: Copy + Into<u64>>(grid: &Grid<T>, row: usize, col: usize) -> u64 {
@@ -22,7 +20,7 @@ pub(super) fn spread(last: u64, most: u64) -> impl Iterator<Item = u64> + Clone 
 }
 
 impl Scene {
-    fn add_cells<T: Cell>(
+    pub(super) fn add_cells<T: Cell>(
         &mut self,
         caption: impl Into<String>,
         grid: GridView<'_, T>,
@@ -133,89 +131,6 @@ impl Scene {
                 3 => Style::new(BLUE, "O", "a bomb"),
                 _ => Style::new(VERMILION, "O", "a bomb about to go off"),
             });
-        }
-        scene
-    }
-
-    /// Blocks falling from `start` through `times` rounds of `directions`, which end at `end`.
-    pub fn fall(
-        form: Form,
-        title: &str,
-        [start, end]: [&Grid<u8>; 2],
-        gravity: &Gravity,
-        directions: &[Direction],
-        times: u64,
-    ) -> Scene {
-        let falls = Falls {
-            form,
-            title,
-            directions,
-            times,
-            end: &AnyGrid::of(Kind::Characters, end.clone()),
-        };
-        falls.scene(start.clone(), Kind::Characters, gravity)
-    }
-
-    /// As [`Scene::fall`], for characters or numbers.
-    ///
-    /// # Errors
-    /// As [`fall::Fall::repeat`].
-    pub fn any_fall(
-        form: Form,
-        title: &str,
-        [start, end]: [&AnyGrid<'_>; 2],
-        fall: &fall::Fall,
-        times: u64,
-    ) -> Result<Scene> {
-        fall.run(start.borrowed(), Falls { form, title, directions: &fall.toward, times, end })
-    }
-}
-
-/// Rounds of falls to draw, and the grid that they end at.
-struct Falls<'a> {
-    form: Form,
-    title: &'a str,
-    directions: &'a [Direction],
-    times: u64,
-    end: &'a AnyGrid<'a>,
-}
-
-impl Job for Falls<'_> {
-    type Output = Scene;
-
-    fn run<T: Cell>(self, start: Grid<T>, kind: Kind, physics: &impl Physics<T>) -> Result<Scene> {
-        Ok(self.scene(start, kind, physics))
-    }
-}
-
-impl Falls<'_> {
-    fn scene<T: Cell>(self, start: Grid<T>, kind: Kind, gravity: &impl Physics<T>) -> Scene {
-        const MOST_FALLS: u64 = 12;
-        let Falls { form, title, directions, times, end } = self;
-        if form == Form::Png {
-            return Scene::any_grid(form, title, end);
-        }
-        let mut scene = Scene::new(form, title, start.rows(), start.cols());
-        scene.add_cells("at the start", start.view(), kind);
-        let falls = times.saturating_mul(directions.len() as u64);
-        let (shown, mut grid) = (falls.min(MOST_FALLS), start);
-        for (number, &toward) in (1..=shown).zip(directions.iter().cycle()) {
-            let before = grid.clone();
-            gravity.apply(&mut grid, toward);
-            let fall = Fall { gravity, toward, before: &before, after: &grid };
-            for distance in spread(fall.longest() as u64, MOST_FRAMES / shown).skip(1) {
-                scene.add_cells(
-                    format!("fall {number}, by {distance}"),
-                    fall.at(distance as usize).view(),
-                    kind,
-                );
-            }
-        }
-        if shown < falls {
-            scene
-                .notes
-                .push(format!("the picture shows the first {shown} falls, and then the end"));
-            each_width!(end.cells(), cells => scene.add_cells("at the end", end.shaped(cells), end.kind()));
         }
         scene
     }

@@ -1,11 +1,13 @@
 //! Falls in a grid of characters or numbers, with the usual empty and fixed cells.
 
+use super::cascade::Cascade;
 use super::{Direction, Gravity, Kind, Physics};
 use crate::cycle::{self, Cycle};
 use crate::grid::each_width;
 use crate::groups::Cell;
 use crate::{AnyGrid, Cells, Error, Grid, Result, Value, memory};
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::ops::ControlFlow;
 
 /// A round of falls in an [`AnyGrid`].
@@ -18,11 +20,14 @@ pub struct Fall {
     pub empty: Option<Vec<Value>>,
     /// The values that never move. By default, `-` among characters unless it is empty.
     pub fixed: Option<Vec<Value>>,
+    /// After each fall, all groups of this many like blocks or more vanish together, and the rest fall
+    /// again, until none vanishes. Blocks are joined by their sides.
+    pub clear: Option<u64>,
 }
 
 impl Default for Fall {
     fn default() -> Fall {
-        Fall { toward: vec![Direction::Down], empty: None, fixed: None }
+        Fall { toward: vec![Direction::Down], empty: None, fixed: None, clear: None }
     }
 }
 
@@ -43,6 +48,10 @@ impl<T: Cell> Physics<T> for Listed<T> {
 
     fn vacated(&self) -> T {
         self.empty[0]
+    }
+
+    fn not_blocks(&self) -> Vec<T> {
+        [&self.empty[..], &self.fixed].concat()
     }
 }
 
@@ -68,20 +77,39 @@ impl Fall {
         times: u64,
         watch: impl FnMut(u64) -> ControlFlow<()>,
     ) -> Result<AnyGrid<'static>> {
-        struct Repeat<'a, W>(&'a [Direction], u64, W);
+        Ok(self.chain(grid, times, watch)?.0)
+    }
+
+    /// [`Fall::repeat`], and how many times groups vanished.
+    ///
+    /// # Errors
+    /// As [`Fall::repeat`].
+    ///
+    /// # Complexity
+    /// O(cells) for each fall, and for each time that groups vanish.
+    pub fn chain(
+        &self,
+        grid: AnyGrid<'_>,
+        times: u64,
+        watch: impl FnMut(u64) -> ControlFlow<()>,
+    ) -> Result<(AnyGrid<'static>, u64)> {
+        struct Repeat<'a, W>(&'a Fall, u64, W);
         impl<W: FnMut(u64) -> ControlFlow<()>> Job for Repeat<'_, W> {
-            type Output = AnyGrid<'static>;
+            type Output = (AnyGrid<'static>, u64);
             fn run<T: Cell>(
                 self,
                 mut grid: Grid<T>,
                 kind: crate::Kind,
                 physics: &impl Physics<T>,
             ) -> Result<Self::Output> {
-                cycle::advance(&mut grid, self.1, physics.round(self.0), self.2)?;
-                Ok(AnyGrid::of(kind, grid))
+                // Blocks never come back, so nothing vanishes in the rounds that are skipped.
+                let cascade = RefCell::new(Cascade::new(self.0, self.2));
+                let round = |grid: &mut Grid<T>| cascade.borrow_mut().round(physics, grid);
+                cycle::advance(&mut grid, self.1, round, |done| cascade.borrow_mut().watch(done))?;
+                Ok((AnyGrid::of(kind, grid), cascade.into_inner().chain))
             }
         }
-        self.run(grid, Repeat(&self.toward, times, watch))
+        self.run(grid, Repeat(self, times, watch))
     }
 
     /// The cycle that the rounds end in.
@@ -93,7 +121,7 @@ impl Fall {
         grid: AnyGrid<'_>,
         watch: impl FnMut(u64) -> ControlFlow<()>,
     ) -> Result<Cycle> {
-        struct Find<'a, W>(&'a [Direction], W);
+        struct Find<'a, W>(&'a Fall, W);
         impl<W: FnMut(u64) -> ControlFlow<()>> Job for Find<'_, W> {
             type Output = Cycle;
             fn run<T: Cell>(
@@ -102,10 +130,12 @@ impl Fall {
                 _: crate::Kind,
                 physics: &impl Physics<T>,
             ) -> Result<Cycle> {
-                cycle::find(&grid, physics.round(self.0), self.1)
+                let cascade = RefCell::new(Cascade::new(self.0, self.1));
+                let round = |grid: &mut Grid<T>| cascade.borrow_mut().round(physics, grid);
+                cycle::find(&grid, round, |done| cascade.borrow_mut().watch(done))
             }
         }
-        self.run(grid, Find(&self.toward, watch))
+        self.run(grid, Find(self, watch))
     }
 
     pub(crate) fn run<J: Job>(&self, grid: AnyGrid<'_>, job: J) -> Result<J::Output> {

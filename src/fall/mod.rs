@@ -13,6 +13,7 @@
 //! ```
 
 mod any;
+mod cascade;
 mod physics;
 #[cfg(test)]
 mod tests;
@@ -125,5 +126,9 @@ impl Physics<u8> for Gravity {
 
     fn vacated(&self) -> u8 {
         self.vacated
+    }
+
+    fn not_blocks(&self) -> Vec<u8> {
+        (0..=u8::MAX).filter(|&cell| self.kind(cell) != Kind::Block).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! The fall itself, for cells of any width.
 
 use super::Direction;
-use crate::groups::Cell;
+use crate::groups::{self, Cell, Options};
 use crate::{Grid, Result, cpu, memory};
 use std::hint::select_unpredictable as select;
 
@@ -17,6 +17,18 @@ pub trait Physics<T: Cell>: Sync {
 
     /// What a block leaves behind.
     fn vacated(&self) -> T;
+
+    /// The empty and the fixed values.
+    fn not_blocks(&self) -> Vec<T>;
+
+    /// Removes each group of at least `least` like blocks. Returns whether there was one.
+    fn clear(&self, grid: &mut Grid<T>, least: Option<u64>) -> Result<bool> {
+        let Some(least) = least else { return Ok(false) };
+        let groups = groups::label(grid.view(), &Options::of_all_but(&self.not_blocks()))?;
+        let vanish = memory::collect(groups.sizes().iter().map(|&size| size >= least));
+        groups.fill(grid, |group| vanish[group].then(|| self.vacated()));
+        Ok(vanish.contains(&true))
+    }
 
     fn apply(&self, grid: &mut Grid<T>, toward: Direction) {
         let (rows, cols) = (grid.rows(), grid.cols());

@@ -65,3 +65,42 @@ fn numbers_of_any_width_fall_as_characters_do() {
         assert_eq!(fallen, numbers(&grid));
     });
 }
+
+#[test]
+fn a_cascade_matches_single_moves_and_flood_fills() {
+    use crate::{AnyGrid, Connectivity, Kind};
+    fn group(grid: &Grid<u8>, first: (usize, usize)) -> Vec<(usize, usize)> {
+        let (mut cells, mut done) = (vec![first], 0);
+        // No more than the largest `clear` need be found.
+        while done < cells.len() && cells.len() < 6 {
+            let near = grid.neighbours(cells[done], Connectivity::Four, Edge::Bounded);
+            cells.extend(Vec::from_iter(
+                near.filter(|near| grid[*near] == grid[first] && !cells.contains(near)),
+            ));
+            done += 1;
+        }
+        cells
+    }
+    let directions = collection::vec(sample::select(vec![Down, Up, Left, Right]), 1..3);
+    check((grids(b".abc-"), directions, 1..6usize, 0..5u64), |(start, toward, least, times)| {
+        let (mut grid, mut chain) = (start.clone(), 0);
+        for &toward in (0..times).flat_map(|_| &toward) {
+            loop {
+                naive(&mut grid, toward);
+                let vanishes =
+                    |place| b"abc".contains(&grid[place]) && group(&grid, place).len() >= least;
+                let cleared = Grid::from_fn(grid.rows(), grid.cols(), |row, col| {
+                    if vanishes((row, col)) { b'.' } else { grid[(row, col)] }
+                });
+                if cleared == grid {
+                    break;
+                }
+                (grid, chain) = (cleared, chain + 1);
+            }
+        }
+        let fall = Fall { toward, clear: Some(least as u64), ..Fall::default() };
+        let found =
+            fall.chain(AnyGrid::of(Kind::Characters, start), times, |_| ControlFlow::Continue(()));
+        assert_eq!(found.unwrap(), (AnyGrid::of(Kind::Characters, grid), chain));
+    });
+}

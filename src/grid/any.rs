@@ -219,10 +219,17 @@ impl<'a> AnyGrid<'a> {
 
     /// The least value and the greatest, or zeros if there are no cells.
     pub fn range(&self) -> (Value, Value) {
-        each_width!(&self.cells, cells => {
-            let values = || cells.iter().map(|&cell| self.kind.value(cell));
-            (values().min().unwrap_or(0), values().max().unwrap_or(0))
-        })
+        fn of<T: Cell>(cells: &[T], kind: Kind) -> Option<(Value, Value)> {
+            // With the sign bit flipped, signed cells sort as unsigned ones do, which vectorises.
+            let sign = u64::from(kind == Kind::Signed) << (8 * size_of::<T>() - 1);
+            let flip = |cell: T| T::low_bits(cell.into() ^ sign);
+            let keys = || cells.iter().map(|&cell| flip(cell));
+            Some((
+                kind.value(flip(keys().reduce(T::min)?)),
+                kind.value(flip(keys().reduce(T::max)?)),
+            ))
+        }
+        each_width!(&self.cells, cells => of(cells, self.kind)).unwrap_or_default()
     }
 
     /// Its cells, if they are characters.
@@ -250,6 +257,26 @@ impl<'a> AnyGrid<'a> {
             mark(&mut marks.cells, cells, value, flip);
         });
         marks
+    }
+
+    /// The same grid as numbers. Among characters, a digit is its number and `.` is 0.
+    ///
+    /// # Errors
+    /// At any other character.
+    pub fn numbers(&self) -> Result<AnyGrid<'_>> {
+        let Some(text) = self.characters() else { return Ok(self.borrowed()) };
+        let is_foreign = |cell: &u8| !matches!(cell, b'.' | b'0'..=b'9');
+        if let Some(at) = text.cells.iter().position(is_foreign) {
+            let cause = format!("`{}` is not a number", char::from(text.cells[at]));
+            return Err(Error::at_cell(
+                at / self.cols,
+                at % self.cols,
+                &cause,
+                "give digits or numbers",
+            ));
+        }
+        let digits = memory::collect(text.cells.iter().map(|cell| cell.saturating_sub(b'0')));
+        AnyGrid::new(self.rows, self.cols, Kind::Unsigned, digits)
     }
 
     /// The same grid, in cells that can also hold `value`.

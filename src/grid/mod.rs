@@ -2,11 +2,13 @@
 
 mod any;
 mod bits;
+mod geometry;
 
 pub use any::{AnyGrid, Cells, Kind, TwoStates, Value};
 pub(crate) use any::{each_width, empty_character, narrowest};
 pub use bits::BitGrid;
 pub(crate) use bits::or_shifted;
+pub use geometry::Connectivity;
 
 use crate::{Error, Result, memory};
 use std::fmt;

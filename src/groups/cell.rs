@@ -1,7 +1,7 @@
 //! The types that a grid of groups may hold.
 
 use crate::{Cells, cpu};
-use fearless_simd::{prelude::*, u8x64};
+use fearless_simd::{mask8x64, prelude::*, u8x64};
 use std::borrow::Cow;
 use std::iter::zip;
 
@@ -40,13 +40,11 @@ pub trait Lanes: bytemuck::Pod + Ord + Default + Send + Sync + From<bool> {
         cpu::load(simd, &same).simd_eq(u8x64::splat(simd, 1)).to_bitmask()
     }
 
-    /// Writes 1 for each set bit of `words`, and 0 for each clear one.
+    /// Copies each of up to 64 cells whose bit is set, and writes `blank` for the others.
     #[inline(always)]
-    fn unpack<S: Simd>(_simd: S, words: &[u64], cells: &mut [Self]) {
-        for (word, cells) in zip(words, cells.chunks_mut(64)) {
-            for (bit, cell) in cells.iter_mut().enumerate() {
-                *cell = Self::from(word >> bit & 1 == 1);
-            }
+    fn select<S: Simd>(_simd: S, bits: u64, cells: &[Self], blank: Self, selected: &mut [Self]) {
+        for (bit, (selected, &cell)) in zip(selected, cells).enumerate() {
+            *selected = if bits >> bit & 1 == 1 { cell } else { blank };
         }
     }
 }
@@ -67,8 +65,9 @@ impl Lanes for u8 {
     }
 
     #[inline(always)]
-    fn unpack<S: Simd>(simd: S, words: &[u64], cells: &mut [u8]) {
-        cpu::unpack(simd, words, [0, 1], cells);
+    fn select<S: Simd>(simd: S, bits: u64, cells: &[u8], blank: u8, selected: &mut [u8]) {
+        let mask = mask8x64::from_bitmask(simd, bits);
+        cpu::store(mask.select(cpu::load(simd, cells), u8x64::splat(simd, blank)), selected);
     }
 }
 

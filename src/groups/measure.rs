@@ -1,21 +1,20 @@
 //! Sizes, perimeters and boxes, added up run by run.
 
-use super::runs::{Runs, Word};
-use super::{Cell, Group};
+use super::runs::Word;
+use super::{Cell, Group, Labelling};
 use crate::cpu::{self, vectorised};
 use crate::{GridView, memory};
 use fearless_simd::{mask8x64, prelude::*, u8x64};
 use std::hint::select_unpredictable;
 use std::iter::zip;
 
-/// `labels` has the label of each run, from 1 to `count`. `convert` gives a group's `cell`.
+/// `convert` gives a group's `cell`.
 pub fn measure<T: Cell, U: Cell>(
     grid: GridView<'_, T>,
-    runs: &Runs,
-    mut labels: &[u32],
-    count: usize,
+    labelling: &Labelling,
     convert: impl Fn(T) -> U,
 ) -> Vec<Group<U>> {
+    let (runs, mut labels, count) = (&labelling.runs, &labelling.labels[..], labelling.count);
     if count == 0 {
         return Vec::new();
     }
@@ -33,7 +32,8 @@ pub fn measure<T: Cell, U: Cell>(
         for ((&label, (&first, &last)), (before, after)) in
             zip(zip(own, zip(&spans.first, &spans.last)), shared)
         {
-            let (group, len) = (&mut list[label as usize - 1], u64::from(last - first) + 1);
+            let Some(group) = list.get_mut((label as usize).wrapping_sub(1)) else { continue };
+            let len = u64::from(last - first) + 1;
             group.cell =
                 select_unpredictable(group.size == 0, convert(cells[first as usize]), group.cell);
             group.size += len;
@@ -41,6 +41,10 @@ pub fn measure<T: Cell, U: Cell>(
             (group.top, group.bottom) = (group.top.min(row as u32), row as u32);
             (group.left, group.right) = (group.left.min(first), group.right.max(last));
         }
+    }
+    for contact in labelling.seams.iter().filter(|contact| contact.shares_a_side) {
+        let label = labelling.labels[contact.parts[0] as usize] as usize;
+        list.get_mut(label.wrapping_sub(1)).into_iter().for_each(|group| group.perimeter -= 2);
     }
     list
 }

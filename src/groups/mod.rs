@@ -14,30 +14,28 @@
 //! ```
 
 mod cell;
+mod labelling;
+mod likeness;
 mod measure;
 mod paint;
+mod query;
 mod runs;
 mod sets;
+mod statistics;
 #[cfg(test)]
 mod tests;
+mod torus;
 
+pub use crate::grid::Connectivity;
 pub use cell::Cell;
+pub use labelling::Labelling;
+pub use query::Query;
+pub use statistics::{Measures, Summary};
+pub use torus::Wraps;
 
-use crate::grid::{check_shape, each_width, empty_character};
-use crate::{AnyGrid, Edge, Error, Grid, GridView, Result, Value, memory};
+use crate::grid::empty_character;
+use crate::{Edge, Grid, GridView, Result};
 use measure::measure;
-use paint::paint;
-use runs::Runs;
-
-/// Which cells touch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Connectivity {
-    /// Those that share a side.
-    #[default]
-    Four,
-    /// Those that share a side or a corner.
-    Eight,
-}
 
 /// Which cells form groups, and how. Each value forms groups of its own.
 #[derive(Clone, Debug)]
@@ -70,6 +68,15 @@ impl<T: Cell> Options<T> {
         listed.dedup();
         let (connectivity, edge) = (Connectivity::Four, Edge::Bounded);
         Options { listed, listed_are_members: false, together: false, connectivity, edge }
+    }
+
+    fn is_member(&self, cell: T) -> bool {
+        self.listed.contains(&cell) == self.listed_are_members
+    }
+
+    /// Whether any two members are alike.
+    fn is_binary(&self) -> bool {
+        self.together || self.listed_are_members && self.listed.len() == 1
     }
 
     /// Treats all the member values as one.
@@ -112,9 +119,7 @@ pub struct Group<T = u8> {
 #[derive(Clone, Debug)]
 pub struct Groups<T = u8> {
     list: Vec<Group<T>>,
-    runs: Runs,
-    /// The label of each run.
-    labels: Vec<u32>,
+    labelling: Labelling,
 }
 
 /// Finds the groups. Large grids use the current rayon pool.
@@ -125,62 +130,16 @@ pub struct Groups<T = u8> {
 /// # Complexity
 /// About O(cells / 64 + runs), in memory for 4 bits a cell, 4 bytes a run and 40 bytes a group.
 pub fn find<T: Cell>(grid: GridView<'_, T>, options: &Options<T>) -> Result<Groups<T>> {
-    find_as(grid, options, |cell| cell)
+    let labelling = label(grid, options)?;
+    Ok(Groups { list: measure(grid, &labelling, |cell| cell), labelling })
 }
 
-/// Which cells of an [`AnyGrid`] form groups, and how.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Query {
-    /// The values that form groups. By default, all but the grid's empty one.
-    pub of: Option<Vec<Value>>,
-    /// Whether those values are treated as one.
-    pub together: bool,
-    /// Which cells touch.
-    pub connectivity: Connectivity,
-    /// What lies beyond the edge.
-    pub edge: Edge,
-}
-
-impl Query {
-    /// [`find`], for characters or numbers. [`Kind::value`](crate::Kind::value) of a group's `cell`
-    /// is its value.
-    ///
-    /// # Errors
-    /// As [`find`].
-    pub fn find(&self, grid: &AnyGrid<'_>) -> Result<Groups<u64>> {
-        let kind = grid.kind();
-        each_width!(grid.cells(), cells => {
-            let options = match &self.of {
-                Some(members) => Options::of(&kind.cells(members)),
-                None => Options::of_all_but(&kind.cells(&[grid.empty()])),
-            };
-            let options = options.together(self.together).connect(self.connectivity).edge(self.edge);
-            find_as(grid.shaped(cells), &options, |cell| kind.value(cell) as u64)
-        })
-    }
-}
-
-fn find_as<T: Cell, U: Cell>(
-    grid: GridView<'_, T>,
-    options: &Options<T>,
-    convert: impl Fn(T) -> U,
-) -> Result<Groups<U>> {
-    if !grid.cells().is_empty() && u32::try_from(grid.rows().max(grid.cols())).is_err() {
-        return Err(too_many());
-    }
-    let (runs, sets, seam_sides) = Runs::find(grid, options)?;
-    let (mut labels, count) = sets.into_labels();
-    memory::append(&mut labels, &[0; paint::PADDING]);
-    let mut list = measure(grid, &runs, &labels, count, convert);
-    for run in seam_sides {
-        list[labels[run as usize] as usize - 1].perimeter -= 2;
-    }
-    Ok(Groups { list, runs, labels })
-}
-
-fn too_many() -> Error {
-    Error::TooLarge("groups needs fewer than 2^32 rows, columns and runs of like cells".into())
+/// As [`find`], but it measures nothing.
+///
+/// # Errors
+/// As [`find`].
+pub fn label<T: Cell>(grid: GridView<'_, T>, options: &Options<T>) -> Result<Labelling> {
+    Labelling::new(grid, options)
 }
 
 impl<T: Cell> Groups<T> {
@@ -194,6 +153,11 @@ impl<T: Cell> Groups<T> {
         self.list
     }
 
+    /// Gives up the list and the labelling.
+    pub fn into_parts(self) -> (Vec<Group<T>>, Labelling) {
+        (self.list, self.labelling)
+    }
+
     /// The largest group, or the first of several as large.
     pub fn largest(&self) -> Option<&Group<T>> {
         self.list.iter().rev().max_by_key(|group| group.size)
@@ -201,9 +165,7 @@ impl<T: Cell> Groups<T> {
 
     /// The label of each cell's group, and 0 where it has none.
     pub fn labels(&self) -> Grid<u32> {
-        let mut labels = Grid::zeroed(self.runs.rows, self.runs.cols);
-        paint(&self.runs, &self.labels, labels.cells_mut());
-        labels
+        self.labelling.labels()
     }
 
     /// [`Groups::labels`], into the caller's memory.
@@ -211,8 +173,11 @@ impl<T: Cell> Groups<T> {
     /// # Errors
     /// If `labels` does not have one element for each cell.
     pub fn labels_into(&self, labels: &mut [u32]) -> Result<()> {
-        check_shape(self.runs.rows, self.runs.cols, labels.len())?;
-        paint(&self.runs, &self.labels, labels);
-        Ok(())
+        self.labelling.labels_into(labels)
+    }
+
+    /// What further measures are taken from.
+    pub fn labelling(&self) -> &Labelling {
+        &self.labelling
     }
 }

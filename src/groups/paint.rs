@@ -1,12 +1,15 @@
-//! From the labels of runs to the labels of cells. One byte shuffle writes the labels of four cells.
+//! From the labels of runs to the labels of cells. One byte shuffle writes the labels of four cells,
+//! or of sixteen where vectors are that wide.
 
-use super::runs::{Runs, Word};
+use super::runs::{Word, set_bits};
+use super::{Cell, Labelling};
+use crate::GridView;
 use crate::cpu::{self, vectorised};
-use fearless_simd::{prelude::*, u8x16, u32x4};
+use fearless_simd::{mask8x64, mask32x16, prelude::*, u8x16, u8x64, u32x4, u32x16};
 use std::iter::zip;
 
 /// The unused labels that must follow the last run's.
-pub const PADDING: usize = 4;
+pub const PADDING: usize = 16;
 
 /// For four cells' `starts` and then their `members`: the bytes that each cell takes from the
 /// labels of the runs that they touch. An index past those gives zero.
@@ -25,21 +28,59 @@ static SHUFFLES: [[u8; 16]; 256] = {
     shuffles
 };
 
+/// What the memory holds beforehand.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Canvas {
+    Zeroed,
+    Used,
+}
+
 /// Writes the label of each cell's run, or 0.
-pub fn paint(runs: &Runs, labels: &[u32], cells: &mut [u32]) {
+pub fn labels(Labelling { runs, labels, .. }: &Labelling, cells: &mut [u32], canvas: Canvas) {
     let (level, band) = (cpu::level(), cpu::band_rows(runs.rows, runs.cols));
     cpu::for_each(cells.chunks_mut((band * runs.cols).max(1)), |index, cells| {
         vectorised!(level, simd => for (row, cells) in (index * band..).zip(cells.chunks_mut(runs.cols)) {
-            paint_row(simd, runs.row(row), labels, cells);
+            paint_row(simd, runs.row(row), labels, cells, canvas);
         });
     });
 }
 
+/// Copies the cells of the runs that have a label, and writes `blank` for the others.
+pub fn kept<T: Cell>(labelling: &Labelling, grid: GridView<'_, T>, blank: T, kept: &mut [T]) {
+    let Labelling { runs, labels, .. } = labelling;
+    let rows = kept.chunks_mut(runs.cols.max(1)).enumerate();
+    vectorised!(cpu::level(), simd => for (row, kept) in rows {
+        let mut continues_dropped = false;
+        for (word, (cells, kept)) in zip(runs.row(row), zip(grid.row(row).chunks(64), kept.chunks_mut(64))) {
+            let mut dropped = word.members & !word.starts & u64::from(continues_dropped);
+            for (bit, &label) in zip(set_bits(word.starts), &labels[word.runs_before as usize..]) {
+                dropped |= u64::from(label == 0) << bit;
+            }
+            // A carry from the second cell of each dropped run goes through the rest of it.
+            let inner = word.members & !word.starts;
+            dropped |= inner & !inner.wrapping_add(dropped << 1 & inner);
+            continues_dropped = dropped >> 63 == 1;
+            T::select(simd, word.members & !dropped, cells, blank, kept);
+        }
+    });
+}
+
 #[inline(always)]
-fn paint_row<S: Simd>(simd: S, words: &[Word], labels: &[u32], cells: &mut [u32]) {
+fn paint_row<S: Simd>(simd: S, words: &[Word], labels: &[u32], cells: &mut [u32], canvas: Canvas) {
     let (whole, rest) = cells.as_chunks_mut::<64>();
     for (word, cells) in zip(words, &mut *whole) {
-        paint_word(simd, word, labels, cells);
+        // Most of a real mask is far from any outline.
+        match (word.members, word.starts) {
+            (0, _) if canvas == Canvas::Zeroed => {}
+            (0, _) => cells.fill(0),
+            (u64::MAX, 0) => cells.fill(labels[word.runs_before as usize - 1]),
+            (members, _) if canvas == Canvas::Zeroed && members.count_ones() <= 2 => {
+                for bit in [members.trailing_zeros(), members.ilog2()] {
+                    cells[bit as usize % 64] = labels[word.runs_to(bit) as usize - 1];
+                }
+            }
+            _ => paint_word(simd, word, labels, cells),
+        }
     }
     if let Some(word) = words.get(whole.len()) {
         let mut cells = [0; 64];
@@ -50,14 +91,38 @@ fn paint_row<S: Simd>(simd: S, words: &[Word], labels: &[u32], cells: &mut [u32]
 
 #[inline(always)]
 fn paint_word<S: Simd>(simd: S, word: &Word, labels: &[u32], cells: &mut [u32; 64]) {
+    if size_of::<S::u8s>() == 64 {
+        return paint_wide(simd, word, labels, cells);
+    }
     let Word { mut starts, mut members, runs_before, .. } = *word;
     let mut runs = runs_before as usize;
     for cells in cells.as_chunks_mut::<4>().0 {
         let continued = (members & !starts & 1) as usize;
-        let nearby = u32x4::from_slice(simd, &labels[runs - continued..][..PADDING]);
+        let nearby = u32x4::from_slice(simd, &labels[runs - continued..][..4]);
         let shuffle = &SHUFFLES[(starts & 15 | (members & 15) << 4) as usize];
         nearby.swizzle_dyn_precise(u8x16::from_slice(simd, shuffle)).store_slice(cells);
         runs += (starts & 15).count_ones() as usize;
         (starts, members) = (starts >> 4, members >> 4);
+    }
+}
+
+#[inline(always)]
+fn paint_wide<S: Simd>(simd: S, word: &Word, labels: &[u32], cells: &mut [u32; 64]) {
+    // Each part of 16 cells takes labels from the run of its first cell on, or else from the next.
+    const FIRSTS: u64 = 0x0001_0001_0001_0001;
+    let (zero, lanes) = (u8x64::splat(simd, 0), u8x64::from_fn(simd, |lane| lane as u8));
+    let begins = word.starts | word.members & FIRSTS;
+    let mut offsets = mask8x64::from_bitmask(simd, begins).select(zero + 4, zero);
+    offsets += zero.slide_within_blocks::<15>(offsets);
+    offsets += zero.slide_within_blocks::<14>(offsets);
+    offsets += zero.slide_within_blocks::<12>(offsets);
+    offsets += zero.slide_within_blocks::<8>(offsets);
+    for (part, cells) in zip((0..).step_by(16), cells.as_chunks_mut::<16>().0) {
+        let before = word.runs_before + (word.starts & ((1 << part) - 1)).count_ones();
+        let continued = ((word.members & !word.starts) >> part & 1) as usize;
+        let nearby = u32x16::from_slice(simd, &labels[before as usize - continued..][..PADDING]);
+        let bytes = offsets.swizzle_dyn((lanes >> 2) + part as u8) + (lanes & 3) - 4;
+        let members = mask32x16::from_bitmask(simd, word.members >> part & 0xFFFF);
+        members.select(nearby.swizzle_dyn(bytes), u32x16::splat(simd, 0)).store_slice(cells);
     }
 }

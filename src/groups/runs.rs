@@ -3,12 +3,15 @@
 //! Runs are numbered in reading order. The run at a column is the number of starts up to it, which
 //! is a population count, so rows are linked contact by contact and never cell by cell.
 
+use super::likeness::{Likeness, Members, Values};
 use super::sets::Sets;
-use super::{Cell, Connectivity, Options, too_many};
+use super::torus::Contact;
+use super::{Cell, Connectivity, Options};
 use crate::cpu::{self, vectorised};
-use crate::{Edge, GridView, Result, memory};
+use crate::{Edge, Error, GridView, Result, memory};
 use fearless_simd::Simd;
 use std::iter::zip;
+use std::ops::Range;
 
 /// 64 cells of a row.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,7 +27,7 @@ pub struct Word {
 impl Word {
     /// The number of runs that start at or before `bit`.
     #[inline(always)]
-    fn runs_to(&self, bit: u32) -> u32 {
+    pub fn runs_to(&self, bit: u32) -> u32 {
         self.runs_before + (self.starts << (63 - bit)).count_ones()
     }
 
@@ -36,6 +39,12 @@ impl Word {
     }
 }
 
+/// Like cells side by side.
+pub struct Run {
+    pub row: usize,
+    pub cols: Range<usize>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Runs {
     pub rows: usize,
@@ -44,7 +53,7 @@ pub struct Runs {
 }
 
 #[inline(always)]
-fn set_bits(mut mask: u64) -> impl Iterator<Item = u32> {
+pub fn set_bits(mut mask: u64) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
         let lowest = (mask != 0).then_some(mask.trailing_zeros() % 64);
         mask &= mask.wrapping_sub(1);
@@ -52,12 +61,16 @@ fn set_bits(mut mask: u64) -> impl Iterator<Item = u32> {
     })
 }
 
+fn too_many() -> Error {
+    Error::TooLarge("groups needs fewer than 2^32 rows, columns and runs of like cells".into())
+}
+
 impl Runs {
-    /// The runs, their sets, and a run for each side that two cells share across a torus's seam.
+    /// The runs, their sets, and the contacts across the seams of a torus.
     pub fn find<T: Cell>(
         grid: GridView<'_, T>,
         options: &Options<T>,
-    ) -> Result<(Runs, Sets, Vec<u32>)> {
+    ) -> Result<(Runs, Sets, Vec<Contact>)> {
         let (rows, cols) = (grid.rows(), grid.cols());
         let stride = cols.div_ceil(64);
         let mut runs = Runs { rows, cols, words: memory::with_capacity(rows * stride) };
@@ -65,6 +78,7 @@ impl Runs {
         if runs.words.is_empty() {
             return Ok((runs, Sets::default(), Vec::new()));
         }
+        u32::try_from(rows.max(cols)).map_err(|_| too_many())?;
         let (level, band) = (cpu::level(), cpu::band_rows(rows, cols));
         let mut forests = vec![None; rows.div_ceil(band)];
         cpu::for_each(
@@ -83,8 +97,26 @@ impl Runs {
             words.iter_mut().for_each(|word| word.runs_before += sets.0.len() as u32);
             sets.append(forest);
         }
-        let seam_sides = runs.link_seams(grid, options, band, &mut sets);
-        Ok((runs, sets, seam_sides))
+        let seams = runs.link_seams(grid, options, band, &mut sets);
+        Ok((runs, sets, seams))
+    }
+
+    /// Visits the runs in order.
+    #[inline(always)]
+    pub fn each(&self, mut visit: impl FnMut(Run)) {
+        let rows = self.words.chunks(self.cols.div_ceil(64).max(1)).enumerate();
+        vectorised!(cpu::level(), _ => for (row, words) in rows {
+            // Where the run began that reaches in from the word before.
+            let mut open = None;
+            for (index, word) in words.iter().enumerate() {
+                let mut starts = set_bits(word.starts).map(|bit| 64 * index + bit as usize);
+                for end in set_bits(word.ends(words.get(index + 1))) {
+                    let start = open.take().or_else(|| starts.next()).unwrap_or_default();
+                    visit(Run { row, cols: start..64 * index + end as usize + 1 });
+                }
+                open = open.or(starts.next());
+            }
+        });
     }
 
     #[inline(always)]
@@ -105,42 +137,42 @@ impl Runs {
         options: &Options<T>,
         band: usize,
         sets: &mut Sets,
-    ) -> Vec<u32> {
-        let wrap = options.edge == Edge::Wrap;
+    ) -> Vec<Contact> {
         let slants: &[i64] =
             if options.connectivity == Connectivity::Eight { &[0, -1, 1] } else { &[0] };
-        let mut seam_sides = Vec::new();
-        let mut link = |(row, col): (usize, usize),
-                        (down, right): (i64, i64),
-                        is_seam_side: bool| {
-            let other_row = options.edge.resolve(row as i64 + down, self.rows)?;
-            let other_col = options.edge.resolve(col as i64 + right, self.cols)?;
-            let (run, other) = (self.run_at((row, col))?, self.run_at((other_row, other_col))?);
-            (options.together || grid.row(row)[col] == grid.row(other_row)[other_col]).then(|| {
-                sets.join(run, other);
-                memory::extend(&mut seam_sides, is_seam_side.then_some(run).into_iter());
+        let touching = |(row, col): (usize, usize), (down, right): (i64, i64)| {
+            let (to_row, to_col) = (row as i64 + down, col as i64 + right);
+            let other = options
+                .edge
+                .resolve(to_row, self.rows)
+                .zip(options.edge.resolve(to_col, self.cols))?;
+            let parts = [self.run_at((row, col))?, self.run_at(other)?];
+            let laps = [to_row.div_euclid(self.rows as i64), to_col.div_euclid(self.cols as i64)];
+            let is_like = options.together || grid.row(row)[col] == grid.row(other.0)[other.1];
+            is_like.then(|| Contact {
+                parts,
+                laps: laps.map(|lap| lap as i8),
+                shares_a_side: down * right == 0,
             })
+        };
+        let (wrap, mut seams) = (options.edge == Edge::Wrap, Vec::new());
+        let mut link = |place, offset| match touching(place, offset) {
+            Some(Contact { parts: [a, b], laps: [0, 0], .. }) => sets.join(a, b),
+            contact => memory::extend(&mut seams, contact.into_iter()),
         };
         for &slant in slants {
             for row in (0..self.rows).step_by(band).skip(usize::from(!wrap)) {
-                for col in 0..self.cols {
-                    link((row, col), (-1, slant), row == 0 && slant == 0);
-                }
+                (0..self.cols).for_each(|col| link((row, col), (-1, slant)));
             }
-            for row in 0..if wrap { self.rows } else { 0 } {
-                link((row, 0), (slant, -1), slant == 0);
-            }
+            (0..if wrap { self.rows } else { 0 }).for_each(|row| link((row, 0), (slant, -1)));
         }
-        seam_sides
+        // The parts are the sets as they are before the seams join any.
+        seams
+            .iter_mut()
+            .for_each(|contact| contact.parts = contact.parts.map(|run| sets.root(run)));
+        seams.iter().for_each(|contact| sets.join(contact.parts[0], contact.parts[1]));
+        seams
     }
-}
-
-/// Bit `i` is set where `a` and `b` agree at `64 × index + i`.
-#[inline(always)]
-fn agree<S: Simd, T: Cell>(simd: S, a: &[T], b: &[T], index: usize) -> u64 {
-    let (a, b) = (a.get(64 * index..).unwrap_or_default(), b.get(64 * index..).unwrap_or_default());
-    let both = a.len().min(b.len());
-    T::equal(simd, a, b) & if both < 64 { (1 << both) - 1 } else { !0 }
 }
 
 /// Fills `words` for the rows from `first` on, and links their runs, which are numbered from 0.
@@ -152,61 +184,67 @@ fn link_band<S: Simd, T: Cell>(
     options: &Options<T>,
     words: &mut [Word],
 ) -> Option<Sets> {
-    let (cols, stride) = (grid.cols(), grid.cols().div_ceil(64));
-    let mut sets = Sets::default();
-    let mut members = memory::zeroed(stride);
-    let (mut flat, mut flat_above) = (memory::zeroed(cols), memory::zeroed(cols));
-    let mut words_above: Option<&[Word]> = None;
-    let mut bands_rows = words.chunks_mut(stride);
-    let rows = bands_rows.len();
-    for row in first.saturating_sub(1)..first + rows {
-        for (word, chunk) in zip(&mut members, grid.row(row).chunks(64)) {
-            let mut listed = 0;
-            for &value in &options.listed {
-                listed |= T::equal(simd, chunk, &[value; 64]);
-            }
-            *word = if options.listed_are_members { listed } else { !listed }
-                & (!0 >> (64 - chunk.len()));
+    let (stride, eight) = (grid.cols().div_ceil(64), options.connectivity == Connectivity::Eight);
+    let (rows, mut sets) = (words.len() / stride, Sets::default());
+    let [mut members, mut members_above] = [(); 2].map(|()| memory::zeroed(stride + 1));
+    if first > 0 {
+        find_members(simd, grid.row(first - 1), options, &mut members);
+    }
+    let mut uppers: &[Word] = &[];
+    for (row, words) in (first..).zip(words.chunks_mut(stride)) {
+        std::mem::swap(&mut members, &mut members_above);
+        find_members(simd, grid.row(row), options, &mut members);
+        let share = (row + 1 - first) as f64 / rows as f64;
+        if options.is_binary() {
+            let like = Members { own: &members, above: &members_above };
+            sets.grow(find_runs(like, &members, sets.0.len() as u32, words)?, share);
+            link_rows(like, [uppers, words], eight, &mut sets);
+        } else {
+            let above = if row == 0 { &[] } else { grid.row(row - 1) };
+            let like = Values { simd, own: grid.row(row), above };
+            sets.grow(find_runs(like, &members, sets.0.len() as u32, words)?, share);
+            link_rows(like, [uppers, words], eight, &mut sets);
         }
-        let (mut cells, mut above) = (grid.row(row), grid.row(row.saturating_sub(1)));
-        if options.together {
-            std::mem::swap(&mut flat, &mut flat_above);
-            T::unpack(simd, &members, &mut flat);
-            (cells, above) = (&flat, &flat_above);
-        }
-        if row < first {
-            continue;
-        }
-        let above = if row == 0 { &[] } else { above };
-
-        let words = bands_rows.next()?;
-        let (mut runs, mut carried) = (sets.0.len() as u32, 0);
-        for (index, (word, &members)) in zip(&mut *words, &members).enumerate() {
-            let like_next = agree(simd, cells, &cells[1..], index);
-            let starts = members & !(like_next << 1 | carried);
-            let like_above = members & agree(simd, cells, above, index);
-            *word = Word { starts, members, like_above, runs_before: runs };
-            runs = runs.checked_add(starts.count_ones())?;
-            carried = like_next >> 63;
-        }
-        sets.grow(runs, (row + 1 - first) as f64 / rows as f64);
-        if let Some(words_above) = words_above {
-            let eight = options.connectivity == Connectivity::Eight;
-            link_rows(simd, [above, cells], [words_above, words], eight, &mut sets);
-        }
-        words_above = Some(words);
+        uppers = words;
     }
     Some(sets)
 }
 
 #[inline(always)]
-fn link_rows<S: Simd, T: Cell>(
-    simd: S,
-    [above, cells]: [&[T]; 2],
-    [uppers, words]: [&[Word]; 2],
-    eight: bool,
-    sets: &mut Sets,
-) {
+fn find_members<S: Simd, T: Cell>(simd: S, row: &[T], options: &Options<T>, members: &mut [u64]) {
+    let flip = if options.listed_are_members { 0 } else { !0 };
+    for (word, chunk) in zip(members, row.chunks(64)) {
+        // In a whole grid, this is the next row to come.
+        cpu::prefetch(chunk.as_ptr().wrapping_add(row.len()).cast());
+        let mut listed = 0;
+        for &value in &options.listed {
+            listed |= T::equal(simd, chunk, &[value; 64]);
+        }
+        *word = (listed ^ flip) & (!0 >> (64 - chunk.len()));
+    }
+}
+
+/// Fills a row's words. `runs` start before it, and the result is how many do before the next.
+#[inline(always)]
+fn find_runs(
+    like: impl Likeness,
+    members: &[u64],
+    mut runs: u32,
+    words: &mut [Word],
+) -> Option<u32> {
+    let mut carried = 0;
+    for (index, (word, &members)) in zip(words, members).enumerate() {
+        let like_next = like.along(index);
+        let starts = members & !(like_next << 1 | carried);
+        *word = Word { starts, members, like_above: members & like.up(index), runs_before: runs };
+        runs = runs.checked_add(starts.count_ones())?;
+        carried = like_next >> 63;
+    }
+    Some(runs)
+}
+
+#[inline(always)]
+fn link_rows(like: impl Likeness, [uppers, words]: [&[Word]; 2], eight: bool, sets: &mut Sets) {
     let (mut touched, mut carried_slant) = (false, 0);
     for (index, (upper, word)) in zip(uppers, words).enumerate() {
         let ends = word.ends(words.get(index + 1));
@@ -214,9 +252,9 @@ fn link_rows<S: Simd, T: Cell>(
         let straight = word.like_above & (word.starts | upper.starts);
         let (mut left, mut right) = (0, 0);
         if eight {
-            let slant = agree(simd, &cells[1..], above, index);
+            let slant = like.up_left(index);
             left = (slant << 1 | carried_slant) & word.starts & !word.like_above;
-            right = agree(simd, cells, &above[1..], index) & ends & !word.like_above;
+            right = like.up_right(index) & ends & !word.like_above;
             carried_slant = slant >> 63;
         }
         // Adding the contacts to the runs sends a carry from a run's first contact to its end.

@@ -38,6 +38,15 @@ impl Sets {
         }
     }
 
+    /// The first run of a set. It halves the path there.
+    pub fn root(&mut self, mut run: u32) -> u32 {
+        while self.0[run as usize] != run {
+            self.0[run as usize] = self.0[self.0[run as usize] as usize];
+            run = self.0[run as usize];
+        }
+        run
+    }
+
     /// Adds another forest's runs after these.
     pub fn append(&mut self, other: Sets) {
         let offset = self.0.len() as u32;

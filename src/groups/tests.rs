@@ -1,5 +1,6 @@
 use super::*;
 use crate::testing::{check, edges, grids, on_every_backend, random_grid};
+use crate::{AnyGrid, Kind};
 use proptest::prelude::*;
 
 /// A flood fill from each cell in reading order.
@@ -134,4 +135,142 @@ fn empty_grids_have_no_groups() {
                 .unwrap();
         assert_eq!((groups.largest(), groups.labels().rows()), (None, rows));
     }
+}
+
+fn places(labels: &Grid<u32>, label: usize) -> impl Iterator<Item = (usize, usize)> + '_ {
+    labels.indexed().filter(move |cell| *cell.1 as usize == label).map(|cell| cell.0)
+}
+
+/// Walks over each group on the plane that the torus tiles, and looks for a cell met in two tiles.
+fn naive_wraps(labels: &Grid<u32>, count: usize, options: &Options) -> Vec<Wraps> {
+    let of_group = |label: usize| {
+        let (mut met, mut wraps) = (labels.map(|_| None), Wraps::default());
+        let mut pending =
+            Vec::from_iter(places(labels, label).take(1).map(|at| (at.0 as i64, at.1 as i64)));
+        while let Some((y, x)) = pending.pop() {
+            let place =
+                options.edge.resolve(y, labels.rows()).zip(options.edge.resolve(x, labels.cols()));
+            let Some(place) = place.filter(|&place| labels[place] as usize == label) else {
+                continue;
+            };
+            if met[place].is_none() {
+                pending
+                    .extend(options.connectivity.offsets().iter().map(|by| (y + by.0, x + by.1)));
+            }
+            let first = *met[place].get_or_insert((y, x));
+            wraps.vertical |= first.0 != y;
+            wraps.horizontal |= first.1 != x;
+        }
+        wraps
+    };
+    (1..=count).map(of_group).collect()
+}
+
+fn naive_filled(grid: &Grid<u8>, options: &Options) -> Grid<u8> {
+    let others = Options::of_all_but(b"ab").together(true).edge(options.edge);
+    let ((labels, regions), mut filled) = (naive(grid, &others), grid.clone());
+    for (label, wraps) in (1..).zip(naive_wraps(&labels, regions.len(), &others)) {
+        let at_edge = |place| grid.neighbours(place, Connectivity::Four, options.edge).count() < 4;
+        let left = |(row, col)| grid[(row, (col + grid.cols() - 1) % grid.cols())];
+        let value = places(&labels, label).map(left).find(|cell| b"ab".contains(cell));
+        if wraps == Wraps::default() && !places(&labels, label).any(at_edge) {
+            places(&labels, label).for_each(|place| filled[place] = value.unwrap());
+        }
+    }
+    filled
+}
+
+#[test]
+fn filters_and_measures_match_their_definitions() {
+    let filters = (
+        any::<bool>(),
+        0..4u64,
+        proptest::option::of(1..30u64),
+        any::<bool>(),
+        proptest::option::of(0..4usize),
+    );
+    let grids = prop_oneof![grids(b".a"), grids(b".abc")];
+    check(
+        (grids, options(), filters),
+        |(grid, options, (fill_holes, min_size, max_size, inner, top))| {
+            let Options { together, connectivity, edge, .. } = options;
+            let options = Options::of(b"ab").together(together).connect(connectivity).edge(edge);
+            let mut kept = if fill_holes { naive_filled(&grid, &options) } else { grid.clone() };
+            let (labels, list) = naive(&kept, &options);
+            let at_edge = |place| grid.neighbours(place, Connectivity::Four, edge).count() < 4;
+            let mut chosen = Vec::from_iter(1..=list.len());
+            chosen.retain(|&label| {
+                (min_size..=max_size.unwrap_or(u64::MAX)).contains(&list[label - 1].size)
+            });
+            chosen.retain(|&label| !inner || !places(&labels, label).any(at_edge));
+            chosen.sort_by_key(|&label| std::cmp::Reverse(list[label - 1].size));
+            chosen.truncate(top.unwrap_or(usize::MAX));
+            labels
+                .indexed()
+                .filter(|cell| !chosen.contains(&(*cell.1 as usize)))
+                .for_each(|cell| kept[cell.0] = b'.');
+
+            let (labels, list) = naive(&kept, &options);
+            let value = |(row, col): (usize, usize)| (7 * row + col) as i128 % 23 - 9;
+            let values = AnyGrid::of(
+                Kind::Signed,
+                Grid::from_fn(grid.rows(), grid.cols(), |row, col| value((row, col)) as u16),
+            );
+            let each = (1..=list.len()).map(|label| Vec::from_iter(places(&labels, label)));
+            let (centroids, summaries): (Vec<_>, Vec<_>) = each
+                .map(|cells| {
+                    let mean = |of: &dyn Fn((usize, usize)) -> i128| {
+                        cells.iter().map(|&at| of(at)).sum::<i128>() as f64 / cells.len() as f64
+                    };
+                    let all = || cells.iter().map(|&at| value(at));
+                    let (least, greatest) = (all().min().unwrap(), all().max().unwrap());
+                    (
+                        [mean(&|at| at.0 as i128), mean(&|at| at.1 as i128)],
+                        Summary { sum: all().sum(), mean: mean(&value), least, greatest },
+                    )
+                })
+                .unzip();
+            let wraps = naive_wraps(&labels, list.len(), &options);
+
+            let (any, of) =
+                (AnyGrid::of(Kind::Characters, grid), Some(vec![b'a'.into(), b'b'.into()]));
+            let query = Query {
+                of,
+                together,
+                connectivity,
+                edge,
+                fill_holes,
+                min_size,
+                max_size,
+                inner,
+                top,
+            };
+            on_every_backend(|| {
+                let (groups, labelling) = (query.find(&any).unwrap(), query.label(&any).unwrap());
+                let facts = |group: &Group<u64>| {
+                    (group.cell as u8, group.size, group.perimeter, group.top, group.right)
+                };
+                assert!(groups.list().iter().map(facts).eq(list.iter().map(|g| (
+                    g.cell,
+                    g.size,
+                    g.perimeter,
+                    g.top,
+                    g.right
+                ))));
+                let mut reused = labels.map(|_| 9);
+                labelling.labels_into(reused.cells_mut()).unwrap();
+                assert_eq!((&groups.labels(), &reused), (&labels, &labels));
+                assert_eq!(query.keep(&any).unwrap().characters().unwrap(), kept.view());
+                assert_eq!((&labelling.centroids(), &labelling.wraps()), (&centroids, &wraps));
+                assert_eq!(labelling.summaries(&values).unwrap(), summaries);
+            });
+        },
+    );
+}
+
+#[test]
+fn where_the_empty_value_forms_groups_another_is_the_blank() {
+    let query = Query { of: Some(vec![b'.'.into()]), top: Some(1), ..Query::default() };
+    let kept = query.keep(&AnyGrid::of(Kind::Characters, "..x.".parse().unwrap())).unwrap();
+    assert_eq!(kept.characters().unwrap().cells(), b"..xx");
 }

@@ -1,6 +1,6 @@
 //! Comma-separated values.
 
-use super::{Table, push_number, push_row, write_lines};
+use super::{Column, Table, push_number, push_row, write_lines};
 use crate::{AnyGrid, Kind, Value, memory};
 use csv_core::{QuoteStyle, WriterBuilder};
 use std::io::{self, Write};
@@ -32,15 +32,14 @@ pub fn grid(grid: &AnyGrid<'_>, output: &mut dyn Write) -> io::Result<()> {
 }
 
 pub fn table(table: &Table<'_>, output: &mut dyn Write) -> io::Result<()> {
-    writeln!(
-        output,
-        "{}",
-        Vec::from_iter(table.columns.iter().map(|column| column.key)).join(",")
-    )?;
-    let writers = Vec::from_iter(table.columns.iter().map(|column| field_writer(column.kind)));
+    writeln!(output, "{}", Vec::from_iter(table.columns.iter().map(|column| column.0)).join(","))?;
+    let push_character = field_writer(Kind::Characters);
     write_lines(table.rows, output, |line, row| {
-        for (column, push) in table.columns.iter().zip(&writers) {
-            push(line, (column.value)(row));
+        for (_, column) in &table.columns {
+            match column {
+                Column::Cells(Kind::Characters, value) => push_character(line, value(row)),
+                _ => column.push(line, row),
+            }
             line.push(b',');
         }
         line.pop();

@@ -1,6 +1,6 @@
 //! JSON.
 
-use super::{Table, push_number, push_row, write_lines};
+use super::{Column, Table, push_number, push_row, write_lines};
 use crate::{AnyGrid, Kind, Value, memory};
 use std::io::{self, Write};
 
@@ -35,11 +35,13 @@ pub fn table(table: &Table<'_>, output: &mut dyn Write) -> io::Result<()> {
     output.write_all(b"[")?;
     write_lines(table.rows, output, |line, row| {
         line.extend_from_slice(if row > 0 { b",{" } else { b"{" });
-        for column in &table.columns {
-            [b"\"", column.key.as_bytes(), b"\":"]
-                .iter()
-                .for_each(|part| line.extend_from_slice(part));
-            push_cell(line, column.kind, (column.value)(row));
+        for (key, column) in &table.columns {
+            [b"\"", key.as_bytes(), b"\":"].iter().for_each(|part| line.extend_from_slice(part));
+            match column {
+                Column::Cells(kind, value) => push_cell(line, *kind, value(row)),
+                Column::Words(word) => _ = write!(line, "\"{}\"", word(row)),
+                _ => column.push(line, row),
+            }
             line.push(b',');
         }
         line.pop();

@@ -15,14 +15,16 @@ mod counts;
 mod csv;
 mod json;
 mod npy;
+mod table;
 mod text;
 
 pub use counts::CountStyle;
 
 use crate::grid::each_width;
-use crate::groups::{Group, Groups};
-use crate::{AnyGrid, BitGrid, Kind, TwoStates, Value, memory};
+use crate::groups::{Groups, Measures};
+use crate::{AnyGrid, BitGrid, Grid, GridView, Kind, TwoStates, Value, memory};
 use std::io::{self, Write};
+use table::{Column, Table};
 
 /// How a result is written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -66,18 +68,57 @@ pub fn bits(bits: &BitGrid, states: TwoStates, form: Form, output: impl Write) -
     }
 }
 
+/// Writes numbers, one a line, or as a list or an array of one dimension. `output` should have a buffer.
+///
+/// # Errors
+/// If writing fails.
+pub fn list(numbers: &[u64], form: Form, mut output: impl Write) -> io::Result<()> {
+    match form {
+        Form::Text | Form::Csv => {
+            numbers.iter().try_for_each(|number| writeln!(output, "{number}"))
+        }
+        Form::Json => serde_json::to_writer(&mut output, numbers)
+            .map_err(io::Error::from)
+            .and_then(|()| writeln!(output)),
+        Form::Npy => npy::list(numbers, &mut output),
+    }
+}
+
+/// Writes a grid with `*` at some places. Among numbers, only text can hold that.
+///
+/// # Errors
+/// If writing fails, or the form cannot hold it.
+pub fn starred(
+    grid: &AnyGrid<'_>,
+    places: &[(usize, usize)],
+    form: Form,
+    mut output: impl Write,
+) -> io::Result<()> {
+    let mut stars =
+        grid.characters().map_or_else(|| Grid::zeroed(grid.rows(), grid.cols()), GridView::to_grid);
+    places.iter().for_each(|&place| stars[place] = b'*');
+    match (grid.kind(), form) {
+        (Kind::Characters, _) => self::grid(&AnyGrid::of(Kind::Characters, stars), form, output),
+        (_, Form::Text) => text::starred(grid, &stars, &mut output),
+        _ => Err(io::Error::other("among numbers, only text can hold a `*`")),
+    }
+}
+
 /// Writes a row for each group of a grid of this `kind`: aligned text or CSV under a heading, a
 /// JSON list of objects, or a structured array. `output` should have a buffer.
 ///
 /// # Errors
-/// If writing fails.
+/// If writing fails, or a sum is too large for an array.
 pub fn groups(
     groups: &Groups<u64>,
+    measures: &Measures,
     kind: Kind,
     form: Form,
     mut output: impl Write,
 ) -> io::Result<()> {
-    let (table, output): (_, &mut dyn Write) = (Table::of_groups(groups, kind), &mut output);
+    let pairs_are_whole = matches!(form, Form::Json | Form::Npy);
+    let table = Table::of_groups(groups, measures, kind, pairs_are_whole);
+    let output: &mut dyn Write = &mut output;
     match form {
         Form::Text => text::table(&table, output),
         Form::Csv => csv::table(&table, output),
@@ -90,58 +131,20 @@ pub fn groups(
 ///
 /// # Errors
 /// If writing fails.
-pub fn groups_report(groups: &Groups<u64>, kind: Kind, mut output: impl Write) -> io::Result<()> {
+pub fn groups_report(
+    groups: &Groups<u64>,
+    measures: &Measures,
+    kind: Kind,
+    mut output: impl Write,
+) -> io::Result<()> {
     let labels = AnyGrid::of(Kind::Unsigned, groups.labels());
     let (rows, cols) = (labels.rows(), labels.cols());
     let largest = groups.largest().map_or(0, |group| group.size);
     write!(output, r#"{{"rows":{rows},"cols":{cols},"largest":{largest},"groups":"#)?;
-    json::table(&Table::of_groups(groups, kind), &mut output)?;
+    json::table(&Table::of_groups(groups, measures, kind, true), &mut output)?;
     write!(output, r#","labels":"#)?;
     json::rows(&labels, b",", &mut output)?;
     writeln!(output, "}}")
-}
-
-struct Column<'a> {
-    /// Its name in text, and then its name in the forms for programs.
-    heading: &'static str,
-    key: &'static str,
-    kind: Kind,
-    value: Box<dyn Fn(usize) -> Value + 'a>,
-}
-
-struct Table<'a> {
-    rows: usize,
-    columns: Vec<Column<'a>>,
-}
-
-impl<'a> Table<'a> {
-    fn of_groups(groups: &'a Groups<u64>, kind: Kind) -> Table<'a> {
-        let list = groups.list();
-        let measure = |name, value: fn(&Group<u64>) -> u64| Column {
-            heading: name,
-            key: name,
-            kind: Kind::Signed,
-            value: Box::new(move |row| value(&list[row]).into()),
-        };
-        let (heading, key) =
-            if kind == Kind::Characters { ("char", "character") } else { ("value", "value") };
-        let columns = vec![
-            Column {
-                heading: "group",
-                key: "label",
-                kind: Kind::Signed,
-                value: Box::new(|row| row as Value + 1),
-            },
-            Column { heading, key, kind, value: Box::new(move |row| kind.value(list[row].cell)) },
-            measure("size", |group| group.size),
-            measure("perimeter", |group| group.perimeter),
-            measure("top", |group| group.top.into()),
-            measure("left", |group| group.left.into()),
-            measure("bottom", |group| group.bottom.into()),
-            measure("right", |group| group.right.into()),
-        ];
-        Table { rows: list.len(), columns }
-    }
 }
 
 /// Appends a number. It is several times as fast as `write!`.
@@ -150,7 +153,7 @@ fn push_number(line: &mut Vec<u8>, number: Value) {
     let mut buffer = itoa::Buffer::new();
     let digits = match u64::try_from(number) {
         Ok(number) => buffer.format(number),
-        Err(_) => buffer.format(number as i64),
+        Err(_) => buffer.format(number),
     };
     memory::append(line, digits.as_bytes());
 }
@@ -174,7 +177,7 @@ fn push_row(
 fn write_lines(
     rows: usize,
     output: &mut dyn Write,
-    fill: impl Fn(&mut Vec<u8>, usize),
+    mut fill: impl FnMut(&mut Vec<u8>, usize),
 ) -> io::Result<()> {
     let mut line = Vec::new();
     (0..rows).try_for_each(|row| {

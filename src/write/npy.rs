@@ -1,17 +1,21 @@
 //! NumPy's `.npy` arrays.
 
-use super::{Table, write_lines};
+use super::{Column, Table, write_lines};
 use crate::grid::each_width;
 use crate::{AnyGrid, Kind, memory};
 use std::io::{self, Write};
 
+const ORDER: char = if cfg!(target_endian = "big") { '>' } else { '<' };
+
+/// The most characters in a word of a table.
+const WORD: usize = 10;
+
 /// NumPy's name for cells of this kind, in this machine's byte order.
 fn type_name(kind: Kind, bytes: usize) -> String {
-    let order = if cfg!(target_endian = "big") { '>' } else { '<' };
     match kind {
-        Kind::Characters => format!("'{order}U1'"),
-        Kind::Unsigned => format!("'{order}u{bytes}'"),
-        Kind::Signed => format!("'{order}i{bytes}'"),
+        Kind::Characters => format!("'{ORDER}U1'"),
+        Kind::Unsigned => format!("'{ORDER}u{bytes}'"),
+        Kind::Signed => format!("'{ORDER}i{bytes}'"),
     }
 }
 
@@ -37,21 +41,45 @@ pub fn grid(grid: &AnyGrid<'_>, output: &mut dyn Write) -> io::Result<()> {
     }
 }
 
+pub fn list(numbers: &[u64], output: &mut dyn Write) -> io::Result<()> {
+    write_header(&type_name(Kind::Unsigned, 8), &format!("{},", numbers.len()), output)?;
+    output.write_all(bytemuck::cast_slice(numbers))
+}
+
 pub fn table(table: &Table<'_>, output: &mut dyn Write) -> io::Result<()> {
-    let fields = table
-        .columns
-        .iter()
-        .map(|column| format!("('{}', {})", column.key, type_name(column.kind, 8)));
-    write_header(
-        &format!("[{}]", Vec::from_iter(fields).join(", ")),
-        &format!("{},", table.rows),
-        output,
-    )?;
+    let mut fields = Vec::new();
+    for (key, column) in &table.columns {
+        let dtype = match column {
+            Column::Cells(Kind::Signed, value)
+                if (0..table.rows).any(|row| i64::try_from(value(row)).is_err()) =>
+            {
+                return Err(io::Error::other(format!(
+                    "a {key} is past 64 bits; write text, CSV or JSON"
+                )));
+            }
+            Column::Cells(kind, _) => type_name(*kind, 8),
+            Column::Reals(_) => format!("'{ORDER}f8'"),
+            Column::Places(_) => format!("'{ORDER}f8', (2,)"),
+            Column::Words(_) => format!("'{ORDER}U{WORD}'"),
+        };
+        fields.push(format!("('{key}', {dtype})"));
+    }
+    write_header(&format!("[{}]", fields.join(", ")), &format!("{},", table.rows), output)?;
     write_lines(table.rows, output, |record, row| {
-        for column in &table.columns {
-            match ((column.value)(row), column.kind) {
-                (value, Kind::Characters) => record.extend((value as u32).to_ne_bytes()),
-                (value, _) => record.extend((value as u64).to_ne_bytes()),
+        for (_, column) in &table.columns {
+            match column {
+                Column::Cells(Kind::Characters, value) => {
+                    record.extend((value(row) as u32).to_ne_bytes())
+                }
+                Column::Cells(_, value) => record.extend((value(row) as u64).to_ne_bytes()),
+                Column::Reals(value) => record.extend(value(row).to_ne_bytes()),
+                Column::Places(places) => {
+                    record.extend_from_slice(bytemuck::bytes_of(&places[row]))
+                }
+                Column::Words(word) => {
+                    let codes = word(row).chars().map(u32::from).chain([0; WORD]);
+                    record.extend(codes.take(WORD).flat_map(u32::to_ne_bytes));
+                }
             }
         }
     })

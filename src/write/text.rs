@@ -1,7 +1,7 @@
 //! Text for people.
 
 use super::{Column, Table, push_number, push_row, write_lines};
-use crate::{AnyGrid, Kind, Value, memory};
+use crate::{AnyGrid, Grid, memory};
 use std::io::{self, Write};
 
 pub fn grid(grid: &AnyGrid<'_>, output: &mut dyn Write) -> io::Result<()> {
@@ -14,31 +14,55 @@ pub fn grid(grid: &AnyGrid<'_>, output: &mut dyn Write) -> io::Result<()> {
     })
 }
 
-fn width(kind: Kind, value: Value) -> usize {
-    match kind {
-        Kind::Characters => 1,
-        _ => (value.unsigned_abs() as u64).max(1).ilog10() as usize + 1 + usize::from(value < 0),
+pub fn starred(grid: &AnyGrid<'_>, stars: &Grid<u8>, output: &mut dyn Write) -> io::Result<()> {
+    write_lines(grid.rows(), output, |line, row| {
+        for (col, &star) in stars.row(row).iter().enumerate() {
+            match star {
+                0 => push_number(line, grid.value(row, col)),
+                _ => memory::push(line, star),
+            }
+            memory::push(line, b' ');
+        }
+        line.pop();
+        memory::push(line, b'\n');
+    })
+}
+
+fn heading(key: &str) -> &str {
+    match key {
+        "label" => "group",
+        "character" => "char",
+        _ => key,
+    }
+}
+
+/// People read fractions more easily with two places each.
+fn push_field(line: &mut Vec<u8>, column: &Column<'_>, row: usize) {
+    match column {
+        Column::Reals(value) => _ = write!(line, "{:.2}", value(row)),
+        _ => column.push(line, row),
     }
 }
 
 /// Columns aligned on the right, two spaces apart.
 pub fn table(table: &Table<'_>, output: &mut dyn Write) -> io::Result<()> {
-    let widest = |column: &Column<'_>| {
-        (0..table.rows)
-            .map(|row| width(column.kind, (column.value)(row)))
-            .fold(column.heading.len(), usize::max)
-    };
-    let columns = Vec::from_iter(table.columns.iter().map(|column| (column, widest(column))));
-    let headings = columns.iter().map(|&(column, width)| format!("{:>width$}", column.heading));
-    writeln!(output, "{}", Vec::from_iter(headings).join("  "))?;
+    let (mut headings, mut widths, mut field) = (Vec::new(), Vec::new(), Vec::new());
+    for (key, column) in &table.columns {
+        let width = (0..table.rows).fold(heading(key).len(), |width, row| {
+            field.clear();
+            push_field(&mut field, column, row);
+            width.max(field.len())
+        });
+        headings.push(format!("{:>width$}", heading(key)));
+        widths.push(width + if widths.is_empty() { 0 } else { 2 });
+    }
+    writeln!(output, "{}", headings.join("  "))?;
     write_lines(table.rows, output, |line, row| {
-        for &(column, widest) in &columns {
-            let (value, gap) = ((column.value)(row), if line.is_empty() { 0 } else { 2 });
-            line.resize(line.len() + gap + widest - width(column.kind, value), b' ');
-            match column.kind {
-                Kind::Characters => line.push(value as u8),
-                _ => push_number(line, value),
-            }
+        for ((_, column), width) in table.columns.iter().zip(&widths) {
+            field.clear();
+            push_field(&mut field, column, row);
+            line.resize(line.len() + width - field.len(), b' ');
+            line.extend_from_slice(&field);
         }
         line.push(b'\n');
     })

@@ -5,6 +5,7 @@ mod blocks;
 mod contest;
 mod everywhere;
 mod forms;
+mod jobs;
 mod life;
 mod operations;
 #[cfg(unix)]

@@ -12,6 +12,7 @@ use masume::write::{self, CountStyle};
 use masume::{AnyGrid, Edge, Kind, Value};
 use std::collections::VecDeque;
 use std::iter::zip;
+use std::ops::ControlFlow;
 
 /// Count the marked cells around every cell
 ///
@@ -23,9 +24,12 @@ pub struct Args {
     /// The characters to count, or the numbers with commas [default: # among ., or all but 0]
     #[arg(long, value_name = "CHARS", value_parser = options::cells, allow_hyphen_values = true)]
     mark: Option<Cells>,
-    /// How far the neighbourhood reaches
-    #[arg(long, value_name = "R", default_value_t = 1)]
-    radius: u32,
+    /// Add up the cells' values, in place of counting marks
+    #[arg(long, conflicts_with_all = ["mark", "keep_marks", "zero"])]
+    sum: bool,
+    /// How far the neighbourhood reaches, or ROWS,COLS for an oblong one
+    #[arg(long, value_name = "R", default_value = "1", value_parser = radii)]
+    radius: (u32, u32),
     /// The neighbourhood's outline
     #[arg(long, value_enum, default_value = "square")]
     shape: ShapeName,
@@ -53,6 +57,13 @@ enum ShapeName {
     Square,
     Diamond,
     Cross,
+    Disc,
+}
+
+fn radii(text: &str) -> Result<(u32, u32), &'static str> {
+    let both = text.parse().ok().map(|radius| (radius, radius));
+    both.or(options::pair(text))
+        .ok_or("give a whole number from 0 and below 2^31, or two as in 0,3")
 }
 
 pub fn run(args: Args) -> Outcome {
@@ -61,17 +72,36 @@ pub fn run(args: Args) -> Outcome {
         ShapeName::Square => Shape::Square,
         ShapeName::Diamond => Shape::Diamond,
         ShapeName::Cross => Shape::Cross,
+        ShapeName::Disc => Shape::Disc,
     };
-    let near = Neighbourhood::new(shape, args.radius)?.with_self(!args.no_self);
+    let near = Neighbourhood::oblong(shape, args.radius.0, args.radius.1)?.with_self(!args.no_self);
     let count_as = match near.count_bytes() {
+        _ if args.sum => sum,
         1 => count_as::<u8>,
         2 => count_as::<u16>,
         4 => count_as::<u32>,
         _ => count_as::<u64>,
     };
     let form = args.to.checked(&args.job)?;
-    let alphabet = if args.mark.is_some() { Alphabet::Any } else { Alphabet::Marks };
+    let alphabet = if args.mark.is_some() || args.sum { Alphabet::Any } else { Alphabet::Marks };
     args.job.run(alphabet, |input, job| count_as(&args, near, form, input, job))
+}
+
+fn sum(
+    args: &Args,
+    near: Neighbourhood,
+    form: write::Form,
+    input: Input<'_>,
+    job: &mut Job<'_>,
+) -> Outcome {
+    let grid = job.source.check(input.into_grid())?;
+    let sums = job
+        .source
+        .check(count::sums(&grid, near, args.edge.get(), &|| ControlFlow::Continue(())))?;
+    job.deliver(
+        |output| write::grid(&sums, form, output),
+        |form, title| Ok(Scene::sums(form, title, &sums)),
+    )
 }
 
 fn count_as<T: Count + Cell>(
@@ -83,7 +113,8 @@ fn count_as<T: Count + Cell>(
 ) -> Outcome {
     let marks = Cells::of(&args.mark, &input)?;
     let keeps_numbers = args.keep_marks && input.kind() != Kind::Characters;
-    let mut style = CountStyle::new(near.cells() > 9 || keeps_numbers, args.zero);
+    let mut style =
+        CountStyle::new(near.count_bytes() > 1 || near.cells() > 9 || keeps_numbers, args.zero);
     let is_plain = !args.keep_marks && args.zero == b'0';
     if form != write::Form::Text && !is_plain && style.is_spaced() {
         return Err(Failure::new(
@@ -93,7 +124,7 @@ fn count_as<T: Count + Cell>(
 
     // A stream whose window would pass the limit is read whole, where the limit is checked.
     let fits = |cols: u64| {
-        let held = (2 * u64::from(near.radius()) + 2).saturating_mul(cols);
+        let held = (2 * u64::from(near.radii().0) + 2).saturating_mul(cols);
         held <= args.job.input.flags.max_cells.max(4 * cols)
     };
     let streams =

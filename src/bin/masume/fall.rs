@@ -8,7 +8,8 @@ use crate::progress;
 use masume::draw::Scene;
 use masume::fall::{Direction, Fall};
 use masume::text::Alphabet;
-use masume::write;
+use masume::{AnyGrid, write};
+use std::io::Write;
 
 /// Let blocks fall
 ///
@@ -32,6 +33,12 @@ pub struct Args {
     /// The cells that never move [default: - among characters]
     #[arg(long, value_name = "CHARS", value_parser = options::cells_or_none, allow_hyphen_values = true)]
     fixed: Option<Cells>,
+    /// After each fall, groups of N or more like blocks vanish and the rest fall, until none does
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    clear: Option<u64>,
+    /// Print only how many times groups vanished
+    #[arg(long, requires = "clear", conflicts_with_all = ["cycle", "to"])]
+    chain: bool,
     #[command(flatten)]
     threads: ThreadsArg,
     #[command(flatten)]
@@ -59,7 +66,7 @@ pub fn run(args: Args) -> Outcome {
     let form = args.to.checked(&args.job)?;
     args.job.run(Alphabet::Any, |input, job| {
         let mut fall = Fall::default();
-        fall.toward = args.toward.iter().map(direction).collect();
+        (fall.toward, fall.clear) = (args.toward.iter().map(direction).collect(), args.clear);
         (fall.empty, fall.fixed) =
             (Cells::of(&args.empty, &input)?, Cells::of(&args.fixed, &input)?);
         let grid = job.source.check(input.into_grid())?;
@@ -67,14 +74,18 @@ pub fn run(args: Args) -> Outcome {
             return print_cycle(fall.cycle(grid, progress::steps(None))?, job);
         }
         let watch = progress::steps(Some(args.repeat));
+        let print = |(end, chain): &(AnyGrid<'_>, u64), output: &mut dyn Write| match args.chain {
+            true => writeln!(output, "{chain}"),
+            false => write::grid(end, form, output),
+        };
         if !job.wants_picture() {
-            let end = fall.repeat(grid, args.repeat, watch)?;
-            return job.output.write(|output| write::grid(&end, form, output));
+            let end = fall.chain(grid, args.repeat, watch)?;
+            return job.output.write(|output| print(&end, output));
         }
-        let end = fall.repeat(grid.borrowed(), args.repeat, watch)?;
+        let end = fall.chain(grid.borrowed(), args.repeat, watch)?;
         job.deliver(
-            |output| write::grid(&end, form, output),
-            |form, title| Scene::any_fall(form, title, [&grid, &end], &fall, args.repeat),
+            |output| print(&end, output),
+            |form, title| Scene::any_fall(form, title, [&grid, &end.0], &fall, args.repeat),
         )
     })
 }

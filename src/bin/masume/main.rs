@@ -3,6 +3,7 @@
 mod blocks;
 mod bomber;
 mod count;
+mod distance;
 mod failure;
 mod fall;
 mod groups;
@@ -40,6 +41,7 @@ enum Command {
     Bomber(bomber::Args),
     Life(life::Args),
     Groups(groups::Args),
+    Distance(distance::Args),
     Fall(fall::Args),
     Blocks(blocks::Args),
     Show(show::Args),
@@ -53,6 +55,7 @@ fn run(command: Command, started: Instant) -> Outcome {
         Command::Bomber(args) => bomber::run(args),
         Command::Life(args) => life::run(args),
         Command::Groups(args) => groups::run(args),
+        Command::Distance(args) => distance::run(args),
         Command::Fall(args) => fall::run(args),
         Command::Blocks(args) => blocks::run(args, started),
         Command::Show(args) => show::run(args),

@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Outcome, note};
 use masume::read::Input;
-use masume::{Edge, Value};
+use masume::{Connectivity, Edge, Value};
 use std::time::Duration;
 
 #[derive(clap::Args)]
@@ -25,6 +25,30 @@ impl EdgeArg {
         match self.edge {
             EdgeName::Bounded => Edge::Bounded,
             EdgeName::Wrap => Edge::Wrap,
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ConnectArg {
+    /// Whether cells touch by their 4 sides, or by their corners too
+    #[arg(long, value_enum, default_value = "4")]
+    connect: Connect,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Connect {
+    #[value(name = "4")]
+    Four,
+    #[value(name = "8")]
+    Eight,
+}
+
+impl ConnectArg {
+    pub fn get(&self) -> Connectivity {
+        match self.connect {
+            Connect::Four => Connectivity::Four,
+            Connect::Eight => Connectivity::Eight,
         }
     }
 }
@@ -82,6 +106,12 @@ pub fn character(text: &str) -> Result<u8, &'static str> {
         [cell] => Ok(cell),
         _ => Err("give a single character"),
     }
+}
+
+/// Two whole numbers with a comma.
+pub fn pair<T: std::str::FromStr>(text: &str) -> Option<(T, T)> {
+    let (first, second) = text.split_once(',')?;
+    first.trim().parse().ok().zip(second.trim().parse().ok())
 }
 
 /// A whole number, also as `1e18`, `2.5e3`, `10^18` or `2^60`.

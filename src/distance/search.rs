@@ -1,0 +1,180 @@
+//! Breadth-first search, one distance at a time.
+//!
+//! Whether a neighbour is open cannot be foretold on a wide frontier, so each is queued without a
+//! branch, and the cache misses of many cells overlap. In a corridor each step waits for the one
+//! before, and there a branch lets the processor run ahead.
+
+use crate::{Connectivity, Edge, Error, Grid, Result, memory};
+use std::ops::ControlFlow;
+
+pub const OPEN: u8 = 0;
+/// A wall, or a cell that has been queued.
+pub const CLOSED: u8 = 1;
+
+/// The widest frontier that is searched with branches.
+const NARROW: usize = 4;
+const CELLS_BETWEEN_CHECKS: usize = 1 << 20;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Place {
+    row: u32,
+    col: u32,
+}
+
+impl Place {
+    pub fn new((row, col): (usize, usize)) -> Place {
+        Place { row: row as u32, col: col as u32 }
+    }
+
+    pub fn get(self) -> (usize, usize) {
+        (self.row as usize, self.col as usize)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Search {
+    cells: Grid<u8>,
+    starts: Vec<Place>,
+    pub connectivity: Connectivity,
+    pub edge: Edge,
+}
+
+/// The rows or the columns of the grid.
+#[derive(Clone, Copy)]
+struct Axis {
+    last: u32,
+    before_first: u32,
+    after_last: u32,
+}
+
+impl Axis {
+    /// A step over a bounded edge stays put. It lands on a cell that is a neighbour anyway, or closed.
+    fn new(len: usize, edge: Edge) -> Axis {
+        let last = len.saturating_sub(1) as u32;
+        let (before_first, after_last) = if edge == Edge::Wrap { (last, 0) } else { (0, last) };
+        Axis { last, before_first, after_last }
+    }
+
+    #[inline(always)]
+    fn around(self, at: u32) -> (u32, u32) {
+        (
+            if at == 0 { self.before_first } else { at - 1 },
+            if at == self.last { self.after_last } else { at + 1 },
+        )
+    }
+}
+
+impl Search {
+    pub fn new(
+        mut cells: Grid<u8>,
+        starts: &[Place],
+        connectivity: Connectivity,
+        edge: Edge,
+    ) -> Search {
+        let mut starts = memory::copy(starts);
+        starts.retain(|start| std::mem::replace(&mut cells[start.get()], CLOSED) == OPEN);
+        Search { cells, starts, connectivity, edge }
+    }
+
+    pub fn no_steps(&self) -> Grid<i32> {
+        self.cells.map(|_| -1)
+    }
+
+    pub fn no_marks(&self) -> Grid<bool> {
+        Grid::zeroed(self.cells.rows(), self.cells.cols())
+    }
+
+    pub fn open_cells(&self) -> usize {
+        memchr::memchr_iter(OPEN, self.cells.cells()).count()
+    }
+
+    /// Calls `visit` with the index and distance of each cell, nearest first, until it returns true.
+    /// Returns the last distance.
+    pub fn run(
+        &mut self,
+        watch: impl Fn() -> ControlFlow<()>,
+        visit: impl FnMut(usize, u32) -> bool,
+    ) -> Result<Option<u32>> {
+        match self.connectivity {
+            Connectivity::Four => self.run_with::<false>(watch, visit),
+            Connectivity::Eight => self.run_with::<true>(watch, visit),
+        }
+    }
+
+    #[inline(never)]
+    fn run_with<const CORNERS: bool>(
+        &mut self,
+        watch: impl Fn() -> ControlFlow<()>,
+        mut visit: impl FnMut(usize, u32) -> bool,
+    ) -> Result<Option<u32>> {
+        let stride = self.cells.cols();
+        let axes = [self.cells.rows(), stride].map(|len| Axis::new(len, self.edge));
+        let cells = self.cells.cells_mut();
+        let index = |place: Place| place.row as usize * stride + place.col as usize;
+        let (mut frontier, mut next) = (std::mem::take(&mut self.starts), Vec::new());
+        let (mut len, mut distance, mut unchecked) = (frontier.len(), 0, 0);
+        while len > 0 {
+            let room = (8 * len).min(cells.len()) + 1;
+            if next.len() < room {
+                memory::resize(&mut next, room, Place::default());
+            }
+            let (queue, mut queued) = (&mut next[..], 0);
+            for &place in &frontier[..len] {
+                if visit(index(place), distance) {
+                    return Ok(Some(distance));
+                }
+                if len <= NARROW {
+                    each_neighbour::<CORNERS>(
+                        axes,
+                        place,
+                        #[inline(always)]
+                        |near| {
+                            if cells[index(near)] == OPEN {
+                                (cells[index(near)], queue[queued]) = (CLOSED, near);
+                                queued += 1;
+                            }
+                        },
+                    );
+                } else {
+                    each_neighbour::<CORNERS>(
+                        axes,
+                        place,
+                        #[inline(always)]
+                        |near| {
+                            queue[queued] = near;
+                            queued += usize::from(
+                                std::mem::replace(&mut cells[index(near)], CLOSED) ^ CLOSED,
+                            );
+                        },
+                    );
+                }
+            }
+            unchecked += len;
+            if unchecked > CELLS_BETWEEN_CHECKS {
+                unchecked = watch().continue_value().map(|()| 0).ok_or(Error::Stopped)?;
+            }
+            std::mem::swap(&mut frontier, &mut next);
+            (len, distance) = (queued, distance + 1);
+        }
+        Ok(distance.checked_sub(1))
+    }
+}
+
+#[inline(always)]
+fn each_neighbour<const CORNERS: bool>(
+    [rows, cols]: [Axis; 2],
+    Place { row, col }: Place,
+    mut visit: impl FnMut(Place),
+) {
+    let ((above, below), (left, right)) = (rows.around(row), cols.around(col));
+    visit(Place { row: above, col });
+    visit(Place { row, col: left });
+    visit(Place { row, col: right });
+    visit(Place { row: below, col });
+    if CORNERS {
+        visit(Place { row: above, col: left });
+        visit(Place { row: above, col: right });
+        visit(Place { row: below, col: left });
+        visit(Place { row: below, col: right });
+    }
+}

@@ -1,0 +1,111 @@
+//! A scene of blocks that fall and vanish.
+
+use super::falling::Fall;
+use super::operations::spread;
+use super::{Form, MOST_FRAMES, Scene};
+use crate::fall::{self, Direction, Gravity, Job, Physics};
+use crate::grid::each_width;
+use crate::groups::Cell;
+use crate::{AnyGrid, Grid, Kind, Result};
+
+impl Scene {
+    /// Blocks falling from `start` through `times` rounds of `directions`, which end at `end`.
+    pub fn fall(
+        form: Form,
+        title: &str,
+        [start, end]: [&Grid<u8>; 2],
+        gravity: &Gravity,
+        directions: &[Direction],
+        times: u64,
+    ) -> Scene {
+        let falls = Falls {
+            form,
+            title,
+            directions,
+            times,
+            clear: None,
+            end: &AnyGrid::of(Kind::Characters, end.clone()),
+        };
+        falls.scene(start.clone(), Kind::Characters, gravity)
+    }
+
+    /// As [`Scene::fall`], for characters or numbers.
+    ///
+    /// # Errors
+    /// As [`fall::Fall::repeat`].
+    pub fn any_fall(
+        form: Form,
+        title: &str,
+        [start, end]: [&AnyGrid<'_>; 2],
+        fall: &fall::Fall,
+        times: u64,
+    ) -> Result<Scene> {
+        fall.run(
+            start.borrowed(),
+            Falls { form, title, directions: &fall.toward, times, clear: fall.clear, end },
+        )
+    }
+}
+
+/// Rounds of falls to draw, and the grid that they end at.
+struct Falls<'a> {
+    form: Form,
+    title: &'a str,
+    directions: &'a [Direction],
+    times: u64,
+    clear: Option<u64>,
+    end: &'a AnyGrid<'a>,
+}
+
+impl Job for Falls<'_> {
+    type Output = Scene;
+
+    fn run<T: Cell>(self, start: Grid<T>, kind: Kind, physics: &impl Physics<T>) -> Result<Scene> {
+        Ok(self.scene(start, kind, physics))
+    }
+}
+
+impl Falls<'_> {
+    fn scene<T: Cell>(self, start: Grid<T>, kind: Kind, gravity: &impl Physics<T>) -> Scene {
+        const MOST_FALLS: u64 = 12;
+        let Falls { form, title, directions, times, clear, end } = self;
+        if form == Form::Png {
+            return Scene::any_grid(form, title, end);
+        }
+        let mut scene = Scene::new(form, title, start.rows(), start.cols());
+        scene.add_cells("at the start", start.view(), kind);
+        let planned = times.saturating_mul(directions.len() as u64);
+        let frames =
+            MOST_FRAMES / if clear.is_some() { MOST_FALLS } else { planned.clamp(1, MOST_FALLS) };
+        let (mut grid, mut done, mut chain) = (start, 0, 0);
+        for number in (1..=MOST_FALLS).take_while(|_| planned > 0) {
+            let (before, toward) = (grid.clone(), directions[done as usize % directions.len()]);
+            gravity.apply(&mut grid, toward);
+            let fall = Fall { gravity, toward, before: &before, after: &grid };
+            for distance in spread(fall.longest() as u64, frames).skip(1) {
+                scene.add_cells(
+                    format!("fall {number}, by {distance}"),
+                    fall.at(distance as usize).view(),
+                    kind,
+                );
+            }
+            // The run that gave `end` has shown that this cannot fail.
+            if gravity.clear(&mut grid, clear).unwrap_or(false) {
+                chain += 1;
+                scene.add_cells(format!("chain {chain}"), grid.view(), kind);
+            } else {
+                done += 1;
+            }
+            if done == planned {
+                break;
+            }
+        }
+        if done < planned {
+            scene
+                .notes
+                .push(format!("the picture shows the first {MOST_FALLS} falls, and then the end"));
+            each_width!(end.cells(), cells => scene.add_cells("at the end", end.shaped(cells), end.kind()));
+        }
+        scene
+    }
+}

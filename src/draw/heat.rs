@@ -1,0 +1,91 @@
+//! Heat maps of sums and of distances.
+
+use super::operations::spread;
+use super::palette::{self, GREY, INK, PAPER, VERMILION};
+use super::{Form, Scene, Style};
+use crate::distance::Query;
+use crate::{AnyGrid, Result};
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+
+/// What a cell of a maze is, where it has no distance to show.
+const WALL: u64 = u64::MAX;
+const UNREACHED: u64 = u64::MAX - 1;
+const NOT_YET: u64 = u64::MAX - 2;
+/// Added to the distance of a cell on the path.
+const ON_PATH: u64 = 1 << 32;
+
+impl Scene {
+    /// A heat map, darker where the sum is higher.
+    pub fn sums(form: Form, title: &str, sums: &AnyGrid<'_>) -> Scene {
+        let (mut scene, (least, most)) =
+            (Scene::new(form, title, sums.rows(), sums.cols()), sums.range());
+        scene.add_fact("Lowest sum", least);
+        scene.add_fact("Highest sum", most);
+        let key = |row, col| {
+            if sums.rows() * sums.cols() == 0 { 0 } else { (sums.value(row, col) - least) as u64 }
+        };
+        scene.add_frame("", key, |key| {
+            let sum = least + i128::from(key);
+            Style::new(palette::heat(key, (most - least) as u64), sum, format!("sum {sum}"))
+        });
+        scene
+    }
+
+    /// The search spreading from its starts, and then a shortest path if there is a goal.
+    ///
+    /// # Errors
+    /// As [`Query::maze`].
+    pub fn distances(form: Form, title: &str, grid: &AnyGrid<'_>, query: &Query) -> Result<Scene> {
+        const FRAMES: u64 = 40;
+        let (maze, go_on) = (query.maze(grid)?, || ControlFlow::Continue(()));
+        let path = if query.goal.is_empty() { Vec::new() } else { maze.clone().path(go_on)? };
+        let (found, walls) = (maze.distances(go_on)?, query.walls(grid.kind())?);
+        let farthest = u64::from(found.reach.farthest.unwrap_or(0));
+        let mut scene = Scene::new(form, title, grid.rows(), grid.cols());
+        scene.add_fact(
+            "Farthest",
+            found.reach.farthest.map_or("no start".into(), |steps| steps.to_string()),
+        );
+        if !query.goal.is_empty() {
+            let steps = path.len().checked_sub(1);
+            scene.add_fact(
+                "Nearest goal",
+                steps.map_or("out of reach".into(), |steps| steps.to_string()),
+            );
+        }
+        // Where cells are sampled, the path is drawn in each sample that it passes.
+        let stride = scene.stride;
+        let path: HashSet<_> =
+            path.iter().map(|&(row, col)| (row / stride, col / stride)).collect();
+        let style = |key| match (key, key % ON_PATH) {
+            (WALL, _) => Style::new(INK, "", "wall"),
+            (UNREACHED, _) => Style::new(GREY, "", "cannot be reached"),
+            (NOT_YET, _) => Style::new(PAPER, "", "not reached yet"),
+            (ON_PATH.., steps) => Style::new(VERMILION, steps, format!("step {steps} of the path")),
+            // The ends of the ramp would look like an empty cell and a wall.
+            (_, steps) => Style::new(
+                palette::heat(farthest + 6 * steps, 8 * farthest.max(1)),
+                steps,
+                format!("distance {steps}"),
+            ),
+        };
+        for now in spread(farthest, FRAMES).filter(|&now| form != Form::Png || now == farthest) {
+            let key =
+                |row, col| match found.steps.get((row, col)).map(|&steps| u64::try_from(steps)) {
+                    None => NOT_YET,
+                    Some(Ok(steps))
+                        if now == farthest && path.contains(&(row / stride, col / stride)) =>
+                    {
+                        ON_PATH + steps
+                    }
+                    Some(Ok(steps)) if steps <= now => steps,
+                    Some(Err(_)) if walls.contains(&grid.value(row, col)) => WALL,
+                    Some(Err(_)) if now == farthest => UNREACHED,
+                    Some(_) => NOT_YET,
+                };
+            scene.add_frame(format!("distance {now}"), key, style);
+        }
+        Ok(scene)
+    }
+}

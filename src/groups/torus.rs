@@ -1,0 +1,70 @@
+//! Whether a group goes right round a torus.
+//!
+//! Cut open, a group falls into parts that touch across the seams. Each part is laid out in the copy
+//! of the grid that its contacts lead to. A group wraps if a part is led to two different copies.
+
+use super::Labelling;
+use crate::memory;
+use rustc_hash::FxHashMap;
+
+/// The ways in which a group goes round a torus and meets itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Wraps {
+    /// Across the first and last rows.
+    pub vertical: bool,
+    /// Across the first and last columns.
+    pub horizontal: bool,
+}
+
+impl Wraps {
+    /// `none`, `vertical`, `horizontal` or `both`.
+    pub fn name(self) -> &'static str {
+        ["none", "vertical", "horizontal", "both"]
+            [usize::from(self.vertical) + 2 * usize::from(self.horizontal)]
+    }
+}
+
+/// Two like cells that touch across a seam.
+#[derive(Clone, Copy, Debug)]
+pub struct Contact {
+    /// The first run of each one's part.
+    pub parts: [u32; 2],
+    /// The copies of the grid, down and right, from the first to the second.
+    pub laps: [i8; 2],
+    pub shares_a_side: bool,
+}
+
+impl Labelling {
+    /// How each group wraps. With bounded edges, none does.
+    pub fn wraps(&self) -> Vec<Wraps> {
+        let mut links = memory::with_capacity(2 * self.seams.len());
+        for &Contact { parts: [a, b], laps, .. } in &self.seams {
+            links.extend([(a, b, laps), (b, a, laps.map(|lap| -lap))]);
+        }
+        links.sort_unstable();
+        let mut wraps = memory::collect((0..self.count + 1).map(|_| Wraps::default()));
+        let (mut copies, mut pending) = (FxHashMap::<u32, [i64; 2]>::default(), Vec::new());
+        memory::reserve_map(&mut copies, links.len());
+        for &(first, ..) in &links {
+            if !copies.contains_key(&first) {
+                pending.push((first, [0, 0]));
+            }
+            while let Some((part, [down, right])) = pending.pop() {
+                if let Some(known) = copies.get(&part) {
+                    let wraps = &mut wraps[self.labels[part as usize] as usize];
+                    wraps.vertical |= known[0] != down;
+                    wraps.horizontal |= known[1] != right;
+                    continue;
+                }
+                copies.insert(part, [down, right]);
+                let own = links[links.partition_point(|link| link.0 < part)..].iter();
+                for &(_, other, laps) in own.take_while(|link| link.0 == part) {
+                    let copy = [down + i64::from(laps[0]), right + i64::from(laps[1])];
+                    memory::push(&mut pending, (other, copy));
+                }
+            }
+        }
+        wraps.remove(0);
+        wraps
+    }
+}

@@ -1,0 +1,83 @@
+//! The columns of a table of groups, whatever its form.
+
+use super::push_number;
+use crate::groups::{Group, Groups, Measures};
+use crate::{Kind, Value};
+use std::io::Write;
+
+type Values<'a, T> = Box<dyn Fn(usize) -> T + 'a>;
+
+/// What a column holds for each row.
+pub enum Column<'a> {
+    Cells(Kind, Values<'a, Value>),
+    Reals(Values<'a, f64>),
+    Places(&'a [[f64; 2]]),
+    Words(Values<'a, &'static str>),
+}
+
+impl Column<'_> {
+    /// Appends a field as plain text. Fractions are as short as they can be and still read back.
+    pub fn push(&self, line: &mut Vec<u8>, row: usize) {
+        match self {
+            Column::Cells(Kind::Characters, value) => line.push(value(row) as u8),
+            Column::Cells(_, value) => push_number(line, value(row)),
+            Column::Reals(value) => _ = write!(line, "{:?}", value(row)),
+            Column::Places(places) => {
+                _ = write!(line, "[{:?},{:?}]", places[row][0], places[row][1])
+            }
+            Column::Words(word) => line.extend(word(row).bytes()),
+        }
+    }
+}
+
+pub struct Table<'a> {
+    pub rows: usize,
+    /// Each with its name in the forms for programs.
+    pub columns: Vec<(&'static str, Column<'a>)>,
+}
+
+impl<'a> Table<'a> {
+    /// Without `whole_pairs`, a centroid takes two columns.
+    pub fn of_groups(
+        groups: &'a Groups<u64>,
+        measures: &'a Measures,
+        kind: Kind,
+        whole_pairs: bool,
+    ) -> Table<'a> {
+        let list = groups.list();
+        let numbers = |value| Column::Cells(Kind::Signed, value);
+        let measure =
+            |value: fn(&Group<u64>) -> u64| numbers(Box::new(move |row| value(&list[row]).into()));
+        let cells = Column::Cells(kind, Box::new(move |row| kind.value(list[row].cell)));
+        let mut columns = vec![
+            ("label", numbers(Box::new(|row| row as Value + 1))),
+            (if kind == Kind::Characters { "character" } else { "value" }, cells),
+            ("size", measure(|group| group.size)),
+            ("perimeter", measure(|group| group.perimeter)),
+            ("top", measure(|group| group.top.into())),
+            ("left", measure(|group| group.left.into())),
+            ("bottom", measure(|group| group.bottom.into())),
+            ("right", measure(|group| group.right.into())),
+        ];
+        match &measures.centroids {
+            Some(places) if whole_pairs => columns.push(("centroid", Column::Places(places))),
+            Some(places) => columns.extend([
+                ("centroid_row", Column::Reals(Box::new(|row| places[row][0]))),
+                ("centroid_col", Column::Reals(Box::new(|row| places[row][1]))),
+            ]),
+            None => {}
+        }
+        if let Some(wraps) = &measures.wraps {
+            columns.push(("wraps", Column::Words(Box::new(|row| wraps[row].name()))));
+        }
+        if let Some(summaries) = &measures.summaries {
+            columns.extend([
+                ("sum", numbers(Box::new(|row| summaries[row].sum))),
+                ("mean", Column::Reals(Box::new(|row| summaries[row].mean))),
+                ("min", numbers(Box::new(|row| summaries[row].least))),
+                ("max", numbers(Box::new(|row| summaries[row].greatest))),
+            ]);
+        }
+        Table { rows: list.len(), columns }
+    }
+}
