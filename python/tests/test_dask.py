@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import sys
 from pathlib import Path
 
 import dask
@@ -80,6 +81,15 @@ def test_random_chunks_and_options(seed):
     array, edge = da.from_array(grid, chunks), EDGES[seed % 2]
     options = {"connect": [4, 8][seed // 2 % 2], "together": seed % 5 == 0, "of": [0, -1] if seed % 3 == 0 else None}
     assert_same_groups(grid, array, "sync", edge=edge, **options)
+    filters = {"min_size": seed % 3, "max_size": [None, 5][seed // 3 % 2], "inner": seed % 4 == 0}
+    assert_same_groups(grid, array, "sync", edge=edge, top=[None, 0, 1, 3, None][seed % 5], **options, **filters)
+    options = {
+        "radius": (seed % 4, seed % 5),
+        "shape": ["disc", "square", "cross"][seed % 3],
+        "sum": True,
+        "edge": edge,
+    }
+    assert_array_equal(masume.dask.count(array, **options).compute(scheduler="sync"), masume.count(grid, **options))
     options = {"radius": seed % 7, "shape": "diamond", "no_self": True, "mark": -1, "edge": edge}
     assert_array_equal(masume.dask.count(array, **options).compute(scheduler="sync"), masume.count(grid, **options))
     later = masume.dask.life(array, seed % 6, mark=-1, edge=edge, halo=2).compute(scheduler="sync")
@@ -103,7 +113,7 @@ def test_bad_options_fail_before_anything_is_computed():
     array = da.from_array(GRID, TINY)
     for call, kind, cause in [
         (lambda: masume.dask.count(array / 2), TypeError, "float64"),
-        (lambda: masume.dask.count(array, shape="disc"), ValueError, "shape"),
+        (lambda: masume.dask.count(array, shape="ring"), ValueError, "shape"),
         (lambda: masume.dask.count(array[array[:, 0]]), ValueError, "compute_chunk_sizes"),
         (lambda: masume.dask.life(array, edge="open"), ValueError, "keeps its size"),
         (lambda: masume.dask.life(array, rule="B3/S23:T9,9"), ValueError, "keeps its size"),
@@ -139,3 +149,48 @@ def test_a_worker_killed_in_mid_run_changes_nothing(client, tmp_path):
     labels = fatal(masume.dask.groups(later, edge="wrap").labels, "labels").compute(scheduler=client)
     assert sorted(marker.name for marker in tmp_path.iterdir()) == ["input", "labels"]
     assert_array_equal(labels, masume.groups(masume.life(GRID, 6, edge="wrap"), edge="wrap").labels)
+
+
+@pytest.mark.parametrize("filters", [{"min_size": 3}, {"top": 40}, {"max_size": 2, "top": 30, "inner": True}])
+def test_filters_reach_the_groups_inside_a_chunk(filters):
+    assert_same_groups(GRID, da.from_array(GRID, 13), "sync", **filters)
+
+
+def test_larger_than_life_gets_a_halo_of_its_radius():
+    rule = "R3,C0,M1,S15..28,B18..24,NM"
+    later = masume.dask.life(da.from_array(GRID, TINY), 4, rule=rule, halo=7)
+    assert_array_equal(later.compute(scheduler="sync"), masume.life(GRID, 4, rule=rule))
+
+
+def test_a_persisted_input_is_used_as_it_is(client):
+    array = client.persist(da.from_array(GRID, TINY) + 0)
+    assert_same_groups(GRID + 0, array, client)
+    assert_same_groups(GRID[1:] > 0, array[1:] > 0, client)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads the peak from /proc")
+def test_groups_does_not_hold_its_input(caplog, capfd):
+    side, across = 2048, 12
+
+    def chunk(*_):
+        return np.tile(np.arange(side) // 100 % 2, (side, 1)).astype(np.uint8)
+
+    def peak(array):
+        def high_water_mark():
+            return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+
+        with (
+            LocalCluster(1, threads_per_worker=1, dashboard_address="127.0.0.1:0") as cluster,
+            Client(cluster) as client,
+        ):
+            assert masume.dask.groups(array > 0).labels.max().compute() == 10 * across
+            return max(client.run(high_water_mark).values())
+
+    # The input is 600 MB, which is several times a worker's own size.
+    plain = da.map_blocks(chunk, chunks=((side,) * across,) * 2, meta=np.empty((0, 0), np.uint8))
+    delayed = [[dask.delayed(chunk)(row, col) for col in range(across)] for row in range(across)]
+    pieces = [[da.from_delayed(piece, (side, side), np.uint8) for piece in row] for row in delayed]
+    most = 2 * peak(plain)
+    assert peak(plain[1:]) < most
+    assert peak(da.block(pieces)) < most
+    assert "run_spec" not in caplog.text + capfd.readouterr().err

@@ -7,14 +7,14 @@ from typing import Any, Literal
 
 import dask.array as da
 import numpy as np
-from dask.graph_manipulation import bind
 
 import masume
 
-from .._arguments import Edge
+from .._arguments import Edge, whole
 from .._cells import Array, Values, numbers
+from ._again import again
 from ._chunks import chunked, sample
-from ._join import Border, join
+from ._join import Border, Filter, join
 
 _Find = Callable[[Array], masume.Groups]
 
@@ -37,6 +37,10 @@ def groups(
     together: bool = False,
     connect: Literal[4, 8] = 4,
     edge: Edge = "bounded",
+    min_size: int = 0,
+    max_size: int | None = None,
+    inner: bool = False,
+    top: int | None = None,
 ) -> Groups:
     """`masume.groups`, lazily and with the same numbering. Labels are 64-bit from 2^32 cells on.
 
@@ -49,6 +53,10 @@ def groups(
         raise ValueError(f"groups needs fewer than 2^32 rows and columns, not {array.shape}")
     of = None if of is None else numbers("of", of, array.dtype)
     find = partial(masume.groups, of=of, together=together, connect=connect, threads=1)
+    most = 2**64 if max_size is None else whole("max_size", max_size)
+    wanted = Filter(
+        whole("min_size", min_size), most, bool(inner) and edge != "wrap", None if top is None else whole("top", top)
+    )
     record = find(sample(array), edge=edge).table.dtype
     dtype = np.dtype(np.uint32 if array.size < 2**32 else np.uint64)
     if array.size == 0:
@@ -57,8 +65,10 @@ def groups(
 
     # Borders and verdicts ride in arrays of objects, with one element for each chunk.
     objects = np.empty((0, 0), object)
-    borders = da.map_blocks(partial(_border, find), array, chunks=(1, 1), meta=objects)
-    joining = partial(_join, chunks=array.chunks, together=bool(together), corners=connect == 8, wrap=edge == "wrap")
+    borders = da.map_blocks(partial(_border, find, wanted), array, chunks=(1, 1), meta=objects)
+    joining = partial(
+        _join, wanted=wanted, chunks=array.chunks, together=bool(together), corners=connect == 8, wrap=edge == "wrap"
+    )
     verdicts = borders.rechunk(-1, method="tasks").map_blocks(joining, meta=objects)
     totals = [
         verdicts.map_blocks(partial(_field, name), meta=np.empty((0, 0), np.int64)) for name in ("count", "largest")
@@ -66,10 +76,10 @@ def groups(
     verdicts = verdicts.rechunk(1, method="tasks")
 
     # Dask would otherwise hold every chunk of the input until the join is over.
-    again = bind(array, totals[0])
+    second = again(array, totals[0])
     meta = np.empty((0, 0), dtype)
-    labels = da.map_blocks(partial(_labels, find, dtype), again, verdicts, chunks=array.chunks, meta=meta)
-    tables = da.map_blocks(partial(_own_table, find), again, verdicts, chunks=(1, 1), meta=objects)
+    labels = da.map_blocks(partial(_labels, find, dtype), second, verdicts, chunks=array.chunks, meta=meta)
+    tables = da.map_blocks(partial(_own_table, find), second, verdicts, chunks=(1, 1), meta=objects)
     unknown = {"i": lambda _: np.nan}
     table = da.blockwise(_band, "i", tables, "ij", concatenate=True, adjust_chunks=unknown, meta=np.empty(0, record))
     return Groups(labels, table, totals[0].sum(), totals[1].max())
@@ -81,8 +91,8 @@ def _boxed(value: object) -> Array:
     return box
 
 
-def _border(find: _Find, cells: Array) -> Array:
-    return _boxed(Border.of(cells, find(cells)))
+def _border(find: _Find, wanted: Filter, cells: Array) -> Array:
+    return _boxed(Border.of(cells, find(cells), wanted))
 
 
 def _join(borders: Array, **options: Any) -> Array:

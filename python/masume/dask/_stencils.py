@@ -8,7 +8,7 @@ import dask.array as da
 
 import masume
 
-from .._arguments import Edge, Shape, whole
+from .._arguments import Edge, Radius, Shape, radii, whole
 from .._cells import Array, Values, numbers
 from ._chunks import chunked, sample
 
@@ -19,9 +19,10 @@ def count(
     grid: Any,
     *,
     mark: Values | None = None,
-    radius: int = 1,
+    radius: Radius = 1,
     shape: Shape = "square",
     no_self: bool = False,
+    sum: bool = False,
     edge: Edge = "bounded",
 ) -> da.Array:
     """`masume.count`, lazily.
@@ -32,8 +33,10 @@ def count(
     """
     array = chunked(grid)
     mark = None if mark is None else numbers("mark", mark, array.dtype)
-    operation = partial(masume.count, mark=mark, radius=radius, shape=shape, no_self=no_self, edge=edge, threads=1)
-    return _with_halo(operation, array, radius, edge, operation(sample(array)))
+    operation = partial(
+        masume.count, mark=mark, radius=radius, shape=shape, no_self=no_self, sum=sum, edge=edge, threads=1
+    )
+    return _with_halo(operation, array, radii(radius), edge, operation(sample(array)))
 
 
 def life(
@@ -65,15 +68,17 @@ def life(
     for done in range(0, max(steps, 1), halo):
         stride = min(halo, steps - done)
         operation = partial(masume.life, steps=stride, rule=rule, edge=edge, mark=mark, threads=1)
-        array = _with_halo(operation, array, stride * radius, edge, operation(sample(array)))
+        array = _with_halo(operation, array, (stride * radius,) * 2, edge, operation(sample(array)))
     return array
 
 
-def _with_halo(operation: Callable[[Array], Array], array: da.Array, depth: int, edge: Edge, meta: Array) -> da.Array:
+def _with_halo(
+    operation: Callable[[Array], Array], array: da.Array, depth: tuple[int, int], edge: Edge, meta: Array
+) -> da.Array:
     """Whatever `operation` assumes beyond a halo cannot reach the chunk, so it takes the real edge."""
     # An axis that the halo would span is held whole, and the operation meets that edge itself.
-    merged = array.rechunk({axis: -1 for axis, size in enumerate(array.shape) if size <= depth})
-    depths = {axis: int(depth) if blocks > 1 else 0 for axis, blocks in enumerate(merged.numblocks)}
+    merged = array.rechunk({axis: -1 for axis, size in enumerate(array.shape) if size <= depth[axis]})
+    depths = {axis: int(depth[axis]) if blocks > 1 else 0 for axis, blocks in enumerate(merged.numblocks)}
     boundary = "periodic" if edge == "wrap" else "none"
     result = da.map_overlap(operation, merged, depth=depths, boundary=boundary, meta=meta, dtype=meta.dtype)
     return result.rechunk(array.chunks)
