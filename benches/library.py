@@ -118,8 +118,14 @@ def show_scaling() -> None:
         for form in "csv", "json":
             command(MASUME, "fall", "--to", form, f"{side}.npy", sink=f"{side}.{form}")
     jobs = ["count --mark O", "count --mark O --edge wrap", "life --steps 100", "groups --largest", "fall"]
+    jobs += ["count --mark O --shape diamond --radius 50", "count --mark O --shape disc --radius 5"]
+    jobs += ["groups --fill-holes --min-size 9 --grid", "distance --start O --farthest", "fall --clear 1"]
     texts = [(job, "") for job in [*(f"{job} --threads 1" for job in jobs), "bomber --seconds 5"]]
-    for job, form in texts + [("fall --repeat 0 --to npy", form) for form in (".csv", ".json", ".npy", ".png")]:
+    for job, form in (
+        texts
+        + [("fall --repeat 0 --to npy", form) for form in (".csv", ".json", ".npy", ".png")]
+        + [("count --sum --to npy --threads 1", ".npy")]
+    ):
 
         def cost(side: int, job: str = job, form: str = form) -> tuple[float, float]:
             words = *job.split(), f"{side}{form}"
