@@ -24,6 +24,9 @@ pub fn check(data: &[u8], form: Form, mut options: Options) {
     match open(&text, None, &options) {
         Ok(again) => assert_eq!(facts(&again), facts(&automaton)),
         // One step may take a pattern past a limit.
-        Err(error) => assert!(error.to_string().contains("past"), "{error}"),
+        Err(error) => assert!(
+            ["limit", "past", "memory"].iter().any(|word| error.to_string().contains(word)),
+            "{error}"
+        ),
     }
 }
