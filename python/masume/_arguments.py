@@ -3,6 +3,8 @@
 import operator
 from typing import Any, Literal, TypeAlias
 
+import numpy as np
+
 Edge: TypeAlias = Literal["bounded", "wrap"]
 Shape: TypeAlias = Literal["square", "diamond", "cross", "disc"]
 Radius: TypeAlias = int | tuple[int, int]
@@ -21,7 +23,9 @@ def whole(name: str, value: Any, least: int = 0, most: int = 2**64 - 1) -> int:
 def radii(radius: Any) -> tuple[int, int]:
     if type(radius) is int and 0 <= radius < 2**31:
         return radius, radius
-    rows, cols = radius if isinstance(radius, (tuple, list)) and len(radius) == 2 else (radius, radius)
+    if np.shape(radius) not in ((), (2,)):
+        raise ValueError(f"radius must be an integer, or two for rows and columns, not {radius!r}")
+    rows, cols = radius if np.ndim(radius) else (radius, radius)
     return whole("radius", rows, 0, 2**31 - 1), whole("radius", cols, 0, 2**31 - 1)
 
 

@@ -92,6 +92,10 @@ def test_distance_among_walls_is_a_shortest_path():
 
 
 def test_distance_says_what_is_amiss():
+    two = np.eye(4, k=2, dtype=int)
+    for options in {"start_at": np.nonzero(two)}, {"start": two > 0}:
+        with pytest.raises(TypeError, match="argwhere"):
+            masume.distance(two, **options)
     with pytest.warns(UserWarning, match="1 open cell"):
         assert masume.distance(["S.#."], start="S", farthest=True) == 1
     for options, cause in [({}, "start="), ({"start_at": (0, 9)}, "outside"), ({"start_at": (0, 0, 0)}, "a row and")]:
