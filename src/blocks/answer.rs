@@ -5,9 +5,10 @@ use crate::error::counted;
 use crate::fall::{Direction, Gravity};
 use crate::groups::{self, Groups};
 use crate::text::describe_character;
-use crate::{Grid, Result, TextError};
+use crate::{Error, Grid, Result, TextError};
 use std::fmt;
 use std::io::Read;
+use std::ops::ControlFlow;
 
 /// A board before the fall, with some dots changed to `+` or `-`. It is always legal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -46,8 +47,8 @@ impl Answer {
     /// Reads rows separated by white space. Nothing else is forgiven.
     ///
     /// # Errors
-    /// [`Error::Text`](crate::Error::Text) for the first fault: a wrong size, a changed block, a block on a dot, or a
-    /// foreign character. [`Error::Io`](crate::Error::Io) if reading fails.
+    /// [`Error::Text`] for the first fault: a wrong size, a changed block, a block on a dot, or a
+    /// foreign character. [`Error::Io`] if reading fails.
     pub fn read(board: &Board, source: impl Read) -> Result<Answer> {
         let mut text = Vec::new();
         source.take(MOST_BYTES + 1).read_to_end(&mut text)?;
@@ -115,6 +116,26 @@ impl Answer {
     pub(crate) fn groups(&self) -> Groups {
         groups::find(self.landed().view(), &groups::Options::of(b"ox"))
             .expect("a board is far below the limits")
+    }
+
+    /// For each support, the points that are lost if it alone is taken away. That is below 0 if the
+    /// support does harm. Other cells get 0.
+    ///
+    /// # Errors
+    /// [`Error::Stopped`] if `watch` breaks, which is asked before each support.
+    ///
+    /// # Complexity
+    /// O(cells × supports).
+    pub fn support_values(&self, watch: impl Fn() -> ControlFlow<()>) -> Result<Grid<i32>> {
+        let (score, mut values, mut without) =
+            (self.score().total(), self.0.map(|_| 0), self.clone());
+        for (place, &support) in self.0.indexed().filter(|(_, cell)| b"+-".contains(cell)) {
+            watch().continue_value().ok_or(Error::Stopped)?;
+            without.0[place] = b'.';
+            values[place] = score as i32 - without.score().total() as i32;
+            without.0[place] = support;
+        }
+        Ok(values)
     }
 
     /// Its exact score.

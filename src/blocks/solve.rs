@@ -64,6 +64,16 @@ pub struct Solution {
     pub optimal: bool,
     /// Each new best score, with the time since the start.
     pub history: Vec<(Duration, u32)>,
+    /// How long the search ran.
+    pub elapsed: Duration,
+}
+
+impl Solution {
+    /// The history in seconds, and then the end of the search.
+    pub fn curve(&self) -> Vec<(f64, u32)> {
+        let points = self.history.iter().copied().chain([(self.elapsed, self.score.total())]);
+        points.map(|(time, score)| (time.as_secs_f64(), score)).collect()
+    }
 }
 
 /// Searches for the best answer. It ends early if it can prove that there is no better one.
@@ -147,5 +157,5 @@ pub fn solve_from(
     let answer = if best.landed == landed { start.clone() } else { answer };
     let score = answer.score();
     debug_assert_eq!(score.total(), best.score, "the scorer and the optimiser disagree");
-    Solution { answer, score, optimal, history }
+    Solution { answer, score, optimal, history, elapsed: started.elapsed() }
 }

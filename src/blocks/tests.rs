@@ -207,3 +207,12 @@ fn fixed_work_gives_the_pinned_answers() {
     let runs = [(30, 24, 400_000, 1), (40, 16, 300_000, 3), (44, 90, 600_000, 1)];
     assert_eq!(runs.map(signature), [(258, 810649171), (229, 1319158309), (1415, 3104380699)]);
 }
+
+#[test]
+fn a_support_is_worth_what_is_lost_without_it() {
+    let board: Board = "oo.\n.xo\n...\n".parse().unwrap();
+    let answer = Answer::read(&board, &b"oo. +xo ..-"[..]).unwrap();
+    let values = answer.support_values(|| std::ops::ControlFlow::Continue(())).unwrap();
+    // Without the `-`, the third `o` falls from beside the other two, as the first does without the `+`.
+    assert_eq!((answer.score().total(), values.cells()), (4, &[0, 0, 0, 1, 0, 0, 0, 0, 1][..]));
+}

@@ -51,11 +51,22 @@ pub fn around<T: Count>(
     neighbourhood: Neighbourhood,
     edge: Edge,
 ) -> Result<Grid<T>> {
+    around_until(marks, neighbourhood, edge, &|| ControlFlow::Continue(()))
+}
+
+/// [`around`], asking `watch` before each row whether to go on. Any thread may ask.
+///
+/// # Errors
+/// As [`around_watched`].
+pub fn around_until<T: Count>(
+    marks: GridView<'_, u8>,
+    neighbourhood: Neighbourhood,
+    edge: Edge,
+    watch: &(dyn Fn() -> ControlFlow<()> + Sync),
+) -> Result<Grid<T>> {
     let len = marks.cells().len();
     let mut counts = memory::with_capacity(len);
-    around_uninit(marks, neighbourhood, edge, &mut counts.spare_capacity_mut()[..len], &|| {
-        ControlFlow::Continue(())
-    })?;
+    around_uninit(marks, neighbourhood, edge, &mut counts.spare_capacity_mut()[..len], watch)?;
     // SAFETY: it succeeded, so it has written every count.
     unsafe { counts.set_len(len) };
     Grid::new(marks.rows(), marks.cols(), counts)

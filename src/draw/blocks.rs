@@ -1,46 +1,33 @@
-//! The scene of a blocks answer.
+//! The scene of a blocks answer, or of two side by side.
 
-use super::falling::Fall;
-use super::palette::{BLUE, GREY, INK, ORANGE, PAPER, mix};
+use super::landing::{Landing, Tracks};
+use super::palette::{BLUE, GREEN, GREY, INK, ORANGE, PAPER, VERMILION, WHITE, mix};
 use super::{Form, Scene, Style};
-use crate::Grid;
 use crate::blocks::{Answer, Solution};
-use crate::fall::{Direction, Gravity};
+use crate::{Error, Result};
 
-/// An answer from its start to its landing, a cell a frame. The blocks that score are `O` and `X`.
-pub(super) fn frames(answer: &Answer) -> Vec<Grid<u8>> {
-    let (mut landed, groups) = (answer.landed(), answer.groups());
-    let largest = |cell| {
-        (1..)
-            .zip(groups.list())
-            .filter(|(_, group)| group.cell == cell)
-            .max_by_key(|&(label, group)| (group.size, std::cmp::Reverse(label)))
-    };
-    let scoring = [largest(b'o'), largest(b'x')].map(|found| found.map(|(label, _)| label));
-    for (cell, &label) in landed.cells_mut().iter_mut().zip(groups.labels().cells()) {
-        if scoring.contains(&Some(label)) {
-            cell.make_ascii_uppercase();
-        }
-    }
-    let fall = Fall {
-        gravity: &Gravity::default(),
-        toward: Direction::Down,
-        before: answer.grid(),
-        after: &landed,
-    };
-    (0..=fall.longest()).map(|distance| fall.at(distance)).collect()
-}
+/// The columns between two answers.
+const GAP: usize = 2;
 
 pub(super) fn style(cell: u8) -> Style {
     match cell {
-        b'O' => Style::new(BLUE, "o", "o that scores"),
-        b'X' => Style::new(ORANGE, "x", "x that scores"),
-        b'o' => Style::new(mix(BLUE, PAPER, 72), "o", "wasted o"),
-        b'x' => Style::new(mix(ORANGE, PAPER, 68), "x", "wasted x"),
-        b'+' => Style::new(GREY, "+", "support that falls"),
-        b'-' => Style::new(INK, "−", "fixed support"),
-        _ => Style::new(PAPER, "", "empty"),
+        b'O' => Style::listed(BLUE, "o", "o that scores"),
+        b'X' => Style::listed(ORANGE, "x", "x that scores"),
+        b'@' => Style::listed(GREEN, "o", "o that scores only here"),
+        b'%' => Style::listed(VERMILION, "x", "x that scores only here"),
+        b'o' => Style::listed(mix(BLUE, PAPER, 72), "o", "wasted o"),
+        b'x' => Style::listed(mix(ORANGE, PAPER, 68), "x", "wasted x"),
+        b'+' => Style::listed(GREY, "+", "support that falls"),
+        b'-' => Style::listed(INK, "−", "fixed support"),
+        b'|' => Style::listed(mix(GREY, WHITE, 60), "", "between the answers"),
+        _ => Style::listed(PAPER, "", "empty"),
     }
+}
+
+pub(super) fn check_one_board([a, b]: [&Answer; 2]) -> Result<()> {
+    (a.board() == b.board())
+        .then_some(())
+        .ok_or_else(|| Error::Invalid("the answers are to different boards".into()))
 }
 
 impl Scene {
@@ -51,33 +38,81 @@ impl Scene {
 
     /// It keeps every `step`th frame, and the last.
     pub(super) fn answer_in_steps(form: Form, title: &str, answer: &Answer, step: usize) -> Scene {
-        let (frames, score) = (frames(answer), answer.score());
-        let mut scene = Scene::new(form, title, answer.grid().rows(), answer.grid().cols());
-        let wasted = score.blocks - score.total();
+        let (mut scene, score) =
+            (Scene::of_landings(form, title, &[Landing::new(answer)], step), answer.score());
         let parts = [
             ("Score", score.total()),
             ("Largest o", score.o),
             ("Largest x", score.x),
-            ("Wasted", wasted),
+            ("Wasted", score.blocks - score.total()),
             ("Supports", score.supports),
         ];
         scene.facts.splice(0..0, parts.map(|(name, value)| (name.into(), value.to_string())));
-        for (distance, grid) in frames.iter().enumerate() {
-            let caption = match distance {
-                _ if distance + 1 == frames.len() => "landed".into(),
-                0 => "before the fall".into(),
-                _ if distance % step == 0 => format!("fallen by {distance}"),
-                _ => continue,
-            };
-            scene.add_frame(caption, |row, col| grid[(row, col)].into(), |cell| style(cell as u8));
-        }
         scene
     }
 
     /// [`Scene::answer`], and in a page the score against time.
     pub fn solution(form: Form, title: &str, solution: &Solution) -> Scene {
-        let curve =
-            solution.history.iter().map(|&(time, score)| (time.as_secs_f64(), score)).collect();
-        Scene { curve, ..Scene::answer(form, title, &solution.answer) }
+        Scene { curve: solution.curve(), ..Scene::answer(form, title, &solution.answer) }
+    }
+
+    /// Two answers falling side by side, with the blocks that only one of them scores.
+    ///
+    /// # Errors
+    /// If they are to different boards.
+    pub fn comparison(form: Form, title: &str, answers: [&Answer; 2]) -> Result<Scene> {
+        check_one_board(answers)?;
+        Ok(Scene::comparison_in_steps(form, title, answers, ["Left", "Right"], 1))
+    }
+
+    /// The first two facts are the scores, under these names.
+    pub(super) fn comparison_in_steps(
+        form: Form,
+        title: &str,
+        answers: [&Answer; 2],
+        names: [&str; 2],
+        step: usize,
+    ) -> Scene {
+        let landings = Landing::pair(answers);
+        let mut scene = Scene::of_landings(form, title, &landings, step);
+        scene.facts.clear();
+        std::iter::zip(names, answers)
+            .for_each(|(name, answer)| scene.add_fact(name, answer.score().total()));
+        scene.add_fact("Only on the left", landings[0].gains());
+        scene.add_fact("Only on the right", landings[1].gains());
+        scene
+    }
+
+    fn of_landings(form: Form, title: &str, landings: &[Landing<'_>], step: usize) -> Scene {
+        let (rows, pitch) = (landings[0].landed.rows(), landings[0].landed.cols() + GAP);
+        let mut scene = Scene::new(form, title, rows, pitch * landings.len() - GAP);
+        let longest = landings.iter().map(Landing::longest_fall).max().unwrap_or(0);
+        let early = (0..longest).step_by(step).filter(|_| form != Form::Png);
+        let mut tracks =
+            Tracks { distances: early.chain([longest]).collect(), ..Tracks::default() };
+        for &distance in &tracks.distances {
+            let caption = match distance {
+                _ if distance == longest => "landed".into(),
+                0 => "before the fall".into(),
+                _ => format!("fallen by {distance}"),
+            };
+            let grids = Vec::from_iter(landings.iter().map(|landing| landing.at(distance)));
+            let key = |row, col: usize| {
+                grids[col / pitch].get((row, col % pitch)).map_or(b'|', |&cell| cell).into()
+            };
+            scene.add_frame(caption, key, |cell| style(cell as u8));
+        }
+        // A page of many boards would be twice as large with their tracks.
+        if scene.stride == 1 && step == 1 {
+            for (side, Landing { tracks: own, .. }) in landings.iter().enumerate() {
+                let moved = |&[col, from, to, group]: &[usize; 4]| {
+                    [col + side * pitch, from, to, group + tracks.sizes.len()]
+                };
+                tracks.blocks.extend(Vec::from_iter(own.blocks.iter().map(moved)));
+                tracks.sizes.extend(&own.sizes);
+            }
+            scene.tracks = tracks;
+        }
+        scene
     }
 }

@@ -28,7 +28,7 @@ impl<T: Cell, P: Physics<T>> Fall<'_, T, P> {
     }
 
     /// Each block's line, and its depths before and after.
-    fn moves(&self) -> impl Iterator<Item = (usize, usize, usize)> {
+    pub fn moves(&self) -> impl Iterator<Item = (usize, usize, usize)> {
         let (lines, len) = match self.toward {
             Direction::Down | Direction::Up => (self.before.cols(), self.before.rows()),
             Direction::Left | Direction::Right => (self.before.rows(), self.before.cols()),

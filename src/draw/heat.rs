@@ -59,10 +59,11 @@ impl Scene {
         let path: HashSet<_> =
             path.iter().map(|&(row, col)| (row / stride, col / stride)).collect();
         let style = |key| match (key, key % ON_PATH) {
-            (WALL, _) => Style::new(INK, "", "wall"),
-            (UNREACHED, _) => Style::new(GREY, "", "cannot be reached"),
-            (NOT_YET, _) => Style::new(PAPER, "", "not reached yet"),
-            (ON_PATH.., steps) => Style::new(VERMILION, steps, format!("step {steps} of the path")),
+            (WALL, _) => Style::listed(INK, "", "wall"),
+            (UNREACHED, _) => Style::listed(GREY, "", "cannot be reached"),
+            (NOT_YET, _) => Style::listed(PAPER, "", "not reached yet"),
+            (ON_PATH.., steps) => Style::new(VERMILION, steps, format!("step {steps} of the path"))
+                .listed_as("a shortest path"),
             // The ends of the ramp would look like an empty cell and a wall.
             (_, steps) => Style::new(
                 palette::heat(farthest + 6 * steps, 8 * farthest.max(1)),

@@ -5,6 +5,7 @@ use super::palette::{self, BLUE, PAPER};
 use super::{Form, MOST_FRAMES, Scene, Style};
 use crate::Result;
 use crate::life::{Area, Automaton, Life};
+use std::ops::ControlFlow;
 
 /// A picture follows the pattern once its whole path is this much longer than it is, and than 256.
 const LONGEST_PATH: u128 = 8;
@@ -23,20 +24,26 @@ impl Scene {
     /// # Errors
     /// As [`Automaton::advance`].
     pub fn life(form: Form, title: &str, start: &Life, steps: u64) -> Result<Scene> {
-        Scene::automaton(form, title, &start.to_automaton()?, steps)
+        Scene::automaton(form, title, &start.to_automaton()?, steps, || ControlFlow::Continue(()))
     }
 
     /// As [`Scene::life`], under any rule. In a large picture, a pixel shows if any of its cells is alive.
     ///
     /// # Errors
-    /// As [`Automaton::advance`].
-    pub fn automaton(form: Form, title: &str, start: &Automaton, steps: u64) -> Result<Scene> {
+    /// As [`Automaton::advance_watched`].
+    pub fn automaton(
+        form: Form,
+        title: &str,
+        start: &Automaton,
+        steps: u64,
+        watch: impl Fn() -> ControlFlow<()>,
+    ) -> Result<Scene> {
         let times: Vec<u64> =
             if form == Form::Png { vec![steps] } else { spread(steps, MOST_FRAMES).collect() };
         let replay = |visit: &mut dyn FnMut(&Automaton) -> Result<()>| {
             let (mut automaton, mut now) = (start.clone(), 0);
             times.iter().try_for_each(|&time| {
-                automaton.advance(time - std::mem::replace(&mut now, time))?;
+                automaton.advance_watched(time - std::mem::replace(&mut now, time), |_| watch())?;
                 visit(&automaton)
             })
         };

@@ -11,24 +11,28 @@
 //! # Ok::<(), masume::Error>(())
 //! ```
 
+mod advice;
 mod blocks;
 mod fall;
 mod falling;
 mod heat;
+mod landing;
 mod life;
 mod operations;
 mod page;
 mod palette;
+mod pixels;
 mod raster;
+mod style;
 pub mod terminal;
 
-pub use page::{BenchRow, write_bench};
+pub use page::{BenchBoard, BenchRow, write_bench, write_bench_boards};
 
-use palette::Colour;
+use landing::Tracks;
 use serde::Serialize;
-use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::Path;
+use style::{Style, Styles};
 
 /// The kind of file that a picture becomes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,22 +75,6 @@ impl Form {
     }
 }
 
-/// How one kind of cell looks.
-#[derive(Clone, Debug, Serialize)]
-struct Style {
-    colour: Colour,
-    /// Shown in the cell where there is room.
-    glyph: String,
-    /// Shown under the pointer.
-    label: String,
-}
-
-impl Style {
-    fn new(colour: Colour, glyph: impl ToString, label: impl Into<String>) -> Style {
-        Style { colour, glyph: glyph.to_string(), label: label.into() }
-    }
-}
-
 #[derive(Clone, Debug, Serialize)]
 struct Frame {
     caption: String,
@@ -105,14 +93,16 @@ pub struct Scene {
     rows: usize,
     cols: usize,
     stride: usize,
-    styles: Vec<Style>,
-    #[serde(skip)]
-    style_of_key: HashMap<u64, u32>,
+    #[serde(flatten)]
+    styles: Styles,
+    /// Whether the cells of one style are a group, which lights up under the pointer.
+    grouped: bool,
+    tracks: Tracks,
     frames: Vec<Frame>,
     /// Names and values.
     facts: Vec<(String, String)>,
     notes: Vec<String>,
-    /// Seconds, and the best score from then on.
+    /// Seconds, and the best score from then on. The last is the end of the search.
     curve: Vec<(f64, u32)>,
 }
 
@@ -132,8 +122,9 @@ impl Scene {
             rows: drawn(rows),
             cols: drawn(cols),
             stride,
-            styles: Vec::new(),
-            style_of_key: HashMap::new(),
+            styles: Styles::default(),
+            grouped: false,
+            tracks: Tracks::default(),
             frames: Vec::new(),
             facts: vec![("Size".into(), format!("{rows} × {cols}"))],
             notes: Vec::from_iter((stride > 1).then_some(note)),
@@ -151,10 +142,7 @@ impl Scene {
         let mut cells = Vec::with_capacity(self.rows * self.cols);
         for at in 0..self.rows * self.cols {
             let key = key(at / self.cols * self.stride, at % self.cols * self.stride);
-            cells.push(*self.style_of_key.entry(key).or_insert_with(|| {
-                self.styles.push(style(key));
-                self.styles.len() as u32 - 1
-            }));
+            cells.push(self.styles.index(key, &style));
         }
         self.frames.push(Frame { caption: caption.into(), cells });
     }

@@ -80,11 +80,12 @@ impl Scene {
     pub fn any_groups<T: Cell>(form: Form, title: &str, groups: &Groups<T>, kind: Kind) -> Scene {
         let labels = groups.labels();
         let mut scene = Scene::new(form, title, labels.rows(), labels.cols());
+        scene.grouped = true;
         scene.add_fact("Groups", groups.list().len());
         scene.add_fact("Largest", groups.largest().map_or(0, |group| group.size));
         let style = |label: u64| {
             let Some(index) = label.checked_sub(1) else {
-                return Style::new(PAPER, "", "no group");
+                return Style::listed(PAPER, "", "no group");
             };
             let group = groups.list()[index as usize];
             let (glyph, size) = (kind.show(kind.value(group.cell)), counted(group.size, "cell"));

@@ -3,19 +3,27 @@
 pub type Colour = [u8; 3];
 
 pub const PAPER: Colour = [250, 250, 247];
+pub const WHITE: Colour = [255; 3];
+pub const GREEN: Colour = [0, 158, 115];
+pub const PINK: Colour = [204, 121, 167];
 pub const GREY: Colour = [176, 176, 176];
 pub const INK: Colour = [40, 40, 46];
 pub const BLUE: Colour = [0, 114, 178];
 pub const ORANGE: Colour = [230, 159, 0];
 pub const VERMILION: Colour = [213, 94, 0];
-const HUES: [Colour; 7] =
-    [BLUE, ORANGE, [0, 158, 115], [204, 121, 167], [86, 180, 233], VERMILION, [240, 228, 66]];
+const HUES: [Colour; 7] = [BLUE, ORANGE, GREEN, PINK, [86, 180, 233], VERMILION, [240, 228, 66]];
 
 /// `percent` of the way from one colour to another.
 pub fn mix(from: Colour, to: Colour, percent: u32) -> Colour {
     std::array::from_fn(|i| {
         ((u32::from(from[i]) * (100 - percent) + u32::from(to[i]) * percent) / 100) as u8
     })
+}
+
+/// The colour for text on another.
+pub fn ink_on([red, green, blue]: Colour) -> Colour {
+    let lightness = 3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue);
+    if lightness > 1300 { INK } else { WHITE }
 }
 
 /// One of 21 colours, neighbours in the order being far apart.

@@ -1,48 +1,37 @@
 //! PNG and GIF files.
 
-use super::palette::{Colour, PAPER};
-use super::{Frame, Scene};
+use super::palette::Colour;
+use super::{Scene, pixels};
 use std::borrow::Cow;
 use std::io::{self, Write};
 
 /// The pixels on a cell's side, chosen to make the picture about `side` pixels across.
-fn zoom(scene: &Scene, side: usize) -> usize {
-    (side / scene.rows.max(scene.cols)).clamp(1, 32)
-}
-
-/// Large cells are set apart by a line of `gap` along their right and lower sides.
-fn pixels<T: Copy>(scene: &Scene, frame: &Frame, zoom: usize, of_style: &[T], gap: T) -> Vec<T> {
-    let is_gap = |at: usize| zoom >= 8 && at % zoom == zoom - 1;
-    let pixel = |y: usize, x: usize| match is_gap(y) || is_gap(x) {
-        true => gap,
-        false => of_style[frame.cells[y / zoom * scene.cols + x / zoom] as usize],
-    };
-    (0..scene.rows * zoom).flat_map(|y| (0..scene.cols * zoom).map(move |x| pixel(y, x))).collect()
+fn zoom(scene: &Scene, side: usize, most: usize) -> usize {
+    (side / scene.rows.max(scene.cols)).clamp(1, most)
 }
 
 pub fn write_png(scene: &Scene, output: impl Write) -> io::Result<()> {
-    let zoom = zoom(scene, 800);
-    let mut encoder =
-        png::Encoder::new(output, (scene.cols * zoom) as u32, (scene.rows * zoom) as u32);
-    encoder.set_color(png::ColorType::Rgb);
-    let colours: Vec<Colour> = scene.styles.iter().map(|style| style.colour).collect();
     let last = scene.frames.last().expect("every scene has a frame");
+    let cells = pixels::cells(scene, last, zoom(scene, 800, 64), |colour| colour);
+    let image = pixels::with_legend(scene, &last.caption, &cells);
+    let mut encoder = png::Encoder::new(output, image.cols() as u32, image.rows() as u32);
+    encoder.set_color(png::ColorType::Rgb);
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(pixels(scene, last, zoom, &colours, PAPER).as_flattened())?;
+    writer.write_image_data(image.cells().as_flattened())?;
     Ok(writer.finish()?)
 }
 
 pub fn write_gif(scene: &Scene, output: impl Write) -> io::Result<()> {
-    // No scene uses more than the heat map's 101 colours, so a byte holds an index.
-    let mut palette = vec![PAPER];
-    let mut index_of = |colour: Colour| {
-        palette.iter().position(|&known| known == colour).unwrap_or_else(|| {
-            palette.push(colour);
-            palette.len() - 1
-        }) as u8
-    };
-    let indices: Vec<u8> = scene.styles.iter().map(|style| index_of(style.colour)).collect();
-    let zoom = zoom(scene, 400);
+    // No scene has many more colours than the heat map's 101, so a byte holds an index.
+    let mut palette = vec![super::palette::PAPER, super::palette::INK, super::palette::WHITE];
+    for style in &scene.styles.list {
+        if !palette.contains(&style.colour) {
+            palette.push(style.colour);
+        }
+    }
+    let index_of =
+        |colour: Colour| palette.iter().position(|&known| known == colour).unwrap_or(0) as u8;
+    let zoom = zoom(scene, 400, 32);
     let (width, height) = ((scene.cols * zoom) as u16, (scene.rows * zoom) as u16);
     let mut encoder = gif::Encoder::new(output, width, height, palette.as_flattened())
         .map_err(io::Error::other)?;
@@ -57,7 +46,7 @@ pub fn write_gif(scene: &Scene, output: impl Write) -> io::Result<()> {
         } else {
             pace
         };
-        let buffer = Cow::Owned(pixels(scene, frame, zoom, &indices, 0));
+        let buffer = Cow::Owned(pixels::cells(scene, frame, zoom, index_of).into_cells());
         encoder
             .write_frame(&gif::Frame { width, height, delay, buffer, ..Default::default() })
             .map_err(io::Error::other)?;

@@ -1,10 +1,11 @@
 //! Grids as coloured text. The cells keep their characters, so the text reads without colour too.
 
 use super::blocks;
+use super::landing::Landing;
 use super::palette::{self, Colour, PAPER};
 use crate::blocks::Answer;
 use crate::hint::hint;
-use crate::{AnyGrid, Grid, Hint, Setting};
+use crate::{AnyGrid, Grid, Hint, Result, Setting};
 use std::fmt::Write;
 
 /// Text with ANSI colours.
@@ -81,16 +82,40 @@ pub fn any_grid(cells: &AnyGrid<'_>, width: usize) -> Drawing {
 /// An answer before and after its fall, side by side if they fit in `width` columns. The blocks
 /// that score are `O` and `X`.
 pub fn answer(answer: &Answer, width: usize) -> Drawing {
+    let (landing, score) = (Landing::new(answer), answer.score());
+    let mut drawing = panels([("before", &landing.at(0)), ("after", &landing.landed)], width);
+    let (total, o, x, blocks) = (score.total(), score.o, score.x, score.blocks);
+    _ = writeln!(drawing.text, "Score = {total} ({o} O + {x} X, of {blocks} blocks)");
+    drawing
+}
+
+/// Two answers after their falls, as [`answer`] draws one. The blocks that only one of them scores
+/// are `@` for an `o` and `%` for an `x`.
+///
+/// # Errors
+/// If they are to different boards.
+pub fn comparison(answers: [&Answer; 2], width: usize) -> Result<Drawing> {
+    blocks::check_one_board(answers)?;
+    let [a, b] = Landing::pair(answers);
+    let mut drawing = panels([("A", &a.landed), ("B", &b.landed)], width);
+    for (name, answer, landing) in [("A", answers[0], &a), ("B", answers[1], &b)] {
+        let (score, gains) = (answer.score().total(), landing.gains());
+        _ = writeln!(drawing.text, "{name}: Score = {score}, with {gains} that only it scores");
+    }
+    drawing.text.push_str("O and X score in both. @ is an o, and % an x, that scores in one.\n");
+    Ok(drawing)
+}
+
+/// Two grids of one size under their headings, side by side if they fit.
+fn panels(both: [(&str, &Grid<u8>); 2], width: usize) -> Drawing {
     const GUTTER: usize = 3;
-    let (frames, score, cols) = (blocks::frames(answer), answer.score(), answer.grid().cols());
-    let both = [("before", &frames[0]), ("after", &frames[frames.len() - 1])];
-    let pitch = cols.max("before".len()) + GUTTER;
-    let mut text = String::new();
+    let (rows, cols) = (both[0].1.rows(), both[0].1.cols());
+    let (pitch, mut text) = (cols.max(both[0].0.len()) + GUTTER, String::new());
     for panels in both.chunks(if pitch + cols <= width { 2 } else { 1 }) {
         let headings: String =
             panels.iter().map(|(heading, _)| format!("{heading:pitch$}")).collect();
         _ = writeln!(text, "{}", headings.trim_end());
-        for index in 0..answer.grid().rows() {
+        for index in 0..rows {
             for (panel, (_, grid)) in panels.iter().enumerate() {
                 text.push_str(&" ".repeat(panel * (pitch - cols)));
                 row(&mut text, grid.row(index), width, |cell| blocks::style(cell).colour);
@@ -98,13 +123,5 @@ pub fn answer(answer: &Answer, width: usize) -> Drawing {
             text.push('\n');
         }
     }
-    _ = writeln!(
-        text,
-        "Score = {} ({} O + {} X, of {} blocks)",
-        score.total(),
-        score.o,
-        score.x,
-        score.blocks
-    );
     Drawing::new(text, cols, width)
 }

@@ -1,36 +1,19 @@
-// Drives the pages in Chromium. tests/cli/pictures.rs starts it, and sets MASUME and CHROMIUM.
+// Drives the saved pages in Chromium.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { PHONE, close, folder, masume, visit } from "./harness.js";
 
-const folder = mkdtempSync(join(tmpdir(), "masume-"));
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
+after(close);
 
-const masume = (...words) => execFileSync(process.env.MASUME, words, { cwd: folder, encoding: "utf8", stdio: "pipe" });
-
-/** Opens the page that a command draws. It must log no error and fetch nothing. */
+/** Opens the page that a command draws. */
 async function withPage(words, use) {
-  masume(...words, "--picture", "page.html");
-  const page = await browser.newPage({ viewport: { width: 375, height: 700 } });
+  const solver = words.includes("--") ? words.splice(words.indexOf("--")) : [];
+  masume(...words, "--picture", "page.html", ...solver);
   const url = pathToFileURL(join(folder, "page.html")).href;
-  const trouble = [];
-  page.on("console", (message) => message.type() === "error" && trouble.push(message.text()));
-  page.on("pageerror", (error) => trouble.push(error.message));
-  page.on("request", (request) => request.url() !== url && trouble.push(request.url()));
-  await page.goto(url);
-  await use(page);
-  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), "it fits a phone");
-  assert.deepEqual(trouble, []);
-  await page.close();
+  await visit(url, url, PHONE, use);
 }
 
 const fact = (page, name) => page.locator(`dt:text-is("${name}") + dd`).textContent();
@@ -77,4 +60,17 @@ test("a benchmark's table sorts, and opens each board", async () => {
     assert.equal(Number(await fact(page, "Score")), scores[4]);
     assert.ok((await page.locator("#spread rect").count()) > 0);
   });
+});
+
+test("beside a baseline, a benchmark opens its largest loss with both answers", async () => {
+  const bench = ["blocks", "bench", "--seeds", "0..4", "--size", "8"];
+  masume(...bench, "--save", "baseline.json", "--keep-answers");
+  await withPage([...bench, "--against", "baseline.json", "--", "cat"], async (page) => {
+    const column = async (number) => (await page.locator(`#boards td:nth-child(${number})`).allTextContents()).map((text) => Number(text.replace("−", "-")));
+    const [scores, baselines, changes] = await Promise.all([2, 3, 4].map(column));
+    assert.deepEqual(changes, scores.map((score, at) => score - baselines[at]).toSorted((a, b) => a - b));
+    assert.equal(Number(await fact(page, "Baseline")), baselines[0]);
+    assert.equal((await fact(page, "Only on the left")) - (await fact(page, "Only on the right")), changes[0]);
+  });
+  await withPage([...bench, "--", "false"], async (page) => assert.equal(await fact(page, "Score"), "0"));
 });

@@ -76,3 +76,55 @@ fn oblong_results_keep_their_size() {
     let saved: serde_json::Value = serde_json::from_str(&read(&folder, "square")).unwrap();
     assert_eq!((&saved["format_version"], &saved["size"]), (&1.into(), &9.into()));
 }
+
+#[test]
+fn a_folder_s_boards_are_compared_by_name_and_content() {
+    let folder = folder_with(&[]);
+    let run = |arguments: &str| run_in(folder.path(), arguments, "");
+    run("blocks gen --seeds 0..3 --size 6 --dir in");
+    assert_eq!(run("blocks bench --boards in --time 9 --save own.json --keep-answers").status, 0);
+    let compared = run("blocks bench --boards in --time 5 --against own.json -- false");
+    assert!(
+        compared.stdout.contains("(board 0001.txt: 0 against ")
+            && compared.stderr.contains("had 9 s"),
+        "{compared:?}"
+    );
+    let losses = compared
+        .stdout
+        .lines()
+        .filter_map(|line| line.strip_prefix("loss     ")?.split(' ').next()?.parse().ok());
+    assert!(matches!(Vec::<i32>::from_iter(losses)[..], [a, b, c] if a <= b && b <= c));
+    assert_refused(run("blocks bench --against own.json"), "--boards");
+    run("blocks gen --seed 9 --size 6 -o in/0002.txt");
+    assert_refused(
+        run("blocks bench --boards in --against own.json"),
+        "board 0002.txt is not the one",
+    );
+}
+
+#[test]
+fn a_repeated_seed_is_refused() {
+    let folder =
+        folder_with(&[("v1.json", &include_str!("fixtures/bench-v1.json").replace("501", "500"))]);
+    assert_refused(
+        run_in(folder.path(), "blocks bench --seeds 500..504 --against v1.json", ""),
+        "seed 500 twice",
+    );
+}
+
+#[test]
+fn finished_boards_are_kept_when_the_solver_vanishes() {
+    let folder = folder_with(&[]);
+    std::os::unix::fs::symlink("/bin/sh", folder.path().join("solver")).unwrap();
+    let arguments = "blocks bench --seeds 0..3 --jobs 1 --save saved -- ./solver -c".split(' ');
+    // It also opens its output afresh for each row.
+    let script = "while read row; do echo $row >/dev/stdout; done; rm solver";
+    let run = run_with(folder.path(), &Vec::from_iter(arguments.chain([script])), "");
+    assert!(
+        run.status == 2
+            && run.stdout.contains("boards   1 (0 failed")
+            && run.stderr.contains("cannot run"),
+        "{run:?}"
+    );
+    assert_eq!(read(&folder, "saved").matches("seed").count(), 1);
+}

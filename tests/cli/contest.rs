@@ -53,3 +53,29 @@ fn completions_and_the_manual_follow_the_definition() {
     run_in(folder.path(), "manual --dir .", "");
     assert!(read(&folder, "masume-blocks-solve.1").contains("iterations"));
 }
+
+#[test]
+fn testlib_never_blames_the_contestant_for_the_jury() {
+    let folder =
+        folder_with(&[("in", "oo\n.x\n"), ("right", "\u{FEFF}oo\n+x\n"), ("wrong", "o<\n")]);
+    let cases = [
+        ("in right right", 0),
+        ("--testset tests --group 1 in right right", 0),
+        ("in wrong right report -appes", 1),
+        ("in missing right", 2),
+        ("missing missing right", 3),
+        ("in", 3),
+        ("in right right --unknown", 3),
+        ("in right right report -other", 3),
+        ("in wrong right no/such/report", 3),
+    ];
+    for (arguments, status) in cases {
+        let run = run_in(folder.path(), &format!("blocks score --checker testlib {arguments}"), "");
+        assert_eq!(run.status, status, "{arguments}: {run:?}");
+    }
+    let report = read(&folder, "report");
+    assert!(
+        report.contains(r#"<result outcome = "wrong-answer">"#) && report.contains("`&#60;`"),
+        "{report}"
+    );
+}

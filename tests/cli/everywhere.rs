@@ -94,7 +94,10 @@ fn each_help_ends_with_an_example_that_runs() {
         commands
             .extend(names.filter(|&name| name != "help").map(|name| format!("{command}{name} ")));
         let (_, example) = help.split_once("Example:\n").unwrap();
-        in_a_shell(example);
+        // A server never ends, and has tests of its own.
+        if command != "serve " {
+            in_a_shell(example);
+        }
     }
 }
 

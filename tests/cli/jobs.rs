@@ -45,6 +45,10 @@ fn distance_answers_each_question() {
         result("distance --start-at 0,0 --goal 55 --wall 11 --path", "10,11,55\n10,10,10"),
         "* 11 55\n* * *\n"
     );
+    assert_eq!(
+        result("distance --start 10 --goal 55 --path --to csv", "10,11,55"),
+        "0,0\n0,1\n0,2\n"
+    );
     let farthest = run("distance --start S --farthest", "S.#..");
     assert!(farthest.stdout == "1\n" && farthest.stderr.contains("2 open cells"), "{farthest:?}");
     assert_refused(run("distance --start-at 0,3", "..."), "outside the 1×3 grid");

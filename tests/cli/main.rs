@@ -11,6 +11,7 @@ mod operations;
 #[cfg(unix)]
 mod outputs;
 mod pictures;
+mod serve;
 
 use assert_cmd::Command;
 use std::path::Path;

@@ -36,7 +36,8 @@ fn drawn(arguments: &str, input: &str, form: &str) -> (Run, Vec<Image>) {
 fn assert_shows(image: &Image, text: &str) {
     let rows: Vec<&str> = text.lines().collect();
     let zoom = image.width / rows[0].len();
-    assert_eq!(image.pixels.len(), zoom * zoom * rows.concat().len());
+    // A PNG has its legend below the cells.
+    assert!(image.pixels.len() >= zoom * zoom * rows.concat().len());
     let (mut colours, mut cells) = (HashMap::new(), HashMap::new());
     for (row, line) in rows.iter().enumerate() {
         for (col, cell) in line.chars().enumerate() {
@@ -96,6 +97,28 @@ fn blocks_show_reads_without_colour() {
 }
 
 #[test]
+fn blocks_show_marks_what_only_one_answer_scores() {
+    let folder = folder_with(&[("board", "oo\n.x\n"), ("better", "oo\n+x\n")]);
+    let shown =
+        run_in(folder.path(), "blocks show board board better --picture both.png", "").stdout;
+    let expected = "A    B\n.O   @O\noX   +X\nA: Score = 2, with 0 that only it scores\nB: Score = 3, with 1 that";
+    assert!(shown.starts_with(expected), "{shown}");
+}
+
+#[test]
+fn a_small_png_has_digits_in_its_cells_and_a_legend_below() {
+    let image = drawn("count --radius 0", "#.#", "png").1.remove(0);
+    let zoom = image.width / 3;
+    let ink = |cell: usize| {
+        let pixels = (0..zoom * zoom)
+            .map(|at| image.pixels[at / zoom * image.width + cell * zoom + at % zoom]);
+        Vec::from_iter(pixels.map(|pixel| pixel == [255; 3] || pixel == [40, 40, 46]))
+    };
+    assert!(ink(0).contains(&true) && ink(0) == ink(2) && ink(0) != ink(1));
+    assert!(image.pixels[zoom * image.width..].contains(&image.pixels[0]));
+}
+
+#[test]
 fn the_pages_work_in_a_browser() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/browser");
     let path = std::env::var_os("PATH").unwrap_or_default();
@@ -115,7 +138,7 @@ fn the_pages_work_in_a_browser() {
         return writeln!(std::io::stderr(), "{skipped}").unwrap();
     };
     Command::new(node)
-        .arg("pages.test.js")
+        .args(["--test", "--test-concurrency=1", "pages.test.js", "workbench.test.js"])
         .current_dir(folder)
         .env("MASUME", MASUME)
         .env("CHROMIUM", chromium)

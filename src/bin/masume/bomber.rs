@@ -24,7 +24,7 @@ pub struct Args {
     #[command(flatten)]
     to: ToArg,
     #[command(flatten)]
-    job: JobArgs,
+    pub job: JobArgs,
 }
 
 pub fn run(args: Args) -> Outcome {

@@ -12,7 +12,6 @@ use masume::write::{self, CountStyle};
 use masume::{AnyGrid, Edge, Kind, Value};
 use std::collections::VecDeque;
 use std::iter::zip;
-use std::ops::ControlFlow;
 
 /// Count the marked cells around every cell
 ///
@@ -49,7 +48,7 @@ pub struct Args {
     #[command(flatten)]
     to: ToArg,
     #[command(flatten)]
-    job: JobArgs,
+    pub job: JobArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -95,9 +94,7 @@ fn sum(
     job: &mut Job<'_>,
 ) -> Outcome {
     let grid = job.source.check(input.into_grid())?;
-    let sums = job
-        .source
-        .check(count::sums(&grid, near, args.edge.get(), &|| ControlFlow::Continue(())))?;
+    let sums = job.source.check(count::sums(&grid, near, args.edge.get(), &job.watch()))?;
     job.deliver(
         |output| write::grid(&sums, form, output),
         |form, title| Ok(Scene::sums(form, title, &sums)),
@@ -153,7 +150,7 @@ fn count_as<T: Count + Cell>(
 
     let grid = job.source.check(input.into_grid())?;
     let marked = grid.marks(marks.as_deref());
-    let counts = count::around::<T>(marked.view(), near, args.edge.get())?;
+    let counts = count::around_until::<T>(marked.view(), near, args.edge.get(), &job.watch())?;
     let numbers = AnyGrid::new(counts.rows(), counts.cols(), Kind::Unsigned, counts.cells())?;
     job.deliver(
         |output| match is_plain && form != write::Form::Text {

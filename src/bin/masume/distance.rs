@@ -9,7 +9,6 @@ use masume::draw::Scene;
 use masume::read::Input;
 use masume::text::Alphabet;
 use masume::{AnyGrid, Kind, write};
-use std::ops::ControlFlow;
 
 /// Count the fewest steps from the nearest start to every cell
 ///
@@ -51,7 +50,7 @@ pub struct Args {
     #[command(flatten)]
     to: ToArg,
     #[command(flatten)]
-    job: JobArgs,
+    pub job: JobArgs,
 }
 
 fn place(text: &str) -> Result<(usize, usize), &'static str> {
@@ -71,22 +70,26 @@ fn run_one(args: &Args, form: write::Form, input: Input<'_>, job: &mut Job<'_>) 
     (query.start.places, query.goal.places) = (args.start_at.clone(), args.goal_at.clone());
     query.wall = Cells::of(&args.wall, &input)?;
     (query.connectivity, query.edge) = (args.connect.get(), args.edge.get());
-    let is_grid = args.path && input.kind() == Kind::Characters || query.goal.is_empty();
-    if form != write::Form::Text && !is_grid {
-        return Err(Failure::new(
-            "only text can hold one distance, or a path among numbers; leave out --to",
-        ));
+    if form != write::Form::Text && !args.path && !query.goal.is_empty() {
+        return Err(Failure::new("a goal's distance is one number; leave out --to, or add --path"));
     }
     let grid = job.source.check(input.into_grid())?;
     let maze = job.source.check(query.maze(&grid))?;
     job.source.show_notes(maze.notes());
 
-    let go_on = || ControlFlow::Continue(());
+    let go_on = job.watch();
     let scene = |form, title: &str| Scene::distances(form, title, &grid, &query);
     let distance = if args.path {
         let path = maze.path(go_on)?;
         if path.is_empty() {
             note("no way leads to a goal, so nothing is marked");
+        }
+        // Among numbers, only text can hold a star.
+        if form != write::Form::Text && grid.kind() != Kind::Characters {
+            let places =
+                Vec::from_iter(path.iter().flat_map(|&(row, col)| [row as u32, col as u32]));
+            let places = AnyGrid::new(path.len(), 2, Kind::Unsigned, places)?;
+            return job.deliver(|output| write::grid(&places, form, output), scene);
         }
         return job.deliver(
             |output| write::starred(&grid, query.marked(&grid, &path), form, output),

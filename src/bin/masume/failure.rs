@@ -2,6 +2,7 @@
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use masume::{Error, Hint, Setting, TextError, printable};
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -47,6 +48,14 @@ impl Failure {
         });
         let joined = messages.reduce(|all, message| all + "\n" + &message);
         joined.map_or(Ok(()), |messages| Err(Failure::Message(messages)))
+    }
+
+    /// Its message, without colours.
+    pub fn plain(&self) -> String {
+        match self {
+            Failure::Message(message) => anstream::adapter::strip_str(message).to_string(),
+            _ => String::new(),
+        }
     }
 
     pub fn report(self) -> ExitCode {
@@ -103,6 +112,21 @@ pub fn say(line: impl Display) {
     _ = writeln!(anstream::stderr(), "{line}");
 }
 
+thread_local! {
+    /// The notes of a run that a page asked for.
+    static KEPT_NOTES: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
+}
+
 pub fn note(text: impl Display) {
-    say(format_args!("note: {}", printable(&text.to_string())));
+    let text = printable(&text.to_string());
+    KEPT_NOTES.with_borrow_mut(|kept| match kept {
+        Some(notes) => notes.push(text),
+        None => say(format_args!("note: {text}")),
+    });
+}
+
+/// Runs `work`, and returns its notes in place of printing them.
+pub fn keeping_notes<T>(work: impl FnOnce() -> T) -> (T, Vec<String>) {
+    KEPT_NOTES.set(Some(Vec::new()));
+    (work(), KEPT_NOTES.take().unwrap_or_default())
 }

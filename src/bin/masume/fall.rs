@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(long, value_name = "CHARS", value_parser = options::cells_or_none, allow_hyphen_values = true)]
     fixed: Option<Cells>,
     /// After each fall, groups of N or more like blocks vanish and the rest fall, until none does
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = group_size)]
     clear: Option<u64>,
     /// Print only how many times groups vanished
     #[arg(long, requires = "clear", conflicts_with_all = ["cycle", "to"])]
@@ -44,7 +44,7 @@ pub struct Args {
     #[command(flatten)]
     to: ToArg,
     #[command(flatten)]
-    job: JobArgs,
+    pub job: JobArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -53,6 +53,10 @@ enum DirectionName {
     Up,
     Left,
     Right,
+}
+
+fn group_size(text: &str) -> Result<u64, &'static str> {
+    text.parse().ok().filter(|&size| size > 0).ok_or("give a whole number from 1")
 }
 
 pub fn run(args: Args) -> Outcome {
@@ -71,9 +75,9 @@ pub fn run(args: Args) -> Outcome {
             (Cells::of(&args.empty, &input)?, Cells::of(&args.fixed, &input)?);
         let grid = job.source.check(input.into_grid())?;
         if args.cycle {
-            return print_cycle(fall.cycle(grid, progress::steps(None))?, job);
+            return print_cycle(fall.cycle(grid, job.watch_steps(progress::steps(None)))?, job);
         }
-        let watch = progress::steps(Some(args.repeat));
+        let watch = job.watch_steps(progress::steps(Some(args.repeat)));
         let print = |(end, chain): &(AnyGrid<'_>, u64), output: &mut dyn Write| match args.chain {
             true => writeln!(output, "{chain}"),
             false => write::grid(end, form, output),

@@ -1,12 +1,12 @@
 //! `masume groups`
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Failure, Outcome, note};
 use crate::input::Source;
 use crate::job::{Job, JobArgs, ToArg};
 use crate::options::{self, Cells, ConnectArg, EdgeArg, ThreadsArg};
 use masume::draw::Scene;
 use masume::groups::{Labelling, Measures, Query};
-use masume::read::{self, Input};
+use masume::read::Input;
 use masume::text::Alphabet;
 use masume::{AnyGrid, Kind, write};
 use std::path::{Path, PathBuf};
@@ -73,7 +73,7 @@ pub struct Args {
     #[command(flatten)]
     to: ToArg,
     #[command(flatten)]
-    job: JobArgs,
+    pub job: JobArgs,
 }
 
 const NO_TABLE: [&str; 5] = ["count", "largest", "sizes", "labels", "grid"];
@@ -105,14 +105,18 @@ impl Args {
 
     fn measures(&self, labelling: &Labelling, job: &Job<'_>) -> Outcome<Measures> {
         let summarise = |path: &Path| {
-            let (source, mut options) = (Source::new(Some(path)), read::Options::default());
+            let (source, mut options) =
+                (Source::new(Some(path)), self.job.input.flags.options(Alphabet::Any));
             if source.is_stdin() && job.source.is_stdin() {
                 return Err(Failure::new(
                     "the grid and its values cannot both come from standard input",
                 ));
             }
-            options.text = options.text.max_cells(self.job.input.flags.max_cells);
-            let values = source.check(source.inputs(options, false)?.remove(0).into_grid())?;
+            (options.form, options.test) = (None, None);
+            let read = source.inputs(options, false).inspect_err(|_| {
+                note("--values takes whole numbers, and neither --where nor --from applies to it; Python takes fractions");
+            });
+            let values = source.check(read?.remove(0).into_grid())?;
             source.check(labelling.summaries(&values))
         };
         let mut measures = Measures::default();

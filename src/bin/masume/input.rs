@@ -8,6 +8,7 @@ use masume::text::{Alphabet, DEFAULT_MAX_CELLS, ReadOptions};
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 #[derive(clap::Args)]
 pub struct InputArgs {
@@ -73,12 +74,22 @@ impl ReadFlags {
 pub struct Source<'a> {
     path: Option<&'a Path>,
     pub name: String,
+    /// What a page sent, in place of either.
+    sent: Option<Arc<[u8]>>,
 }
 
 impl<'a> Source<'a> {
     pub fn new(path: Option<&'a Path>) -> Source<'a> {
         let path = path.filter(|&path| path != Path::new("-"));
-        Source { path, name: path.map_or("<stdin>".into(), |path| path.display().to_string()) }
+        Source {
+            path,
+            name: path.map_or("<stdin>".into(), |path| path.display().to_string()),
+            sent: None,
+        }
+    }
+
+    pub fn sent(name: &str, bytes: impl Into<Arc<[u8]>>) -> Source<'a> {
+        Source { path: None, name: name.into(), sent: Some(bytes.into()) }
     }
 
     pub fn is_stdin(&self) -> bool {
@@ -86,6 +97,9 @@ impl<'a> Source<'a> {
     }
 
     pub fn open(&self) -> Outcome<Box<dyn Read>> {
+        if let Some(bytes) = &self.sent {
+            return Ok(Box::new(io::Cursor::new(bytes.clone())));
+        }
         let Some(path) = self.path else {
             if io::stdin().is_terminal() {
                 let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };

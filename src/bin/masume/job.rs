@@ -4,11 +4,14 @@ use crate::failure::{Failure, Outcome, note};
 use crate::input::{InputArgs, Source};
 use crate::output::{Output, OutputArg};
 use crate::picture::{Picture, PictureArg};
+use crate::serve::Served;
 use masume::draw::{self, Scene};
 use masume::read::{self, Input};
 use masume::text::Alphabet;
 use masume::write;
 use std::io::{self, IsTerminal, Write};
+use std::ops::ControlFlow;
+use std::sync::Arc;
 
 #[derive(clap::Args)]
 pub struct JobArgs {
@@ -18,6 +21,9 @@ pub struct JobArgs {
     pub output: OutputArg,
     #[command(flatten)]
     pub input: InputArgs,
+    /// Where a page's request stands in for the files and the terminal.
+    #[arg(skip)]
+    pub served: Option<Arc<Served>>,
 }
 
 #[derive(clap::Args)]
@@ -79,9 +85,12 @@ impl JobArgs {
         alphabet: Alphabet,
         mut work: impl FnMut(Input<'static>, &mut Job<'_>) -> Outcome,
     ) -> Outcome {
-        let output = self.output.open()?;
+        let (source, output) = match &self.served {
+            Some(served) => served.ends(),
+            None => (Source::new(self.input.file.as_deref()), self.output.open()?),
+        };
         let picture = self.picture.open(&output)?;
-        let mut job = Job { source: Source::new(self.input.file.as_deref()), output, picture };
+        let mut job = Job { source, output, picture, served: self.served.clone() };
         let flags = &self.input.flags;
         for (index, input) in
             job.source.inputs(flags.options(alphabet), flags.each)?.into_iter().enumerate()
@@ -99,11 +108,27 @@ pub struct Job<'a> {
     pub source: Source<'a>,
     pub output: Output,
     picture: Option<Picture>,
+    served: Option<Arc<Served>>,
 }
 
 impl Job<'_> {
     pub fn wants_picture(&self) -> bool {
-        self.picture.is_some()
+        self.picture.is_some() || self.served.is_some()
+    }
+
+    /// Says whether to go on. Only a page's request is ever cut short.
+    pub fn watch(&self) -> impl Fn() -> ControlFlow<()> + Sync + Clone + use<> {
+        let served = self.served.clone();
+        move || served.as_ref().map_or(ControlFlow::Continue(()), |served| served.limit.check())
+    }
+
+    /// [`Job::watch`] for a run of steps. On the terminal it is `shown`, which draws the progress.
+    pub fn watch_steps<W: FnMut(u64) -> ControlFlow<()>>(
+        &self,
+        mut shown: W,
+    ) -> impl FnMut(u64) -> ControlFlow<()> + use<W> {
+        let served = self.served.clone();
+        move |step| served.as_ref().map_or_else(|| shown(step), |served| served.limit.check())
     }
 
     /// Writes the result, and then the picture if one was asked for. Neither needs the other to succeed.
@@ -113,6 +138,9 @@ impl Job<'_> {
         scene: impl FnOnce(draw::Form, &str) -> masume::Result<Scene>,
     ) -> Outcome {
         let written = self.output.write(result);
+        if let Some(served) = &self.served {
+            return written.map(|()| served.draw(|form| scene(form, &self.source.name)));
+        }
         let Some(picture) = self.picture.take() else { return written };
         let delivered = written.and_then(|()| self.output.finish());
         let drawn = picture.draw(|form| scene(form, &self.source.name));

@@ -59,7 +59,7 @@ pub struct Args {
     #[command(flatten)]
     threads: ThreadsArg,
     #[command(flatten)]
-    job: JobArgs,
+    pub job: JobArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -102,7 +102,10 @@ impl Args {
     fn options(&self, input: &Input<'_>) -> Outcome<Options> {
         let mut options = Options::default();
         options.rule.clone_from(&self.rule);
-        options.look_for_rules(self.job.input.file.as_deref(), self.rules.as_deref());
+        // A page may have no file read.
+        if self.job.served.is_none() {
+            options.look_for_rules(self.job.input.file.as_deref(), self.rules.as_deref());
+        }
         options.mark = self.mark.as_ref().map(|mark| input.value(mark)).transpose()?;
         options.fixed = Cells::of(&self.fixed, input)?.unwrap_or_default();
         options.max_memory = self.max_memory.saturating_mul(1 << 20);
@@ -134,7 +137,8 @@ fn run_one(args: &Args, input: Input<'_>, job: &mut Job<'_>) -> Outcome {
     let (mut automaton, notes) = job.source.check(input.into_automaton(&options))?;
     job.source.show_notes(&notes);
     if args.cycle {
-        let motion = automaton.cycle(args.steps, progress::search("--steps sets a limit"))?;
+        let motion = automaton
+            .cycle(args.steps, job.watch_steps(progress::search("--steps sets a limit")))?;
         return print_motion(motion, args.json, job);
     }
     let (form, steps) = (automaton.written_form(form), args.steps.unwrap_or(1));
@@ -149,7 +153,7 @@ fn run_one(args: &Args, input: Input<'_>, job: &mut Job<'_>) -> Outcome {
         ));
     }
     let start = job.wants_picture().then(|| automaton.clone());
-    automaton.advance_watched(steps, progress::steps(Some(steps)))?;
+    automaton.advance_watched(steps, job.watch_steps(progress::steps(Some(steps))))?;
     if automaton.is_inverted() {
         note("the whole open plane is alive, so this is the inverse: it marks the dead cells");
     }
@@ -158,6 +162,7 @@ fn run_one(args: &Args, input: Input<'_>, job: &mut Job<'_>) -> Outcome {
         (_, true) => Some(report(&automaton)),
         _ => None,
     };
+    let watch = job.watch();
     job.deliver(
         match summary {
             Some(line) => {
@@ -166,8 +171,8 @@ fn run_one(args: &Args, input: Input<'_>, job: &mut Job<'_>) -> Outcome {
             None => automaton.writer(form, args.position)?,
         },
         |form, title| match start {
-            Some(start) if form != Form::Png => Scene::automaton(form, title, &start, steps),
-            _ => Scene::automaton(form, title, &automaton, 0),
+            Some(start) if form != Form::Png => Scene::automaton(form, title, &start, steps, watch),
+            _ => Scene::automaton(form, title, &automaton, 0, watch),
         },
     )
 }

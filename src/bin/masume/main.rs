@@ -16,6 +16,7 @@ mod output;
 mod picture;
 mod progress;
 mod reference;
+mod serve;
 mod show;
 
 use clap::{Parser, Subcommand};
@@ -45,6 +46,7 @@ enum Command {
     Fall(fall::Args),
     Blocks(blocks::Args),
     Show(show::Args),
+    Serve(serve::Args),
     Completions(reference::CompletionsArgs),
     Manual(reference::ManualArgs),
 }
@@ -58,6 +60,7 @@ fn run(command: Command, started: Instant) -> Outcome {
         Command::Distance(args) => distance::run(args),
         Command::Fall(args) => fall::run(args),
         Command::Blocks(args) => blocks::run(args, started),
+        Command::Serve(args) => serve::run(args),
         Command::Show(args) => show::run(args),
         Command::Completions(args) => reference::completions(args),
         Command::Manual(args) => reference::manual(args),
@@ -66,7 +69,16 @@ fn run(command: Command, started: Instant) -> Outcome {
 
 fn main() -> ExitCode {
     let started = Instant::now();
-    let command = Cli::parse().command;
+    let command = match Cli::try_parse() {
+        Ok(cli) => cli.command,
+        Err(error) => match blocks::checker::usage_status().filter(|_| error.use_stderr()) {
+            Some(status) => {
+                failure::say(format_args!("FAIL {error}"));
+                return status.into();
+            }
+            None => error.exit(),
+        },
+    };
     match masume::catch_out_of_memory(|| run(command, started)) {
         Ok(Ok(())) => ExitCode::SUCCESS,
         Ok(Err(failure)) => failure.report(),

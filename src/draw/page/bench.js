@@ -1,17 +1,27 @@
-/* global byId, element, drawSpread */
+/* global byId, element, signed, drawSpread */
 /* exported showBench */
 
 const share = ({ score, blocks }) => (100 * score) / Math.max(1, blocks);
 
+const change = ({ score, baseline }) => (baseline === null ? 0 : score - baseline);
+
 /** Each column's heading, the value that sorts it, and the text that shows it. */
-const COLUMNS = [
-  ["Seed", (board) => BigInt(board.seed), (board) => board.seed],
-  ["Score", (board) => board.score, (board) => (board.failure ? "failed" : board.score)],
-  ["Share", share, (board) => `${share(board).toFixed(1)}%`],
-  ["Seconds", (board) => board.seconds, (board) => board.seconds.toFixed(2)],
-];
+function columnsOf(boards) {
+  const baseline = [
+    ["Baseline", (board) => board.baseline ?? -1, (board) => board.baseline ?? ""],
+    ["Change", change, (board) => (board.baseline === null ? "" : signed(change(board)))],
+  ];
+  return [
+    [boards[0].name === null ? "Seed" : "Board", (board) => BigInt(board.seed), (board) => board.name ?? board.seed],
+    ["Score", (board) => board.score, (board) => (board.failure ? "0 (failed)" : board.score)],
+    ...(boards.some((board) => board.baseline !== null) ? baseline : []),
+    ["Share", share, (board) => `${share(board).toFixed(1)}%`],
+    ["Seconds", (board) => board.seconds, (board) => board.seconds.toFixed(2)],
+  ];
+}
 
 function showBench(boards, open) {
+  const columns = columnsOf(boards);
   const scores = boards.map((board) => board.score);
   const mean = scores.reduce((a, b) => a + b) / scores.length;
   byId("bench").hidden = false;
@@ -19,7 +29,7 @@ function showBench(boards, open) {
   drawSpread(byId("spread"), scores);
 
   const rows = boards.map((board, index) => {
-    const row = element("tr", ...COLUMNS.map(([, , text]) => element("td", text(board))));
+    const row = element("tr", ...columns.map(([, , text]) => element("td", text(board))));
     row.tabIndex = 0;
     row.addEventListener("keydown", (event) => event.key === "Enter" && row.click());
     row.addEventListener("click", () => {
@@ -29,7 +39,7 @@ function showBench(boards, open) {
     });
     return { board, row };
   });
-  const headings = COLUMNS.map(([name, value]) => {
+  const headings = columns.map(([name, value]) => {
     const heading = element("th", element("button", name));
     heading.addEventListener("click", () => {
       const way = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
@@ -41,6 +51,7 @@ function showBench(boards, open) {
     return heading;
   });
   byId("headings").append(...headings);
-  headings[0].click();
+  // Beside a baseline, the largest loss comes first.
+  headings[Math.max(0, columns.findIndex(([name]) => name === "Change"))].click();
   rows[0].row.click();
 }

@@ -1,13 +1,4 @@
-/* exported byId, element, drawCurve, drawSpread */
-
-const byId = (id) => document.getElementById(id);
-
-/** Strings among the children become text, never markup. */
-function element(tag, ...children) {
-  const made = document.createElement(tag);
-  made.append(...children);
-  return made;
-}
+/* exported drawCurve, drawSpread */
 
 const PLOT = { left: 44, right: 390, top: 12, bottom: 130 };
 
@@ -21,6 +12,7 @@ function addShape(svg, tag, attributes, text = "") {
 /** Draws the axes of two ranges, and returns the functions from values to places. */
 function drawAxes(svg, [x0, x1], [y0, y1], unit) {
   const { left, right, top, bottom } = PLOT;
+  svg.replaceChildren();
   svg.setAttribute("viewBox", "0 0 400 150");
   addShape(svg, "path", { class: "axis", d: `M${left} ${top}V${bottom}H${right}` });
   addShape(svg, "text", { x: left, y: bottom + 16 }, x0 + unit);
@@ -33,11 +25,22 @@ function drawAxes(svg, [x0, x1], [y0, y1], unit) {
   ];
 }
 
+/**
+ * Most of a score comes at once, and the late gains are small. So the time is logarithmic, and the
+ * first hundredth of it and any score under nine tenths of the best are left out.
+ */
 function drawCurve(svg, curve) {
   const [end, best] = curve.at(-1);
-  const [x, y] = drawAxes(svg, [0, Number((end * 1.06).toPrecision(2))], [curve[0][1], best], " s");
-  const steps = curve.map(([seconds, score]) => `H${x(seconds)}V${y(score)}`).join("");
-  addShape(svg, "path", { class: "line", d: `M${x(0)} ${y(curve[0][1])}${steps}H${PLOT.right}` });
+  const [first, last] = [end / 100, end].map((seconds) => Number(seconds.toPrecision(2)));
+  const early = curve.findLast(([seconds]) => seconds <= first) ?? curve[0];
+  const shown = curve.filter(([, score]) => score >= Math.max(early[1], 0.9 * best));
+  const [, y] = drawAxes(svg, [first, last], [Math.min(shown[0][1], best - 1), best], " s");
+  const { left, right, bottom } = PLOT;
+  const x = (seconds) => left + ((right - left) * Math.log10(Math.max(1, (100 * seconds) / end || 1))) / 2;
+  addShape(svg, "text", { x: (left + right) / 2, y: bottom + 16, "text-anchor": "middle" }, `${Number((end / 10).toPrecision(2))} s`);
+  const steps = shown.map(([seconds, score]) => `H${x(seconds)}V${y(score)}`).join("");
+  addShape(svg, "path", { class: "line", d: `M${x(shown[0][0])} ${y(shown[0][1])}${steps}H${right}` });
+  svg.setAttribute("aria-label", `The best score reaches ${best} in ${last} seconds`);
 }
 
 function drawSpread(svg, scores) {

@@ -18,11 +18,33 @@ pub struct BenchRow<'a> {
     pub failure: Option<&'a str>,
 }
 
+/// As [`BenchRow`], for a board of any name, beside an earlier run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BenchBoard<'a> {
+    /// This run of it.
+    pub row: BenchRow<'a>,
+    /// Its file's name, which stands in for the seed.
+    pub name: Option<&'a str>,
+    /// The earlier score.
+    pub baseline: Option<u32>,
+    /// The earlier answer, which is drawn too if it is to the same board.
+    pub baseline_answer: Option<&'a Answer>,
+}
+
+impl<'a> From<BenchRow<'a>> for BenchBoard<'a> {
+    fn from(row: BenchRow<'a>) -> BenchBoard<'a> {
+        BenchBoard { row, name: None, baseline: None, baseline_answer: None }
+    }
+}
+
 #[derive(Serialize)]
 pub(super) struct Row<'a> {
     /// A script's numbers cannot hold every seed.
     seed: String,
+    name: Option<&'a str>,
     score: u32,
+    baseline: Option<u32>,
     blocks: u32,
     seconds: f64,
     failure: Option<&'a str>,
@@ -33,25 +55,54 @@ pub(super) struct Row<'a> {
 /// # Errors
 /// If writing fails.
 pub fn write_bench(title: &str, boards: &[BenchRow<'_>], output: impl Write) -> io::Result<()> {
-    let (mut scenes, mut table) = (Vec::new(), Vec::new());
-    for &BenchRow { seed, seconds, answer, failure } in boards {
-        // With many boards, fewer frames of each keep the page to a few megabytes.
-        let mut scene = Scene::answer_in_steps(
-            Form::Html,
-            &format!("Seed {seed}"),
-            answer,
-            boards.len().div_ceil(25),
-        );
-        scene.notes.extend(
-            failure
-                .map(|why| format!("this is the unchanged board, and the solver scored 0: {why}")),
-        );
+    write_bench_boards(title, &Vec::from_iter(boards.iter().map(|&row| row.into())), output)
+}
+
+/// [`write_bench`], with each board's baseline and change.
+///
+/// # Errors
+/// If writing fails.
+pub fn write_bench_boards(
+    title: &str,
+    boards: &[BenchBoard<'_>],
+    output: impl Write,
+) -> io::Result<()> {
+    // With many boards, fewer frames of each keep the page to a few megabytes.
+    let (mut scenes, mut table, step) = (Vec::new(), Vec::new(), boards.len().div_ceil(25));
+    for &BenchBoard { row, name, baseline, baseline_answer } in boards {
+        let BenchRow { seed, seconds, answer, failure } = row;
+        let (title, score) = (name.map_or(format!("Seed {seed}"), String::from), answer.score());
+        let mut scene = match baseline_answer.filter(|earlier| earlier.board() == answer.board()) {
+            Some(earlier) => Scene::comparison_in_steps(
+                Form::Html,
+                &title,
+                [answer, earlier],
+                ["Score", "Baseline"],
+                step,
+            ),
+            None => Scene::answer_in_steps(Form::Html, &title, answer, step),
+        };
+        if let Some(why) = failure {
+            scene.facts = vec![("Score".into(), "0".into())];
+            scene
+                .notes
+                .push(format!("this is the unchanged board, and the solver scored 0: {why}"));
+        }
+        if let Some(baseline) = baseline {
+            scene.facts.retain(|fact| fact.0 != "Baseline");
+            scene.facts.insert(1, ("Baseline".into(), baseline.to_string()));
+            scene.notes.push(match baseline_answer {
+                Some(_) => "this run is on the left, and the baseline on the right".into(),
+                None => "the baseline's answer was not kept".into(),
+            });
+        }
         scenes.push(scene);
-        let score = answer.score();
         let points = if failure.is_some() { 0 } else { score.total() };
         table.push(Row {
             seed: seed.to_string(),
+            name,
             score: points,
+            baseline,
             blocks: score.blocks,
             seconds,
             failure,
@@ -78,7 +129,9 @@ pub(super) fn write(
 ) -> io::Result<()> {
     let data = serde_json::json!({ "title": title, "scenes": scenes, "table": table });
     let script = [
+        include_str!("dom.js"),
         include_str!("charts.js"),
+        include_str!("grid.js"),
         include_str!("viewer.js"),
         include_str!("bench.js"),
         include_str!("main.js"),

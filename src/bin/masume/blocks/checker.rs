@@ -2,45 +2,95 @@
 
 use super::score::{judge, reject};
 use crate::failure::{Failure, Outcome, say};
+use crate::input::Source;
 use crate::output::Output;
+use masume::Error;
+use masume::blocks::Answer;
+use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Checker {
     /// online-judge-tools: INPUT OUTPUT EXPECTED
     Oj,
-    /// testlib: INPUT OUTPUT ANSWER, and optionally REPORT
+    /// testlib: INPUT OUTPUT ANSWER [REPORT [-appes]]
     Testlib,
 }
 
 /// Any legal answer is right, so the expected output is never read.
-pub fn run(checker: Checker, board: &Path, answer: &Path, report: Option<&Path>) -> Outcome {
+pub fn run(
+    checker: Checker,
+    board: &Path,
+    answer: &Path,
+    report: Option<&Path>,
+    xml: bool,
+) -> Outcome {
     match checker {
         Checker::Oj => {
             let answer = judge(board, answer)?.1.map_err(|fault| reject(answer, &fault))?;
             Output::stdout().print(format_args!("Score = {}\n", answer.score().total()))
         }
-        Checker::Testlib => {
-            const CHECKER_FAILED: u8 = 3;
-            testlib(board, answer, report).map_err(|failure| match failure {
-                Failure::Message(message) => {
-                    say(format_args!("FAIL {message}"));
-                    Failure::Status(CHECKER_FAILED)
-                }
-                other => other,
-            })
-        }
+        Checker::Testlib => testlib(board, answer, report, xml),
     }
 }
 
-fn testlib(board: &Path, answer: &Path, report: Option<&Path>) -> Outcome {
-    let (status, verdict, message) = match judge(board, answer)?.1 {
-        Ok(answer) => (0, "ok", format!("Score = {}", answer.score().total())),
-        Err(fault) => (1, "wrong answer", masume::printable(&fault.to_string())),
-    };
-    say(format_args!("{verdict} {message}"));
-    if let Some(report) = report {
-        Output::create(report)?.print(message)?;
+/// testlib's exit status, its words for that, and its name in a report.
+struct Verdict(u8, &'static str, &'static str);
+
+const OK: Verdict = Verdict(0, "ok", "accepted");
+const WRONG_ANSWER: Verdict = Verdict(1, "wrong answer", "wrong-answer");
+const NO_OUTPUT: Verdict = Verdict(2, "wrong output format", "presentation-error");
+/// The fault is the jury's.
+const FAIL: Verdict = Verdict(3, "FAIL", "fail");
+
+/// The status for arguments that cannot be parsed, if they ask for testlib. The usual 2 would blame
+/// the contestant.
+pub fn usage_status() -> Option<u8> {
+    let words = Vec::from_iter(std::env::args_os());
+    let is_testlib = words.iter().any(|word| word == "--checker=testlib")
+        || words.windows(2).any(|two| two[0] == "--checker" && two[1] == "testlib");
+    is_testlib.then_some(FAIL.0)
+}
+
+fn check(board: &Path, output: &Path) -> Outcome<(Verdict, String)> {
+    const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+    super::score::refuse_two_pipes(board, output)?;
+    let (board, source) =
+        (super::read_board(&Source::new(Some(board)))?, Source::new(Some(output)));
+    if !source.is_stdin()
+        && output.metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound)
+    {
+        return Ok((NO_OUTPUT, format!("there is no output file {}", source.name)));
     }
-    if status == 0 { Ok(()) } else { Err(Failure::Status(status)) }
+    let (mut file, mut start) = (source.open()?, Vec::new());
+    source.check(file.by_ref().take(3).read_to_end(&mut start).map_err(Error::Io))?;
+    match Answer::read(&board, start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&start).chain(file)) {
+        Err(Error::Text(fault)) => Ok((WRONG_ANSWER, fault.to_string())),
+        read => Ok((OK, format!("Score = {}", source.check(read)?.score().total()))),
+    }
+}
+
+fn testlib(board: &Path, output: &Path, report: Option<&Path>, xml: bool) -> Outcome {
+    let checked =
+        masume::catch_out_of_memory(|| check(board, output)).map_err(Failure::from).flatten();
+    let (Verdict(mut status, words, outcome), message) =
+        checked.unwrap_or_else(|failure| (FAIL, failure.plain()));
+    let message = Vec::from_iter(message.lines().map(masume::printable)).join("\n");
+    say(format_args!("{words} {message}"));
+    let escaped = |character| match character {
+        '&' | '<' | '>' | '"' | '\u{80}'.. => format!("&#{};", u32::from(character)),
+        _ => character.into(),
+    };
+    let text = match xml {
+        true => format!(
+            "<?xml version=\"1.0\" encoding=\"windows-1251\"?><result outcome = \"{outcome}\">{}</result>\n",
+            String::from_iter(message.chars().map(escaped))
+        ),
+        false => message,
+    };
+    if let Some(Err(failure)) = report.map(|path| Output::create(path)?.print(text)) {
+        say(format_args!("{} {}", FAIL.1, failure.plain()));
+        status = FAIL.0;
+    }
+    if status == OK.0 { Ok(()) } else { Err(Failure::Status(status)) }
 }

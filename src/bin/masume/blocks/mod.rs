@@ -2,7 +2,7 @@
 
 mod bench;
 mod bundle;
-mod checker;
+pub mod checker;
 mod generate;
 mod score;
 mod show;
@@ -47,7 +47,7 @@ pub fn run(args: Args, started: Instant) -> Outcome {
     }
 }
 
-fn read_board(source: &Source<'_>) -> Outcome<Board> {
+pub fn read_board(source: &Source<'_>) -> Outcome<Board> {
     source.check(Board::load(source.input(Alphabet::Blocks)?))
 }
 

@@ -28,6 +28,15 @@ pub struct Args {
     /// With --checker testlib: a file for the verdict's message
     #[arg(requires = "checker")]
     report: Option<PathBuf>,
+    /// With --checker testlib: -appes, to write that file as XML
+    #[arg(requires = "checker", allow_hyphen_values = true, value_parser = ["-appes", "-APPES"], hide_possible_values = true)]
+    appes: Option<String>,
+    /// With --checker testlib: taken as testlib takes it, and not used
+    #[arg(long, value_name = "NAME", requires = "checker")]
+    testset: Option<String>,
+    /// With --checker testlib: likewise
+    #[arg(long, value_name = "NAME", requires = "checker")]
+    group: Option<String>,
     /// Take another tool's arguments, and give its exit codes
     #[arg(long, value_enum, conflicts_with_all = ["json", "output"])]
     checker: Option<Checker>,
@@ -41,14 +50,19 @@ pub struct Args {
 /// A board, and its answer or the fault in it.
 pub fn judge(board: &Path, answer_path: &Path) -> Outcome<(Board, Result<Answer, TextError>)> {
     refuse_two_pipes(board, answer_path)?;
-    let (first, answer) = (Source::new(Some(board)), Source::new(Some(answer_path)));
-    let board =
-        super::read_board(&first).map_err(|failure| or_swapped(failure, board, answer_path))?;
-    let verdict = match Answer::read(&board, answer.open()?) {
-        Err(Error::Text(fault)) => Err(*fault),
-        other => Ok(answer.check(other)?),
-    };
+    let read = super::read_board(&Source::new(Some(board)));
+    let board = read.map_err(|failure| or_swapped(failure, board, answer_path))?;
+    let verdict = verdict(&board, answer_path)?;
     Ok((board, verdict))
+}
+
+/// The answer in a file, or the fault in it.
+pub fn verdict(board: &Board, answer: &Path) -> Outcome<Result<Answer, TextError>> {
+    let source = Source::new(Some(answer));
+    match Answer::read(board, source.open()?) {
+        Err(Error::Text(fault)) => Ok(Err(*fault)),
+        other => Ok(Ok(source.check(other)?)),
+    }
 }
 
 pub fn refuse_two_pipes(board: &Path, answer: &Path) -> Outcome {
@@ -86,7 +100,13 @@ pub fn reject(answer: &Path, fault: &TextError) -> Failure {
 
 pub fn run(args: Args) -> Outcome {
     if let Some(tool) = args.checker {
-        return checker::run(tool, &args.board, &args.answer, args.report.as_deref());
+        return checker::run(
+            tool,
+            &args.board,
+            &args.answer,
+            args.report.as_deref(),
+            args.appes.is_some(),
+        );
     }
     let output = args.output.open()?;
     let (board, verdict) = judge(&args.board, &args.answer)?;

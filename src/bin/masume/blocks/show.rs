@@ -1,6 +1,6 @@
 //! `masume blocks show`
 
-use super::score::{judge, reject};
+use super::score::{judge, refuse_two_pipes, reject, verdict};
 use crate::failure::{Failure, Outcome};
 use crate::input::Source;
 use crate::output::OutputArg;
@@ -11,7 +11,8 @@ use std::path::PathBuf;
 
 /// Draw a board before and after the fall
 ///
-/// The two groups that score are drawn as `O` and `X`.
+/// The two groups that score are drawn as `O` and `X`. Two answers are drawn side by side after
+/// their falls, with `@` and `%` for the blocks that only one of them scores.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  masume blocks gen --size 10 | masume blocks show")]
 pub struct Args {
@@ -20,6 +21,8 @@ pub struct Args {
     board: PathBuf,
     /// The answer [default: the board unchanged]
     answer: Option<PathBuf>,
+    /// A second answer to compare it with
+    other: Option<PathBuf>,
     #[command(flatten)]
     picture: PictureArg,
     #[command(flatten)]
@@ -33,13 +36,27 @@ pub fn run(args: Args) -> Outcome {
         Some(path) => judge(&args.board, path)?.1.map_err(|fault| reject(path, &fault))?,
         None => Answer::unchanged(&super::read_board(&board)?),
     };
-    let written = output.write(|output| {
-        picture::print(&args.output, |width| terminal::answer(&answer, width), output)
-    });
+    let read_other = |path: &PathBuf| {
+        [Some(&args.board), args.answer.as_ref()]
+            .into_iter()
+            .flatten()
+            .try_for_each(|first| refuse_two_pipes(first, path))?;
+        verdict(&answer.board(), path)?.map_err(|fault| reject(path, &fault))
+    };
+    let other = args.other.as_ref().map(read_other).transpose()?;
+    let drawing = |width| match &other {
+        Some(other) => {
+            terminal::comparison([&answer, other], width).expect("both answer one board")
+        }
+        None => terminal::answer(&answer, width),
+    };
+    let scene = |form| match &other {
+        Some(other) => Scene::comparison(form, &board.name, [&answer, other]),
+        None => Ok(Scene::answer(form, &board.name, &answer)),
+    };
+    let written = output.write(|output| picture::print(&args.output, drawing, output));
     Failure::of_all([
         written.and_then(|()| output.finish()),
-        picture.map_or(Ok(()), |picture| {
-            picture.draw(|form| Ok(Scene::answer(form, &board.name, &answer)))
-        }),
+        picture.map_or(Ok(()), |picture| picture.draw(scene)),
     ])
 }

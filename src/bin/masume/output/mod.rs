@@ -43,6 +43,10 @@ impl Output {
         Output { writer, name: name.to_string(), identity, staged: None }
     }
 
+    pub fn to(sink: impl Write + 'static) -> Output {
+        Output::new(sink, "the result", None)
+    }
+
     fn direct(file: File, name: impl Display) -> Output {
         let identity = file.metadata().ok().and_then(|file| Identity::of_existing(&file));
         Output::new(file, name, identity)
@@ -52,7 +56,7 @@ impl Output {
         // Rust's own standard output searches every write for a line end, and splits it there.
         match path::duplicate(1) {
             Ok(file) => Output::direct(file, "the result"),
-            Err(_) => Output::new(io::stdout(), "the result", None),
+            Err(_) => Output::to(io::stdout()),
         }
     }
 

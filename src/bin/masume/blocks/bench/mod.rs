@@ -1,21 +1,24 @@
 //! `masume blocks bench`
 
+mod boards;
 mod results;
 mod statistics;
 mod trial;
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Failure, Outcome, note};
 use crate::output::{Output, OutputArg};
 use crate::picture::{Picture, PictureArg};
 use crate::progress::Progress;
 use crate::{interrupt, options};
-use masume::blocks::{Board, Size};
-use masume::draw::{BenchRow, Form, write_bench};
+use boards::{Boards, Id};
+use masume::blocks::Size;
+use masume::draw::{BenchBoard, BenchRow, Form, write_bench_boards};
 use results::{Entry, Results};
 use std::ffi::OsString;
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::{Mutex, mpsc};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc;
 use std::time::Duration;
 
 /// Run a solver over many boards
@@ -28,6 +31,9 @@ pub struct Args {
     /// The boards' seeds
     #[arg(long, value_name = "RANGE", value_parser = super::seeds, default_value = "0..100")]
     seeds: Range<u64>,
+    /// A folder of your own boards, in place of seeds
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["seeds", "size"])]
+    boards: Option<PathBuf>,
     /// Boards to run at once [default: all cores]
     #[arg(long, value_name = "N", value_parser = options::thread_count())]
     jobs: Option<u16>,
@@ -40,6 +46,9 @@ pub struct Args {
     /// Write each board's result to FILE, as JSON
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    /// Keep each answer in that file, so that a later page can draw it
+    #[arg(long, requires = "save")]
+    keep_answers: bool,
     /// Compare, board by board, with results that --save wrote
     #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
@@ -53,11 +62,20 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let earlier = args
-        .against
-        .as_deref()
-        .map(|path| Results::load_comparable(path, args.size, &args.seeds))
-        .transpose()?;
+    let boards = match &args.boards {
+        Some(folder) => Boards::of_folder(folder)?,
+        None => Boards::Seeds(args.seeds.clone(), args.size),
+    };
+    let earlier =
+        args.against.as_deref().map(|path| Results::load_comparable(path, &boards)).transpose()?;
+    let time = args.time.as_secs_f64();
+    if let Some(Results { time_limit, .. }) =
+        earlier.as_ref().filter(|earlier| earlier.time_limit != time)
+    {
+        note(format!(
+            "the baseline had {time_limit} s a board and this run has {time} s; pass --time {time_limit} to compare like with like"
+        ));
+    }
     let (output, save) =
         (args.output.open()?, args.save.as_deref().map(Output::create).transpose()?);
     let picture = args.picture.open(&output)?;
@@ -72,7 +90,7 @@ pub fn run(args: Args) -> Outcome {
         args.solver.iter().map(|word| word.to_string_lossy().into()).collect();
     let mut solver = args.solver.clone();
     if solver.is_empty() {
-        let time = args.time.as_secs_f64().to_string();
+        let time = time.to_string();
         shown = ["masume", "blocks", "solve", "--threads", "1", "--time", &time]
             .map(String::from)
             .into();
@@ -82,76 +100,89 @@ pub fn run(args: Args) -> Outcome {
             .into();
     }
 
-    let boards = interrupt::polled(|| run_all(&args, &solver))?;
-    if interrupt::pressed() && boards.is_empty() {
-        return Err(Failure::Status(interrupt::STATUS));
+    let (entries, ending) = interrupt::polled(|| run_all(&args, &boards, &solver));
+    let interruption =
+        || if interrupt::pressed() { Err(Failure::Status(interrupt::STATUS)) } else { Ok(()) };
+    if entries.is_empty() {
+        return ending.and_then(|()| interruption());
     }
-    let results = Results::new(shown, args.time, args.size, boards);
+    let results = Results::new(shown, args.time, boards.size(), entries);
     let mut summary = statistics::summary(&results);
-    summary.extend(earlier.map(|earlier| statistics::comparison(&results, &earlier)));
-    // An interrupted run shows what it has, but does not replace a whole one.
-    let is_whole = !interrupt::pressed();
+    summary.extend(earlier.as_ref().map(|earlier| statistics::comparison(&results, earlier)));
+    // A run that the user broke off shows what it has, but does not replace a whole one.
+    let is_wanted = !interrupt::pressed();
     Failure::of_all([
         output.print(summary),
-        save.filter(|_| is_whole).map_or(Ok(()), |save| results.save(save)),
-        picture.filter(|_| is_whole).map_or(Ok(()), |picture| draw(&results, picture)),
+        save.filter(|_| is_wanted).map_or(Ok(()), |save| results.save(save)),
+        picture
+            .filter(|_| is_wanted)
+            .map_or(Ok(()), |picture| draw(&results, earlier.as_ref(), picture)),
+        ending,
     ])?;
-    if interrupt::pressed() { Err(Failure::Status(interrupt::STATUS)) } else { Ok(()) }
+    interruption()
 }
 
-fn draw(results: &Results, Picture { mut output, .. }: Picture) -> Outcome {
-    let rows = results.boards.iter().filter_map(|entry| {
-        Some(BenchRow {
-            seed: entry.seed,
-            seconds: entry.seconds,
-            answer: entry.answer.as_ref()?,
-            failure: entry.failure.as_deref(),
-        })
+fn draw(
+    results: &Results,
+    earlier: Option<&Results>,
+    Picture { mut output, .. }: Picture,
+) -> Outcome {
+    let boards = (0..).zip(&results.boards).filter_map(|(index, entry)| {
+        let (seed, name) = match &entry.id {
+            Id::Seed(seed) => (*seed, None),
+            Id::Name(name) => (index, Some(name.as_str())),
+        };
+        let (answer, failure) = (entry.answer.as_ref()?, entry.failure.as_deref());
+        let mut board =
+            BenchBoard::from(BenchRow { seed, seconds: entry.seconds, answer, failure });
+        let then = earlier.and_then(|earlier| earlier.find(&entry.id));
+        (board.name, board.baseline) = (name, then.map(|then| then.score));
+        board.baseline_answer = then.and_then(|then| then.answer.as_ref());
+        Some(board)
     });
-    output.write(|output| write_bench(&results.solver.join(" "), &Vec::from_iter(rows), output))?;
+    output.write(|output| {
+        write_bench_boards(&results.solver.join(" "), &Vec::from_iter(boards), output)
+    })?;
     output.finish()
 }
 
-fn run_all(args: &Args, solver: &[OsString]) -> Outcome<Vec<Entry>> {
+/// The boards that were finished, and whether the solver could be started for all.
+fn run_all(args: &Args, boards: &Boards, solver: &[OsString]) -> (Vec<Entry>, Outcome) {
     let jobs = args
         .jobs
         .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
-    let mut progress = Progress::new(
-        args.seeds.end - args.seeds.start,
-        "{wide_bar} {pos}/{len} boards, mean {msg}, {eta} left",
-    );
-    let (seeds, (sender, finished)) = (Mutex::new(args.seeds.clone()), mpsc::channel());
-    let next_seed = || seeds.lock().ok()?.next().filter(|_| !interrupt::pressed());
-    let run_board = |seed| {
-        let board = Board::random(seed, args.size);
+    let mut progress =
+        Progress::new(boards.len(), "{wide_bar} {pos}/{len} boards, mean {msg}, {eta} left");
+    let (taken, (sender, finished)) = (AtomicU64::new(0), mpsc::channel());
+    let run_next = || {
+        let next = |index| (index < boards.len() && !interrupt::pressed()).then(|| index + 1);
+        let id = boards.id(taken.fetch_update(Ordering::Relaxed, Ordering::Relaxed, next).ok()?);
+        let board = boards.get(&id)?;
         let trial = trial::run(solver, &board, args.time).map_err(|error| {
+            // The boards that are running go on to their end, and no more start.
+            taken.store(boards.len(), Ordering::Relaxed);
             Failure::new(format!("cannot run {}: {error}", solver[0].display()))
-        })?;
-        Ok::<_, Failure>(Entry::new(seed, &board, trial))
+        });
+        Some(trial.map(|trial| Entry::new(id, &board, trial, args.keep_answers)))
     };
     std::thread::scope(|scope| {
         for sender in vec![sender; jobs] {
             scope.spawn(move || {
-                std::iter::from_fn(next_seed)
-                    .try_for_each(|seed| sender.send(run_board(seed)).map_err(drop))
+                std::iter::from_fn(run_next).try_for_each(|entry| sender.send(entry).map_err(drop))
             });
         }
-        let (mut entries, mut total) = (Vec::new(), 0.0);
+        let (mut entries, mut total, mut ending) = (Vec::new(), 0.0, Ok(()));
         progress.set(0, "-".into());
         for entry in finished.into_iter().take_while(|_| !interrupt::pressed()) {
-            let entry = entry?;
+            let Ok(entry) = entry.map_err(|failure| ending = Err(failure)) else { continue };
             if let Some(reason) = &entry.failure {
-                progress.say(format!(
-                    "seed {} scores 0: {}",
-                    entry.seed,
-                    masume::printable(reason)
-                ));
+                progress.say(format!("{} scores 0: {}", entry.id, masume::printable(reason)));
             }
             total += f64::from(entry.score);
             entries.push(entry);
             progress.set(entries.len() as u64, format!("{:.1}", total / entries.len() as f64));
         }
-        entries.sort_by_key(|entry| entry.seed);
-        Ok(entries)
+        entries.sort_by(|a, b| a.id.cmp(&b.id));
+        (entries, ending)
     })
 }

@@ -1,7 +1,6 @@
 //! What a run's scores come to.
 
 use super::results::{Entry, Results};
-use std::collections::HashMap;
 
 /// The mean, and its standard error if there are two values or more.
 fn mean_and_error(values: &[f64]) -> (f64, Option<f64>) {
@@ -31,9 +30,8 @@ pub fn summary(results: &Results) -> String {
     let share = 100.0 * scores.iter().sum::<f64>() / blocks.max(1.0);
     let failed = boards.iter().filter(|entry| entry.failure.is_some()).count();
     let late = boards.iter().filter(|entry| entry.seconds > results.time_limit).count();
-    let score_of = |entry: Option<&Entry>| {
-        entry.map_or(String::new(), |e| format!("{} (seed {})", e.score, e.seed))
-    };
+    let score_of =
+        |entry: Option<&Entry>| entry.map_or(String::new(), |e| format!("{} ({})", e.score, e.id));
     let slowest = boards.iter().max_by(|a, b| a.seconds.total_cmp(&b.seconds));
     [
         format!("boards   {} ({failed} failed, {late} late)", boards.len()),
@@ -43,19 +41,20 @@ pub fn summary(results: &Results) -> String {
         format!("scoring  {share:.1}% of the blocks"),
         format!(
             "slowest  {}\n",
-            slowest.map_or(String::new(), |e| format!("{:.3} s (seed {})", e.seconds, e.seed))
+            slowest.map_or(String::new(), |e| format!("{:.3} s ({})", e.seconds, e.id))
         ),
     ]
     .join("\n")
 }
 
-/// A paired t-test on the boards that both runs have.
+/// A paired t-test on the boards that both runs have, and the largest losses.
 pub fn comparison(now: &Results, earlier: &Results) -> String {
-    let earlier: HashMap<u64, u32> =
-        earlier.boards.iter().map(|entry| (entry.seed, entry.score)).collect();
-    let change =
-        |entry: &Entry| Some(f64::from(entry.score) - f64::from(*earlier.get(&entry.seed)?));
-    let changes: Vec<f64> = now.boards.iter().filter_map(change).collect();
+    const LOSSES_SHOWN: usize = 5;
+    let mut pairs = Vec::from_iter(
+        now.boards.iter().filter_map(|entry| Some((entry, earlier.find(&entry.id)?))),
+    );
+    let change = |(now, then): &(&Entry, &Entry)| i64::from(now.score) - i64::from(then.score);
+    let changes = Vec::from_iter(pairs.iter().map(|pair| change(pair) as f64));
     if changes.is_empty() {
         return "change   no boards in common\n".into();
     }
@@ -72,8 +71,13 @@ pub fn comparison(now: &Results, earlier: &Results) -> String {
         changes.iter().filter(|&&c| c > 0.0).count(),
         changes.iter().filter(|&&c| c < 0.0).count(),
     );
+    pairs.sort_by_key(change);
+    let losses = pairs.iter().take(worse.min(LOSSES_SHOWN)).map(|pair @ (now, then)| {
+        format!("loss     {} ({}: {} against {})\n", change(pair), now.id, now.score, then.score)
+    });
+    let losses = String::from_iter(losses);
     format!(
-        "change   {mean:+.1}{}; better on {better} and worse on {worse} of {}\nverdict  {verdict}\n",
+        "change   {mean:+.1}{}; better on {better} and worse on {worse} of {}\nverdict  {verdict}\n{losses}",
         with_error(error),
         changes.len()
     )

@@ -5,11 +5,14 @@ use masume::blocks::{Answer, Board};
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-const MOST_OUTPUT: u64 = 1 << 20;
+const MOST_OUTPUT: usize = 1 << 20;
 const MOST_LOG: u64 = 1 << 28;
+
+const FLOODED: &str = "it flooded its output";
 
 pub struct Trial {
     pub time: Duration,
@@ -34,23 +37,29 @@ impl Drop for Running {
 
 /// Fails only if the solver cannot be started at all.
 pub fn run(solver: &[OsString], board: &Board, time: Duration) -> io::Result<Trial> {
-    // Files and not pipes, so that neither side can block the other.
-    let (mut input, mut output, mut log) =
-        (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
+    // Files, so that neither side can block the other. But the answer needs a pipe, since a solver
+    // that opens `/dev/stdout` would empty a file each time.
+    let (mut input, mut log) = (tempfile::tempfile()?, tempfile::tempfile()?);
     input.write_all(board.to_string().as_bytes())?;
     input.rewind()?;
     let mut command = Command::new(&solver[0]);
-    command.args(&solver[1..]).stdin(input).stdout(output.try_clone()?).stderr(log.try_clone()?);
+    command.args(&solver[1..]).stdin(input).stdout(Stdio::piped()).stderr(log.try_clone()?);
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
 
     let patience = time.saturating_mul(2).saturating_add(Duration::from_secs(1));
     let started = Instant::now();
     let mut running = Running(command.spawn()?);
-    let ending: Result<ExitStatus, String> = loop {
+    let (pipe, output) = (running.0.stdout.take(), Arc::new(Mutex::new(Vec::new())));
+    let reader = std::thread::Builder::new().spawn({
+        let output = output.clone();
+        move || pipe.map(|pipe| gather(pipe, &output))
+    })?;
+    let printed = || output.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+    let mut ending: Result<ExitStatus, String> = loop {
         let status = running.0.try_wait()?;
-        if output.metadata()?.len() > MOST_OUTPUT || log.metadata()?.len() > MOST_LOG {
-            break Err("it flooded its output".into());
+        if printed().len() > MOST_OUTPUT || log.metadata()?.len() > MOST_LOG {
+            break Err(FLOODED.into());
         }
         match status {
             Some(status) => break Ok(status),
@@ -67,15 +76,29 @@ pub fn run(solver: &[OsString], board: &Board, time: Duration) -> io::Result<Tri
     let time = started.elapsed();
     drop(running);
 
-    output.rewind()?;
+    // A process that has left the solver's group may keep the pipe open for ever.
+    let ended = Instant::now();
+    while !reader.is_finished() && ended.elapsed() < Duration::from_secs(2) {
+        std::thread::sleep(Duration::from_micros(200));
+    }
+    if printed().len() > MOST_OUTPUT {
+        ending = Err(FLOODED.into());
+    }
     let answer = match ending {
-        Ok(status) if status.success() => {
-            Answer::read(board, output).map_err(|fault| format!("its answer is illegal: {fault}"))
-        }
+        Ok(status) if status.success() => Answer::read(board, &printed()[..])
+            .map_err(|fault| format!("its answer is illegal: {fault}")),
         Ok(status) => Err(format!("it crashed ({status}){}", last_words(&mut log)?)),
         Err(reason) => Err(reason),
     };
     Ok(Trial { time, answer })
+}
+
+/// Reads until the end, or until there is too much.
+fn gather(pipe: impl Read, output: &Mutex<Vec<u8>>) {
+    let (mut pipe, mut buffer) = (pipe.take(MOST_OUTPUT as u64 + 1), [0; 1 << 14]);
+    while let (Ok(len @ 1..), Ok(mut output)) = (pipe.read(&mut buffer), output.lock()) {
+        output.extend_from_slice(&buffer[..len]);
+    }
 }
 
 fn last_words(log: &mut File) -> io::Result<String> {

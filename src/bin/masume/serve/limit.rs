@@ -1,0 +1,48 @@
+//! The limits on a request. docs/workbench.md lists them.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+pub const BODY_MIB: usize = 4;
+pub const RESULT_MIB: usize = 16;
+pub const CELLS: u64 = 1 << 20;
+pub const LIFE_MIB: u64 = 128;
+/// For a request's head to arrive, for its body, and for its work.
+pub const TIME: Duration = Duration::from_secs(10);
+pub const SOLVE_TIME: Duration = Duration::from_secs(600);
+pub const SOLVES: usize = 4;
+/// Further work waits its turn, and so do further connections.
+pub const WORKERS: usize = 8;
+pub const CONNECTIONS: usize = 256;
+
+/// Tells work when its time is up, or when nobody waits for it any more.
+#[derive(Clone)]
+pub struct Limit {
+    deadline: Instant,
+    abandoned: Arc<AtomicBool>,
+}
+
+/// The work is abandoned when this is dropped, as it is when its connection closes.
+pub struct Waiter(Arc<AtomicBool>);
+
+impl Drop for Waiter {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+impl Limit {
+    pub fn new() -> (Limit, Waiter) {
+        let abandoned = Arc::new(AtomicBool::new(false));
+        (Limit { deadline: Instant::now() + TIME, abandoned: abandoned.clone() }, Waiter(abandoned))
+    }
+
+    pub fn check(&self) -> ControlFlow<()> {
+        match self.abandoned.load(Ordering::Relaxed) || Instant::now() > self.deadline {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! The workbench as one page, joined from the viewer of the saved pages and its own parts.
+
+use super::grids::Opened;
+use super::{guard, limit};
+use crate::failure::Outcome;
+
+const STYLE: [&str; 2] =
+    [include_str!("../../../draw/page/page.css"), include_str!("page/workbench.css")];
+
+const SCRIPT: [&str; 11] = [
+    include_str!("../../../draw/page/dom.js"),
+    include_str!("../../../draw/page/charts.js"),
+    include_str!("../../../draw/page/grid.js"),
+    include_str!("../../../draw/page/viewer.js"),
+    include_str!("page/server.js"),
+    include_str!("page/state.js"),
+    include_str!("page/blocks.js"),
+    include_str!("page/solver.js"),
+    include_str!("page/options.js"),
+    include_str!("page/grids.js"),
+    include_str!("page/main.js"),
+];
+
+pub struct Page {
+    pub html: String,
+    /// It lets only the page's own script run, and talk only to this server.
+    pub policy: String,
+}
+
+impl Page {
+    pub fn new(opened: Option<Opened>) -> Outcome<Page> {
+        let nonce = guard::secret()?;
+        let limits =
+            serde_json::json!({ "mib": limit::BODY_MIB, "seconds": limit::SOLVE_TIME.as_secs() });
+        // `run` tells the page whether it has seen this server's file before.
+        let data =
+            serde_json::json!({ "opened": opened, "run": guard::secret()?, "limits": limits });
+        // The data goes in last, so that nothing in it is taken for a slot, and without any `<`.
+        let html = include_str!("page/workbench.html")
+            .replace("/* nonce */", &nonce)
+            .replace("/* style */", &STYLE.concat())
+            .replace("/* script */", &SCRIPT.concat())
+            .replace("/* data */", &data.to_string().replace('<', "\\u003c"));
+        let policy = format!(
+            "default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; connect-src 'self'; \
+             img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        );
+        Ok(Page { html, policy })
+    }
+}

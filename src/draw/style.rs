@@ -1,0 +1,83 @@
+//! How each kind of cell looks, and the legend that says so.
+
+use super::operations::spread;
+use super::palette::Colour;
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use std::collections::HashMap;
+
+/// A longer legend shows only a sample of its numbers, groups or characters.
+const LONGEST_LEGEND: usize = 12;
+const SAMPLES: u64 = 6;
+
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Style {
+    pub colour: Colour,
+    /// Shown in the cell where there is room.
+    pub glyph: String,
+    /// Shown under the pointer.
+    pub label: String,
+    /// Its entry in the legend, if it shares one with others or must never be left out.
+    #[serde(skip)]
+    entry: Option<&'static str>,
+}
+
+impl Style {
+    pub fn new(colour: Colour, glyph: impl ToString, label: impl Into<String>) -> Style {
+        Style { colour, glyph: glyph.to_string(), label: label.into(), entry: None }
+    }
+
+    pub fn listed_as(self, entry: &'static str) -> Style {
+        Style { entry: Some(entry), ..self }
+    }
+
+    /// One that the legend always has.
+    pub fn listed(colour: Colour, glyph: &str, label: &'static str) -> Style {
+        Style::new(colour, glyph, label).listed_as(label)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Styles {
+    pub list: Vec<Style>,
+    index_of_key: HashMap<u64, u32>,
+}
+
+impl Styles {
+    pub fn index(&mut self, key: u64, style: impl FnOnce(u64) -> Style) -> u32 {
+        *self.index_of_key.entry(key).or_insert_with(|| {
+            self.list.push(style(key));
+            self.list.len() as u32 - 1
+        })
+    }
+
+    /// Colours and their meanings, in the order of the keys. An entry without a colour is a remark.
+    pub fn legend(&self) -> Vec<(Option<Colour>, String)> {
+        let mut keys = Vec::from_iter(&self.index_of_key);
+        keys.sort_unstable();
+        let styles = keys.into_iter().map(|(_, &index)| &self.list[index as usize]);
+        let (mut named, others): (Vec<&Style>, Vec<_>) =
+            styles.partition(|style| style.entry.is_some());
+        named.dedup_by_key(|style| style.entry);
+        let entry =
+            |style: &Style| (Some(style.colour), style.entry.unwrap_or(&style.label).to_owned());
+        let mut legend = Vec::from_iter(named.into_iter().map(entry));
+        if others.len() <= LONGEST_LEGEND {
+            legend.extend(others.into_iter().map(entry));
+        } else {
+            legend.extend(
+                spread(others.len() as u64 - 1, SAMPLES).map(|at| entry(others[at as usize])),
+            );
+            legend.push((None, format!("and {} more", others.len() - SAMPLES as usize)));
+        }
+        legend
+    }
+}
+
+impl Serialize for Styles {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_map(Some(2))?;
+        fields.serialize_entry("styles", &self.list)?;
+        fields.serialize_entry("legend", &self.legend())?;
+        fields.end()
+    }
+}

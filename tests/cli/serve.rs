@@ -1,0 +1,223 @@
+//! The workbench's server, on a port of its own. `tests/browser` drives its page.
+
+use super::*;
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+use std::time::{Duration, Instant};
+
+struct Server {
+    process: Child,
+    host: String,
+    query: String,
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        _ = self.process.kill();
+        _ = self.process.wait();
+    }
+}
+
+impl Server {
+    fn start(folder: &Path, file: Option<&str>) -> Server {
+        let mut command = std::process::Command::new(MASUME);
+        command
+            .current_dir(folder)
+            .arg("serve")
+            .args(file)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let (mut process, mut url) = (command.spawn().unwrap(), String::new());
+        BufReader::new(process.stdout.take().unwrap()).read_line(&mut url).unwrap();
+        let (host, query) = url.trim().strip_prefix("http://").unwrap().split_once('/').unwrap();
+        Server { host: host.into(), query: query.into(), process }
+    }
+
+    fn own_headers(&self) -> String {
+        format!("Host: {0}\r\nOrigin: http://{0}", self.host)
+    }
+
+    fn send(&self, line: &str, headers: &str, body: &str) -> TcpStream {
+        let mut stream = TcpStream::connect(&self.host).unwrap();
+        let request =
+            format!("{line} HTTP/1.1\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}", body.len());
+        stream.write_all(request.as_bytes()).unwrap();
+        stream
+    }
+
+    /// The status and the body.
+    fn exchange(&self, line: &str, headers: &str, body: &str) -> (u16, String) {
+        let mut reply = String::new();
+        self.send(line, headers, body).read_to_string(&mut reply).unwrap();
+        (reply[9..12].parse().unwrap(), reply.split_once("\r\n\r\n").unwrap().1.into())
+    }
+
+    fn post(&self, path: &str, request: Value) -> (u16, String) {
+        self.exchange(
+            &format!("POST /{path}{}", self.query),
+            &self.own_headers(),
+            &request.to_string(),
+        )
+    }
+
+    #[track_caller]
+    fn ask(&self, path: &str, request: Value) -> Value {
+        let (status, body) = self.post(path, request);
+        assert_eq!(status, 200, "{body}");
+        serde_json::from_str(&body).unwrap()
+    }
+
+    /// Waits until this many requests are being worked on, and this many solves.
+    #[track_caller]
+    fn await_load(&self, working: usize, solving: usize) {
+        let (started, expected) =
+            (Instant::now(), json!({ "working": working, "solving": solving }).to_string());
+        while self.exchange(&format!("GET /status{}", self.query), &self.own_headers(), "").1
+            != expected
+        {
+            assert!(started.elapsed() < Duration::from_secs(8), "the load never became {expected}");
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+}
+
+fn server() -> Server {
+    Server::start(&std::env::temp_dir(), None)
+}
+
+#[test]
+fn it_wants_its_token_host_and_origin() {
+    let server = server();
+    let (own, host, query) = (server.own_headers(), &server.host, &server.query);
+    assert!(host.starts_with("127.0.0.1:") && *query != self::server().query);
+    assert_eq!(server.exchange(&format!("GET /{query}"), &format!("Host: {host}"), "").0, 200);
+    let refused = [
+        ("GET /".into(), own.clone(), "token"),
+        (format!("GET /{}", &query[..query.len() - 1]), own.clone(), "token"),
+        (format!("GET /{query}"), "Host: example.test".into(), "Host"),
+        (format!("GET /{query}"), "Host: localhost:1".into(), "Host"),
+        (
+            format!("POST /run{query}"),
+            format!("Host: {host}\r\nOrigin: http://example.test"),
+            "Origin",
+        ),
+        (format!("POST /run{query}"), format!("Host: {host}"), "Origin"),
+    ];
+    for (line, headers, word) in refused {
+        let (status, why) = server.exchange(&line, &headers, "");
+        assert!(status == 403 && why.contains(word), "{line} with {headers}: {status} {why}");
+    }
+}
+
+#[test]
+fn a_refusal_names_its_limit() {
+    let server = server();
+    let (status, why) = server.post("grid", json!({ "text": "#".repeat(20 << 20) }));
+    assert!(status == 413 && why.contains("4 MiB"), "{why}");
+    let (status, why) =
+        server.post("solve", json!({ "id": 1, "seconds": 601, "board": "o", "answer": "" }));
+    assert!(status == 422 && why.contains("600 s"), "{why}");
+    let wide = format!("{}\n", "#".repeat(2000)).repeat(600);
+    let reply = server.ask("run", json!({ "command": "groups", "flags": [], "text": wide }));
+    assert!(reply["error"].as_str().unwrap().contains("limit of 1048576 cells"), "{reply}");
+    // The R-pentomino's gliders fly apart for ever.
+    let endless = json!({ "command": "life", "flags": [["cycle", null], ["steps", "1e18"]], "text": "b2o$2o$bo!" });
+    assert!(server.ask("run", endless)["error"].as_str().unwrap().contains("limit of 10 s"));
+}
+
+#[test]
+fn it_reads_and_writes_no_file_but_its_own() {
+    let rule = "@TABLE\nn_states:2\nneighborhood:oneDimensional\nsymmetries:none\n0101\n";
+    let folder = folder_with(&[("mine", "</script>"), ("other", "1"), ("Near.rule", rule)]);
+    let server = Server::start(folder.path(), Some("mine"));
+    let page = server.exchange(&format!("GET /{}", server.query), &server.own_headers(), "").1;
+    assert!(page.contains(r#""text":"\u003c/script>""#));
+    assert_eq!(
+        server.exchange(&format!("GET /other{}", server.query), &server.own_headers(), "").0,
+        404
+    );
+    let attempts = [
+        ("groups", json!([["values", "other"]])),
+        ("groups", json!([["output", "new"]])),
+        ("groups", json!([["picture", "new.png"]])),
+        ("life", json!([["rule", "Near"]])),
+        ("life", json!([["rule", "Near.rule"]])),
+        ("show", json!([])),
+        ("blocks", json!([])),
+    ];
+    for (command, flags) in attempts {
+        let reply = server.ask("run", json!({ "command": command, "flags": flags, "text": "1" }));
+        assert!(reply["error"].is_string(), "{command} {flags}: {reply}");
+    }
+    assert_eq!(folder.path().read_dir().unwrap().count(), 3);
+}
+
+#[test]
+fn after_a_crowd_and_dropped_requests_it_answers_and_is_idle() {
+    let (server, board) = (server(), result("blocks gen", ""));
+    let post = |path, request: Value| {
+        server.send(
+            &format!("POST /{path}{}", server.query),
+            &server.own_headers(),
+            &request.to_string(),
+        )
+    };
+    let solve = post("solve", json!({ "id": 1, "seconds": 600, "board": board, "answer": "" }));
+    server.await_load(0, 1);
+    std::thread::scope(|scope| {
+        for _ in 0..20 {
+            scope.spawn(|| for _ in 0..10 {
+                assert_eq!(server.ask("blocks", json!({ "board": "oo\n.x", "answer": "oo +x" }))["score"], 3);
+            });
+        }
+    });
+    let search = post(
+        "run",
+        json!({ "command": "life", "flags": [["cycle", null], ["steps", "1e18"]], "text": "b2o$2o$bo!" }),
+    );
+    server.await_load(1, 1);
+    drop((solve, search));
+    server.await_load(0, 0);
+    // The dropped search's answer is still to be had.
+    let answer = server.ask("stop", json!({ "id": 1 }))["answer"].clone();
+    assert!(
+        server.ask("blocks", json!({ "board": board, "answer": answer }))["answer"].is_string()
+    );
+}
+
+#[test]
+fn an_illegal_answer_is_drawn_with_its_fault_marked() {
+    let server = server();
+    for (answer, expected) in [
+        ("oo\nxx", (1, 0)),
+        (" oo +é", (1, 1)),
+        ("ooo", (0, 2)),
+        ("o", (0, 1)),
+        ("oo", (1, 0)),
+        ("oo .x ..", (2, 0)),
+    ] {
+        let scene = &server.ask("blocks", json!({ "board": "oo\n.x", "answer": answer }))["scene"];
+        let red = scene["legend"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|entry| entry[1] == "the first fault")
+            .unwrap();
+        let style = scene["styles"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .position(|style| style["colour"] == red[0])
+            .unwrap();
+        let at = scene["frames"][0]["cells"]
+            .as_str()
+            .unwrap()
+            .chars()
+            .position(|cell| cell as usize == style + 0x5D)
+            .unwrap();
+        let cols = scene["cols"].as_u64().unwrap() as usize;
+        assert_eq!((at / cols, at % cols), expected, "{answer}");
+    }
+}
