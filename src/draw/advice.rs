@@ -34,7 +34,7 @@ impl Scene {
             let points = counted(value.unsigned_abs(), "point");
             match value {
                 _ if !b"+-".contains(&cell) => {
-                    Style::new(mix(colour, PAPER, 70), glyph, label).listed_as("no support")
+                    Style::new(mix(colour, PAPER, 70), glyph, label).unlisted()
                 }
                 0 => {
                     Style::new(mix(GREY, PAPER, 30), glyph, "nothing is lost without this support")
@@ -43,11 +43,10 @@ impl Scene {
                 ..0 => Style::new(GREEN, glyph, format!("{points} gained without this support"))
                     .listed_as("harmful"),
                 _ => {
-                    // Most supports hold up a few blocks and some hold up hundreds, so the scale is logarithmic.
-                    let percent =
-                        (100.0 * f64::from(value).ln_1p() / f64::from(most).ln_1p()) as u32;
+                    // Most supports hold up a few blocks and some hold up hundreds, so the scale is a square root.
+                    let percent = (100.0 * (f64::from(value) / f64::from(most)).sqrt()) as u32;
                     let colour = mix(mix(PINK, PAPER, 35), mix([150, 0, 120], INK, 35), percent);
-                    Style::new(colour, glyph, format!("{points} lost without {}", char::from(cell)))
+                    Style::new(colour, glyph, format!("worth {points}"))
                 }
             }
         });

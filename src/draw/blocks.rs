@@ -6,6 +6,8 @@ use super::{Form, Scene, Style};
 use crate::blocks::{Answer, Solution};
 use crate::{Error, Result};
 
+const LEGEND: &[u8] = b".OX@%ox+-|";
+
 /// The columns between two answers.
 const GAP: usize = 2;
 
@@ -19,7 +21,7 @@ pub(super) fn style(cell: u8) -> Style {
         b'x' => Style::listed(mix(ORANGE, PAPER, 68), "x", "wasted x"),
         b'+' => Style::listed(GREY, "+", "support that falls"),
         b'-' => Style::listed(INK, "−", "fixed support"),
-        b'|' => Style::listed(mix(GREY, WHITE, 60), "", "between the answers"),
+        b'|' => Style::new(mix(GREY, WHITE, 60), "", "between the answers").unlisted(),
         _ => Style::listed(PAPER, "", "empty"),
     }
 }
@@ -92,15 +94,23 @@ impl Scene {
             Tracks { distances: early.chain([longest]).collect(), ..Tracks::default() };
         for &distance in &tracks.distances {
             let caption = match distance {
+                _ if form == Form::Png => String::new(),
                 _ if distance == longest => "landed".into(),
                 0 => "before the fall".into(),
                 _ => format!("fallen by {distance}"),
             };
             let grids = Vec::from_iter(landings.iter().map(|landing| landing.at(distance)));
-            let key = |row, col: usize| {
-                grids[col / pitch].get((row, col % pitch)).map_or(b'|', |&cell| cell).into()
+            let cell = |row, col: usize| {
+                grids[col / pitch].get((row, col % pitch)).map_or(b'|', |&cell| cell)
             };
-            scene.add_frame(caption, key, |cell| style(cell as u8));
+            // The keys are in the order of the legend.
+            let rank =
+                |cell: u8| LEGEND.iter().position(|&known| known == cell).unwrap_or(0) as u64;
+            scene.add_frame(
+                caption,
+                |row, col| rank(cell(row, col)),
+                |rank| style(LEGEND[rank as usize]),
+            );
         }
         // A page of many boards would be twice as large with their tracks.
         if scene.stride == 1 && step == 1 {

@@ -85,7 +85,9 @@ impl Scene {
                     Some(Err(_)) if now == farthest => UNREACHED,
                     Some(_) => NOT_YET,
                 };
-            scene.add_frame(format!("distance {now}"), key, style);
+            let caption =
+                if form == Form::Png { String::new() } else { format!("within {now} steps") };
+            scene.add_frame(caption, key, style);
         }
         Ok(scene)
     }

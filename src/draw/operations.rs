@@ -39,8 +39,9 @@ impl Scene {
                 )
             }
         };
+        let empty = if kind == Kind::Characters { b'.'.into() } else { 0 };
         let key = |row, col| {
-            if grid.cells().is_empty() { 0 } else { kind.value(grid.row(row)[col]) as u64 }
+            if grid.cells().is_empty() { empty } else { kind.value(grid.row(row)[col]) as u64 }
         };
         self.add_frame(caption, key, style);
     }

@@ -30,6 +30,10 @@ impl Style {
         Style { entry: Some(entry), ..self }
     }
 
+    pub fn unlisted(self) -> Style {
+        self.listed_as("")
+    }
+
     /// One that the legend always has.
     pub fn listed(colour: Colour, glyph: &str, label: &'static str) -> Style {
         Style::new(colour, glyph, label).listed_as(label)
@@ -57,6 +61,7 @@ impl Styles {
         let styles = keys.into_iter().map(|(_, &index)| &self.list[index as usize]);
         let (mut named, others): (Vec<&Style>, Vec<_>) =
             styles.partition(|style| style.entry.is_some());
+        named.retain(|style| style.entry != Some(""));
         named.dedup_by_key(|style| style.entry);
         let entry =
             |style: &Style| (Some(style.colour), style.entry.unwrap_or(&style.label).to_owned());

@@ -36,7 +36,7 @@ test("a click, a key or a paste changes the answer and its score, and can be und
     await holds(page, "answer", "oo\n+x\n");
 
     await page.check("#shade");
-    await shows(page, "#editor-legend li", "1 point lost without +");
+    await shows(page, "#editor-legend li", "worth 1 point");
     await page.click("#copy");
     assert.equal(await page.evaluate(() => navigator.clipboard.readText()), "oo\n+x\n");
     await page.click("#keep");
@@ -140,5 +140,35 @@ test("each operation gives what its command line prints", async () => {
     await holds(page, "printed", "1 0\n1 0\n");
     const [saved] = await Promise.all([page.waitForEvent("download"), page.click("#save-grids >> text=Save picture")]);
     assert.equal(readFileSync(await saved.path()).toString("latin1", 1, 4), "PNG");
+  });
+});
+
+test("pastes, edits and other tabs lose nothing during a solve", async () => {
+  await withWorkbench([], DESKTOP, async (page) => {
+    const board = masume("blocks", "gen");
+    await holds(page, "board", board);
+    const paste = async (text) => {
+      await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+      await page.click("h1");
+      await page.keyboard.press("Control+v");
+      await holds(page, "answer", text);
+    };
+    await page.fill("#seconds", "600");
+    await page.click("#solve");
+    const [first, second] = ["+", "-"].map((support) => board.replace(".", support));
+    await paste(first);
+    await paste(second);
+    await page.click("#undo");
+    await holds(page, "answer", first);
+
+    await page.waitForFunction(() => JSON.parse(localStorage.getItem("masume"))?.solving);
+    const other = await page.context().newPage();
+    await other.goto(page.url());
+    await holds(other, "board", board);
+    await other.close();
+    await page.click("#stop");
+    await page.waitForSelector("#both");
+    assert.equal(await page.inputValue("#answer"), first);
+    await judged(page);
   });
 });

@@ -86,3 +86,14 @@ fn a_cells_file_keeps_its_rule_and_parity() {
         assert_eq!(resumed, whole);
     }
 }
+
+#[test]
+fn an_empty_file_is_no_pattern_in_any_form() {
+    for (_, form) in crate::text::Format::FORMS {
+        let options = crate::read::Options { form: Some(form), ..Default::default() };
+        assert!(
+            crate::read::open(&b" \n"[..], &options)
+                .is_err_and(|error| error.to_string().contains("empty"))
+        );
+    }
+}

@@ -63,9 +63,7 @@ pub(super) fn read(mut lines: Lines<impl Read>, options: &ReadOptions) -> Result
             );
         }
     }
-    if !has_text {
-        return Err(TextError::at(1, b"", 0, "the input is empty", "give rows of `O` and `.`"));
-    }
+    super::check_not_empty(has_text, "give rows of `O` and `.`")?;
     Ok(Pattern { cells: Seed::Runs(runs), frame, ..pattern })
 }
 

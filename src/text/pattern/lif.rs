@@ -30,11 +30,12 @@ fn parse_place(text: &str) -> Option<(u64, u64)> {
 pub(super) fn read(mut lines: Lines<impl Read>, options: &ReadOptions) -> Result<Pattern> {
     let (mut pattern, mut runs) = (Pattern::new(Format::Lif, options), Vec::<Run>::new());
     let origin = (LEAST.unsigned_abs(), LEAST.unsigned_abs());
-    let ((mut row, mut left), mut lists_cells) = (origin, false);
+    let ((mut row, mut left), mut lists_cells, mut has_text) = (origin, false, false);
     while lines.advance()? {
         let line = lines.to_line();
         let (bytes, text) =
             (line.text.trim_ascii_end(), String::from_utf8_lossy(line.text.trim_ascii()));
+        has_text |= !text.is_empty();
         let place = |text| {
             parse_place(text).ok_or_else(|| {
                 line.fault(
@@ -78,6 +79,7 @@ pub(super) fn read(mut lines: Lines<impl Read>, options: &ReadOptions) -> Result
             }
         }
     }
+    super::check_not_empty(has_text, "start it with `#Life 1.05` or `#Life 1.06`")?;
     let (cells, placing) = (Seed::Runs(runs), Placing::At((LEAST.into(), LEAST.into())));
     Ok(Pattern { frame: cells.at((0, 0)).extent().unwrap_or_default(), cells, placing, ..pattern })
 }

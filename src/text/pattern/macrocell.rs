@@ -48,10 +48,12 @@ pub(super) fn read(mut lines: Lines<impl Read>, options: &ReadOptions) -> Result
     let (mut pattern, mut squares) = (Pattern::new(Format::Macrocell, options), Vec::new());
     // Whether each square is a child of a later one.
     let (mut is_used, mut has_frames) = (vec![true], false);
+    let mut has_text = false;
     while lines.advance()? {
         let line = lines.to_line();
         let (bytes, text) =
             (line.text.trim_ascii_end(), String::from_utf8_lossy(line.text.trim_ascii()));
+        has_text |= !text.is_empty();
         let square = match text.split_once([' ', '\t']).unwrap_or((&text, "")) {
             ("#R", rule) => {
                 pattern.state_rule(line.number, bytes, rule);
@@ -90,6 +92,7 @@ pub(super) fn read(mut lines: Lines<impl Read>, options: &ReadOptions) -> Result
         memory::push(&mut squares, square);
         memory::push(&mut is_used, false);
     }
+    super::check_not_empty(has_text, "start it with `[M2]`")?;
     // No mark ends the file, but a cut one has squares that lead to no root.
     if is_used[..squares.len()].contains(&false) {
         let (cause, fix) = match has_frames {

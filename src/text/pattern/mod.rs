@@ -128,6 +128,11 @@ impl Stated {
     }
 }
 
+/// A pattern may have no cells, but a file with no text at all is what a failed export leaves.
+fn check_not_empty(has_text: bool, fix: &str) -> Result<()> {
+    has_text.then_some(()).ok_or_else(|| TextError::at(1, b"", 0, "the input is empty", fix))
+}
+
 /// Golly may write a large number with commas.
 fn parse_generation(text: &str) -> Option<u128> {
     text.replace(',', "").parse().ok().filter(|&generation| generation < 1 << 100)

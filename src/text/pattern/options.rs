@@ -64,7 +64,7 @@ impl Options {
         let given = self.rule.as_deref().map(|rule| split(rule).0.trim());
         match (given.filter(|rule| !rule.is_empty()), stated) {
             (Some(path), _)
-                if path.ends_with(".rule")
+                if path.to_ascii_lowercase().ends_with(".rule")
                     && !self.rule_folders.is_empty()
                     && Path::new(path).is_file() =>
             {

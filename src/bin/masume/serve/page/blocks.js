@@ -1,5 +1,5 @@
 /* global byId, signed, drawCurve, GridView, Viewer, showLegend */
-/* global latest, notify, showFault, copy, openInto, addSaveButtons, state, store, Steps */
+/* global latest, notify, showFault, copy, openInto, addSaveButtons, state, store, typing, Steps */
 /* exported BlocksScreen */
 
 const NEXT_SUPPORT = { ".": "+", "+": "-", "-": "." };
@@ -23,8 +23,16 @@ class BlocksScreen {
       other: (other) => ({ other }),
     };
     for (const [name, change] of Object.entries(changes)) {
-      byId(name).oninput = () => this.steps.change(change(byId(name).value), name);
-      openInto(`open-${name}`, (text) => (name === "board" ? this.openBoard(text) : this.steps.change(change(text))));
+      byId(name).oninput = (event) => {
+        // A board that is pasted over one with a legal answer is a new board.
+        if (name === "board" && !typing(event) && this.answer !== undefined) this.openBoard(byId(name).value);
+        else this.steps.change(change(byId(name).value), typing(event));
+      };
+      openInto(`open-${name}`, (text) => {
+        if (!text.trim()) notify(`That file is empty.${name === "board" ? "" : " As an answer it would score 0."}`);
+        else if (name === "board") this.openBoard(text);
+        else this.steps.change(change(text));
+      });
     }
     byId("seed").oninput = byId("size").oninput = () => this.generate();
     for (const name of ["shade", "zoom"]) {
@@ -55,7 +63,7 @@ class BlocksScreen {
   async generate() {
     const [seed, size] = [byId("seed").value, byId("size").value];
     const reply = await this.ask.generate(seed.trim() && size.trim() ? { seed, size } : undefined);
-    if (reply?.error) showFault("blocks-fault", reply.error);
+    if (reply?.error) notify(reply.error);
     else if (reply) this.openBoard(reply.board, { seed, size }, "seed");
   }
 
@@ -85,8 +93,8 @@ class BlocksScreen {
     if (!reply) return;
     this.answer = reply.answer;
     showFault("blocks-fault", reply.error ?? reply.fault);
-    byId("board-views").classList.toggle("stale", Boolean(reply.error));
-    byId("fall").hidden = Boolean(reply.fault);
+    byId("editor").classList.toggle("stale", Boolean(reply.error));
+    byId("fall").hidden = !reply.answer;
     byId("optimal").hidden = !optimal;
     this.showScore(reply.score, board === this.board);
     this.board = board;

@@ -1,5 +1,5 @@
 /* global byId, element, GridView, Viewer, OPERATIONS, flagsOf */
-/* global latest, notify, showFault, copy, download, openInto, addSaveButtons, state, store, Steps */
+/* global latest, notify, showFault, copy, download, openInto, addSaveButtons, state, store, typing, Steps */
 /* exported GridsScreen */
 
 /** A longer result would make the page slow. */
@@ -15,7 +15,7 @@ class GridsScreen {
     for (const [name, { title }] of Object.entries(OPERATIONS)) {
       byId("operations").append(element("button", { type: "button", id: `do-${name}`, onclick: () => this.choose(name) }, title));
     }
-    byId("text").oninput = () => this.steps.change({ text: byId("text").value }, "text");
+    byId("text").oninput = (event) => this.steps.change({ text: byId("text").value }, typing(event));
     byId("pen").oninput = () => {
       state.pen = byId("pen").value;
       store();

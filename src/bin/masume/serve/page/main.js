@@ -37,8 +37,8 @@ addEventListener("paste", (event) => {
 if (START.opened && state.run !== START.run) {
   const { text, is_board: isBoard } = START.opened;
   state.screen = isBoard ? "blocks" : "grids";
-  if (isBoard) screens.blocks.openBoard(text);
-  else screens.grids.steps.change({ text });
+  if (!isBoard) screens.grids.steps.change({ text });
+  else if (text !== state.blocks.board) screens.blocks.openBoard(text);
 }
 state.run = START.run;
 

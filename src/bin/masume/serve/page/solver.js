@@ -27,23 +27,24 @@ class Solver {
   }
 
   /** A reload ends a search, but the server keeps the best answer that it had found. */
-  async recover({ id, board }) {
+  async recover(solving) {
     state.solving = null;
-    const { answer, ...result } = await ask("stop", { id });
-    if (answer) this.finish(board, { answer, ...result });
+    const result = await ask("stop", { id: solving.id });
+    if (result.answer) this.finish(solving, result);
   }
 
   async solve(answer) {
-    if (!byId("seconds").reportValidity() || !byId("seconds").value) return;
+    if (!byId("seconds").reportValidity()) return;
     const [{ board }, id, curve] = [state.blocks, crypto.getRandomValues(new Uint32Array(1))[0], []];
     const before = this.screen.score ?? 0;
-    this.setRunning({ id, board });
+    const solving = { id, board, mine: state.blocks.answer };
+    this.setRunning(solving);
     try {
       for await (const line of linesOf(await send("solve", { id, board, answer, seconds: Number(state.seconds) }))) {
         if (line.error) throw new Error(line.error);
-        if (line.answer) return this.finish(board, line);
+        if (line.answer) return this.finish(solving, line);
         if (board !== state.blocks.board) byId("stop").click();
-        else this.showProgress(line, before, curve);
+        else this.showProgress(line, before, curve, solving.mine === state.blocks.answer);
       }
     } catch (error) {
       // When the page is being left, the search is taken up again after the reload.
@@ -54,17 +55,28 @@ class Solver {
     this.screen.refresh();
   }
 
-  showProgress({ seconds, score }, before, curve) {
+  showProgress({ seconds, score }, before, curve, isUnedited) {
     curve.push([seconds, score]);
+    this.screen.showCurve(curve);
+    // After an edit, the score is the user's own again.
+    if (!isUnedited) return;
     byId("score").textContent = score;
     Object.assign(byId("change"), { textContent: signed(score - before), className: score < before ? "loss" : "" });
-    this.screen.showCurve(curve);
   }
 
-  finish(board, { answer, optimal, curve }) {
+  /** The result never takes the place of what the user did in the meantime. */
+  finish({ board, mine }, { answer, optimal, curve }) {
+    const { steps } = this.screen;
     this.setRunning(null);
-    if (board === state.blocks.board) this.screen.steps.change({ answer, optimal, curve });
-    else this.screen.refresh();
+    if (board !== state.blocks.board) {
+      const at = steps.kept.past.findLastIndex((step) => step.board === board);
+      if (at >= 0) steps.kept.past.splice(at + 1, 0, { ...steps.kept.past[at], answer, optimal, curve });
+      notify("The search has stopped, since the board changed. Undo leads back to its answer.");
+      this.screen.refresh();
+    } else if (mine !== state.blocks.answer) {
+      steps.change({ other: answer });
+      notify("You changed your answer during the search, so its result is the second answer.");
+    } else steps.change({ answer, optimal, curve });
   }
 
   setRunning(solving) {

@@ -1,5 +1,5 @@
 /* global notify */
-/* exported state, store, Steps */
+/* exported state, store, typing, Steps */
 
 const KEY = "masume";
 const STEPS_KEPT = 100;
@@ -22,7 +22,8 @@ const state = {
 
 function stored() {
   try {
-    return JSON.parse(sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY));
+    // Another tab's search is not this one's to take up.
+    return JSON.parse(sessionStorage.getItem(KEY)) ?? { ...JSON.parse(localStorage.getItem(KEY)), solving: null };
   } catch {
     return null;
   }
@@ -50,6 +51,9 @@ function store() {
   storeTimer = setTimeout(storeNow, 300);
 }
 addEventListener("pagehide", storeNow);
+
+/** The cause of a change in a field. Keys in a row share one, but each paste is a step of its own. */
+const typing = (event) => (/^(insertText|insertLine|insertComposition|delete)/.test(event?.inputType) ? event.target.id : undefined);
 
 /** Changes one part of the state in steps that can be undone. `onChange` follows each. */
 class Steps {
