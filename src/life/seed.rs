@@ -5,6 +5,7 @@ use super::geometry::{Area, Place, Run, Runs};
 use super::sparse::{Bits, Bytes, Leaf, Macrocell, Sparse};
 use crate::{BitGrid, Grid, Result, memory};
 use std::borrow::Borrow;
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -14,12 +15,12 @@ pub enum Seed {
     /// In any order. They take memory by the bytes read, however large a box they span.
     Runs(Vec<Run>),
     /// The squares, and a tree of them that can be measured.
-    Macrocell(Macrocell, Arc<dyn Layout + Send + Sync>),
+    Macrocell(Macrocell, Arc<dyn Layout + Send + Sync + RefUnwindSafe>),
 }
 
 impl Seed {
     pub fn of_macrocell(squares: Macrocell, has_two_states: bool) -> Result<Seed> {
-        let tree: Arc<dyn Layout + Send + Sync> = match has_two_states {
+        let tree: Arc<dyn Layout + Send + Sync + RefUnwindSafe> = match has_two_states {
             true => Arc::new(squares.to_sparse::<Bits>(super::DEFAULT_MAX_MEMORY)?),
             false => Arc::new(squares.to_sparse::<Bytes>(super::DEFAULT_MAX_MEMORY)?),
         };
