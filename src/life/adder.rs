@@ -1,22 +1,46 @@
 //! Birth and survival on many cells at once, with one bit of a word or a vector for each.
 
 use super::Rule;
+use fearless_simd::{prelude::*, u32x16};
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 pub trait Word:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
+    /// [`full_add`], if the processor has an instruction for each half of it.
+    #[inline(always)]
+    fn fused_add(self, _b: Self, _c: Self) -> Option<(Self, Self)> {
+        None
+    }
 }
 
-impl<W> Word for W where
-    W: Copy + BitAnd<Output = W> + BitOr<Output = W> + BitXor<Output = W> + Not<Output = W>
-{
+impl Word for u64 {}
+
+impl<S: Simd> Word for u32x16<S> {
+    /// The compiler finds four instructions for this, where two will do.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn fused_add(self, b: Self, c: Self) -> Option<(Self, Self)> {
+        use std::arch::x86_64::{__m512i, _mm512_ternarylogic_epi32 as by_table};
+        const ODD: i32 = 0b1001_0110;
+        const MAJORITY: i32 = 0b1110_1000;
+        self.simd.level().as_avx512()?;
+        let (a, b, c): (__m512i, __m512i, __m512i) = (
+            bytemuck::cast(self.to_array()),
+            bytemuck::cast(b.to_array()),
+            bytemuck::cast(c.to_array()),
+        );
+        // SAFETY: the level has just shown that the processor has AVX-512.
+        let (ones, twos) = unsafe { (by_table::<ODD>(a, b, c), by_table::<MAJORITY>(a, b, c)) };
+        let (ones, twos): ([u32; 16], [u32; 16]) = (bytemuck::cast(ones), bytemuck::cast(twos));
+        Some((u32x16::from_slice(self.simd, &ones), u32x16::from_slice(self.simd, &twos)))
+    }
 }
 
 /// The ones and the twos of a sum of three bits.
 #[inline(always)]
 pub fn full_add<W: Word>(a: W, b: W, c: W) -> (W, W) {
-    (a ^ b ^ c, a & b | c & (a ^ b))
+    a.fused_add(b, c).unwrap_or((a ^ b ^ c, a & b | c & (a ^ b)))
 }
 
 #[inline(always)]

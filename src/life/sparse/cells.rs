@@ -27,7 +27,9 @@ pub fn too_much_memory() -> Error {
 impl<L: Leaf> Sparse<L> {
     /// `runs` are counted from `corner`, and may come in any order.
     pub fn from_runs(runs: Runs<'_>, corner: Place, max_memory: u64) -> Result<Sparse<L>> {
-        let mut leaves = FxHashMap::<Place, L>::default();
+        let (mut leaves, mut index_of) =
+            (Vec::<(Place, L)>::new(), FxHashMap::<Place, usize>::default());
+        let mut latest = 0;
         for Run { row, col, len, state } in runs {
             if (leaves.len() as u64 + u64::from(len >> L::LEVEL)) * BYTES_FOR_A_LEAF > max_memory {
                 return Err(too_much_memory());
@@ -37,9 +39,16 @@ impl<L: Leaf> Sparse<L> {
             while len > 0 {
                 let within = (row as usize % L::SIDE, col as usize % L::SIDE);
                 let part = len.min(L::SIDE - within.1);
-                memory::reserve_map(&mut leaves, 1);
-                let leaf = leaves.entry((row >> L::LEVEL, col >> L::LEVEL)).or_default();
-                leaf.fill(within.0, within.1, part, state);
+                let place = (row >> L::LEVEL, col >> L::LEVEL);
+                // Most runs lie in the leaf of the run before.
+                if leaves.get(latest).is_none_or(|leaf| leaf.0 != place) {
+                    memory::reserve_map(&mut index_of, 1);
+                    latest = *index_of.entry(place).or_insert_with(|| {
+                        memory::push(&mut leaves, (place, L::default()));
+                        leaves.len() - 1
+                    });
+                }
+                leaves[latest].1.fill(within.0, within.1, part, state);
                 (col, len) = (col + part as i128, len - part);
             }
         }
