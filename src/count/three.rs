@@ -37,14 +37,13 @@ fn count_with<'a, S: Simd>(
     let end = start + ((cols - start) / 64).saturating_sub(1) * 64;
     let (rest, tail) = counts.split_at_mut(end);
     let (head, body) = rest.split_at_mut(start);
-    let head = memory::cleared(head);
     // The tail and the next row's head go through the cache, and a miss would hold up the body.
     for line in 0..3 {
         cpu::prefetch(tail.as_ptr().wrapping_add(64 * line).min(tail.as_ptr_range().end).cast());
     }
 
     let mut window = Window::new(simd, rows, has_self, 0, 0);
-    cpu::store(window.advance(rows, cols.min(64)), head);
+    let head = store(window.advance(rows, cols.min(64)), head);
     let mut window = Window::new(simd, rows, has_self, start, column(start - 1));
     let ahead = |row: usize| rows[row][start..].as_chunks::<64>().0.get(1..).unwrap_or_default();
     for (line, ((a, b), c)) in
@@ -58,14 +57,20 @@ fn count_with<'a, S: Simd>(
             None => _ = memory::written(line, &counts),
         }
     }
-    let tail = memory::cleared(tail);
+    let mut last: &mut [u8] = &mut [];
     for (first, chunk) in zip((end..).step_by(64), tail.chunks_mut(64)) {
-        cpu::store(window.advance(rows, cols.min(first + 64)), chunk);
+        last = store(window.advance(rows, cols.min(first + 64)), chunk);
     }
     if edge == Edge::Wrap {
         head[0] += column(cols - 1);
-        *tail.last_mut().unwrap_or(&mut head[start - 1]) += column(0);
+        *last.last_mut().unwrap_or(&mut head[start - 1]) += column(0);
     }
+}
+
+/// Writes as many counts as fit, which is at most 64.
+#[inline(always)]
+fn store<S: Simd>(counts: u8x64<S>, memory: &mut [MaybeUninit<u8>]) -> &mut [u8] {
+    memory::written(memory, &counts.as_slice()[..memory.len()])
 }
 
 /// The marks in each of 64 columns and in the 64 before, and those that leave themselves out.
