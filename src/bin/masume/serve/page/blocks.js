@@ -101,6 +101,10 @@ class BlocksScreen {
     if (state.solving === null) this.showCurve(curve);
     if (reply.answer) this.fall.open(reply.scene);
     if (reply.scene && !(state.shade && reply.answer && this.isShaded)) this.showEditor(reply.scene, Boolean(reply.fault));
+    // The score is painted before the slower pictures are asked for.
+    const shown = state.blocks;
+    await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+    if (shown !== state.blocks) return;
     this.compare(reply.answer && other.trim() ? { board, answer, other } : undefined);
     if (state.shade && reply.answer) this.shade({ board, answer }, reply.scene);
   }
