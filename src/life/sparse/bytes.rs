@@ -54,6 +54,10 @@ impl Kernel for ByteKernel {
         false
     }
 
+    fn most_repetition(&self) -> u64 {
+        if self.vectorises { 32 } else { 4 }
+    }
+
     #[inline(always)]
     fn step<S: Simd>(&self, _: S, quad: [&Bytes; 4], generations: u32, _: bool) -> Bytes {
         // Rows of 8, and room for the neighbours of the last. Each step moves the cells up and left.

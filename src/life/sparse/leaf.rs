@@ -50,6 +50,12 @@ pub trait Kernel: Clone + Debug + Send + Sync {
     /// Whether odd and even generations have different rules.
     fn alternates(&self) -> bool;
 
+    /// The most leaves for each distinct node at which tiles are worth trying. A slow kernel gains
+    /// more from results that are remembered.
+    fn most_repetition(&self) -> u64 {
+        32
+    }
+
     /// The middle of four leaves, in reading order, after some generations.
     fn step<S: Simd>(
         &self,

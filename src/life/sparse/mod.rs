@@ -179,7 +179,7 @@ impl<K: Kernel> Engine for Open<K> {
         while course.left() > 0 {
             let (leaves, nodes) = self.cells.count_leaves();
             // Tiles would lay out every copy of what the tree holds once.
-            let suits_tiles = leaves <= 32 * nodes as u64 + 1024
+            let suits_tiles = leaves <= self.kernel.most_repetition() * nodes as u64 + 1024
                 && leaves <= self.cells.max_memory / BYTES_FOR_A_LEAF / 4;
             // Each trial is longer than all before it, and than the changes of engine around it.
             let least =
