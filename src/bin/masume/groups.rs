@@ -156,6 +156,6 @@ fn run_one(args: &Args, form: write::Form, input: Input<'_>, job: &mut Job<'_>) 
             true => write::groups_report(&groups, &measures, kind, output),
             false => write::groups(&groups, &measures, kind, form, output),
         },
-        scene,
+        |form, title| Ok(Scene::any_groups(form, title, &groups, kind)),
     )
 }
