@@ -67,7 +67,8 @@ test("a solve shows its score rising, can be stopped and improved, and a reload 
     await page.click("#stop");
     await page.waitForSelector("#solve");
     const stopped = await judged(page);
-    assert.ok(stopped > unchanged && (await page.isVisible("#curve .line")));
+    assert.ok(stopped > unchanged);
+    await page.waitForSelector("#curve .line", { state: "visible" });
 
     const answer = await page.inputValue("#answer");
     await page.fill("#answer", answer.replace(/[-+](?=[^]{1275})/g, "."));

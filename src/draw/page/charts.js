@@ -39,7 +39,8 @@ function drawCurve(svg, curve) {
   const x = (seconds) => left + ((right - left) * Math.log10(Math.max(1, (100 * seconds) / end || 1))) / 2;
   addShape(svg, "text", { x: (left + right) / 2, y: bottom + 16, "text-anchor": "middle" }, `${Number((end / 10).toPrecision(2))} s`);
   const steps = shown.map(([seconds, score]) => `H${x(seconds)}V${y(score)}`).join("");
-  addShape(svg, "path", { class: "line", d: `M${x(shown[0][0])} ${y(shown[0][1])}${steps}H${right}` });
+  // It rises from the axis, so that a single score is a step too.
+  addShape(svg, "path", { class: "line", d: `M${x(shown[0][0])} ${bottom}${steps}H${right}` });
   svg.setAttribute("aria-label", `The best score reaches ${best} in ${last} seconds`);
 }
 
