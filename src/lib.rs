@@ -49,7 +49,7 @@ mod search;
 mod testing;
 mod watch;
 
-// What is hidden from the docs is plumbing for the command, the Python package and the trainer.
+// What is hidden from the docs is plumbing for the command and the Python package.
 #[doc(hidden)]
 pub mod format;
 #[doc(hidden)]

@@ -1,4 +1,4 @@
-//! Every constant that examples/tune.rs can tune.
+//! Every constant that trainer/src/tune.rs can tune.
 
 /// A value at the start of something, and at its end.
 #[derive(Clone, Copy, Debug)]
@@ -86,23 +86,23 @@ pub struct Annealing {
 
 pub const TUNED: Tuning = Tuning {
     plan: Plan {
-        beam_unit: 37.0,
+        beam_unit: 30.0,
         beam_growth: 0.8,
         generations: 10.0,
         fresh: 0.48,
-        polish: 0.16,
-        bias_points: 0.93,
-        bias_columns: 6.5,
+        polish: 0.14,
+        bias_points: 1.2,
+        bias_columns: 4.5,
         spread: 7.63,
         stretch: 68.3,
-        partners: 25.0,
-        splices: 8.0,
+        partners: 20.0,
+        splices: 12.0,
     },
     selection: Selection {
-        crowding: [5.2, 2.1, 1.1, 1.7],
-        near_rows: 8.0,
-        recent_rows: 8.0,
-        shortlist: 1.38,
+        crowding: [4.3, 1.8, 1.1, 2.8],
+        near_rows: 9.0,
+        recent_rows: 9.0,
+        shortlist: 1.52,
     },
     annealing: Annealing {
         temperature: Ramp { start: 3.66, end: 0.89 },

@@ -5,7 +5,6 @@
 
 use super::everywhere::in_a_shell;
 use super::*;
-use serde_json::Value;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -114,49 +113,13 @@ fn check_mention(arguments: &[&str]) -> Result<(), String> {
     }
 }
 
-/// Checks that the example in a `cargo run` line exists, and gets the features that it requires.
-fn check_example(cargo_flags: &[&str]) -> Result<(), String> {
-    let values_of =
-        |flag| cargo_flags.windows(2).filter(move |pair| pair[0] == flag).map(|pair| pair[1]);
-    let list = |value: &Value| value.as_array().cloned().unwrap_or_default();
-
-    let metadata = Command::new(env!("CARGO"))
-        .args(["metadata", "--no-deps", "--offline", "--format-version", "1"])
-        .current_dir(ROOT)
-        .unwrap();
-    let metadata: Value = serde_json::from_slice(&metadata.stdout).unwrap();
-    let packages = list(&metadata["packages"]);
-    let package = packages.iter().find(|package| package["name"] == "masume").unwrap();
-
-    let name = values_of("--example").next().ok_or("the example has no name")?;
-    let example = list(&package["targets"])
-        .into_iter()
-        .find(|target| target["name"] == name && target["kind"][0] == "example")
-        .ok_or("there is no such example")?;
-
-    let mut features: Vec<Value> = values_of("--features")
-        .flat_map(|names| names.split([',', ' ']))
-        .map(Value::from)
-        .collect();
-    if !cargo_flags.contains(&"--no-default-features") {
-        features.extend(list(&package["features"]["default"]));
-    }
-    match list(&example["required-features"]).iter().find(|&name| !features.contains(name)) {
-        Some(feature) => Err(format!("the example needs the feature {feature}")),
-        None => Ok(()),
-    }
-}
-
 /// The verdict on a command, or `None` if it is another program's.
 fn check(command: &[&str]) -> Option<Result<(), String>> {
     match command {
         // A dependency in Cargo.toml.
         ["masume", "=", ..] => None,
         ["masume", arguments @ ..] => Some(check_masume(arguments)),
-        ["cargo", "run", rest @ ..] => match split_at_dashes(rest) {
-            (flags, _) if flags.contains(&"--example") => Some(check_example(flags)),
-            (_, arguments) => Some(check_masume(arguments.get(1..)?)),
-        },
+        ["cargo", "run", rest @ ..] => Some(check_masume(split_at_dashes(rest).1.get(1..)?)),
         // Prose and tables leave out the program's name.
         ["count" | "life" | "groups" | "distance" | "fall" | "bomber" | "blocks", _, ..] => {
             Some(check_mention(command))
@@ -218,8 +181,6 @@ fn a_wrong_command_on_a_page_is_found() {
         ("blocks bench --agianst", "unexpected argument"),
         ("oj test --judge-command 'masume blocks score --checker pj'", "invalid value"),
         ("cargo run --release -- blocks gem", "unrecognized subcommand"),
-        ("cargo run --example tuner --features training", "no such example"),
-        ("cargo run --example tune -- plan", "needs the feature \"training\""),
     ];
     for (command, cause) in cases {
         for markdown in [format!("Try `{command}`."), format!("```sh\n{command}  # a comment\n```")]

@@ -1,10 +1,9 @@
-//! Corrections for the middle of a wide board, which the network has never seen.
+//! A correction for the middle of a wide board.
 //!
-//! On a contest board it lets strands of the two colours run side by side, and joins them at the
-//! far edge. Far from any edge, joining two strands would cut off the one between them.
+//! Strands of the two colours can run side by side, to be joined at the far edge. Over hundreds of
+//! columns that often fails, and the loss comes too late for training to trace it back.
 
 use super::border::{Border, SLOTS};
-use crate::search::network::POINT;
 
 /// The middle is further than this from both edges.
 const MARGIN: usize = 30;
@@ -23,12 +22,4 @@ pub fn cap_lesser_groups(border: &mut Border) {
             *size = if *size == largest { largest } else { MOST_BLOCKS.min(*size) };
         }
     }
-}
-
-/// The network expects few columns to come, so it makes too little of a largest group that has ended.
-#[inline(always)]
-pub fn penalty(border: &Border, closed: [bool; 2]) -> i32 {
-    let lost =
-        |colour: usize| if closed[colour] { border.largest[colour].min(1000).into() } else { 0 };
-    POINT * (lost(0) + lost(1))
 }

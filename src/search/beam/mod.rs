@@ -129,9 +129,7 @@ impl Beam {
                 } else {
                     0
                 };
-                let penalty =
-                    if self.in_middle { middle::penalty(border, summary.closed) } else { 0 };
-                self.values.push(value + bias - penalty);
+                self.values.push(value + bias);
                 self.solid_rows.push(summary.solid_rows);
                 self.hashes.push(Hashes::of(border, summary.solid_rows, &self.selector.tuning));
             }
@@ -157,8 +155,11 @@ impl Kernel for Advance<'_, '_> {
 
         beam.in_middle = middle::contains(column, board.len());
         let is_finished = column == board.len();
-        if !is_finished && beam.column.replace(column) != Some(column) {
-            network.look_ahead::<V>(board, column);
+        if !is_finished {
+            if beam.column.replace(column) != Some(column) {
+                network.look_ahead::<V>(board, column);
+            }
+            network.look_near::<V>(piece.blocks_placed());
         }
         std::mem::swap(&mut beam.parents, &mut beam.children);
         beam.children.clear();

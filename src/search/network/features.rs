@@ -3,6 +3,7 @@
 //! The runs of several borders lie end to end in one list. The loops over it are then long and
 //! free of branches, so they fill whole vectors. `tests.rs` has the same for one run at a time.
 
+use super::alignment::Cells;
 use crate::search::beam::border::{Border, SLOTS};
 use crate::search::simd::{Vector, from_fn};
 
@@ -24,7 +25,7 @@ pub mod part {
     /// By a run's length and class.
     pub const SHAPE: usize = GROUP + 2 * ROLES * SIZE_BUCKETS;
     /// By whether its group has runs near it below and above, and by colour, column and distance
-    /// from the step in the border.
+    /// from the step in the border. `near.rs` makes two rows of each, for short runs and long ones.
     pub const PLACE: usize = SHAPE + 16 * 6;
     /// By colour, the class of the next run down and the gap to it, then likewise up.
     pub const BELOW: usize = PLACE + 4 * 2 * 2 * 8;
@@ -94,12 +95,16 @@ pub struct Summary {
 
 pub struct Features {
     pub runs: usize,
+    /// The blocks that each border has in the column being filled.
+    pub placed: u8,
     /// For each input, the row that each run picks, counted from the start of the part.
     pub run_rows: [[u8; MOST_RUNS]; RUN_INPUTS],
     /// The row that each run picks in the parts that pass sums down, and up.
     pub down_rows: [u8; MOST_RUNS],
     pub up_rows: [u8; MOST_RUNS],
     pub summaries: [Summary; BATCH],
+    /// The cells, as the alignments see them.
+    pub cells: Cells,
     groups: usize,
     group_ids: [u8; 256 + 64],
     /// By a group's id.
@@ -143,6 +148,7 @@ fn window<const N: usize>(bytes: &mut [u8], first: usize) -> &mut [u8; N] {
 impl Features {
     pub const EMPTY: Features = Features {
         runs: 0,
+        placed: 0,
         run_rows: [[0; MOST_RUNS]; RUN_INPUTS],
         down_rows: [0; MOST_RUNS],
         up_rows: [0; MOST_RUNS],
@@ -153,6 +159,7 @@ impl Features {
             solid_rows: 0,
             largest_rows: 0,
         }; BATCH],
+        cells: Cells::EMPTY,
         groups: 0,
         group_ids: [0; _],
         sizes: [0; _],
@@ -207,7 +214,7 @@ impl Features {
                 *window(&mut self.slack, run) = [border.top - placed; 32];
             }
         }
-        (self.runs, self.groups) = (first[borders.len()] - REACH, groups);
+        (self.runs, self.groups, self.placed) = (first[borders.len()] - REACH, groups, placed);
         // Beyond each end of the list lie runs of a border that none of the nearest runs has.
         for (beyond, nearest) in [(0, REACH), (REACH + self.runs, self.runs)] {
             let taken = window::<REACH>(&mut self.group, nearest)
@@ -243,6 +250,7 @@ impl Features {
 
         let halves = border.slots.as_chunks::<32>().0;
         let rows = [V::look_up(&classes, &halves[0]), V::look_up(&classes, &halves[1])];
+        self.cells.describe::<V>(index, border, from_fn(|row| rows[row / 32][row % 32]));
         // Halved, the grades of tiny groups are both 0, and those of the largest both 3.
         let grades = from_fn(|row| rows[row / 32][row % 32] & 6);
         let (top, slack) = (usize::from(border.top), usize::from(border.top - placed));
@@ -281,7 +289,11 @@ impl Features {
             shape[i] = end[i].wrapping_sub(start[i]).min(5) << 4 | class[i];
             let from_step = pick(is_new, top[i].wrapping_sub(end[i]).wrapping_sub(1))
                 | start[i].saturating_sub(top[i]);
-            place[i] = links[i] | pick(is_x, 16) | pick(is_new, 8) | from_step.min(7);
+            place[i] = pick(end[i] != start[i], 128)
+                | links[i]
+                | pick(is_x, 16)
+                | pick(is_new, 8)
+                | from_step.min(7);
         }
         let (below, above) = (self.neighbours(first, -1), self.neighbours(first, 1));
         let rows = [

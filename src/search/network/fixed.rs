@@ -3,6 +3,7 @@
 use super::features::{SCAN_ROWS, part};
 use super::lookahead::{HIDDEN, HIDDEN_ROWS, OUTPUT_ROWS, TAPS};
 use super::weights::{self, Floats, at};
+use super::{alignment, near};
 use crate::search::simd::{BYTE_SHIFT, LANES, Matrix, Row, from_fn};
 use std::sync::OnceLock;
 
@@ -29,6 +30,9 @@ pub struct Weights {
     /// The lookahead's later layers in squares: by tap, row of inputs and row of outputs.
     pub deep: Vec<Matrix>,
     pub lookahead_out: Vec<Matrix>,
+    pub block_out: Vec<Matrix>,
+    pub near_ahead: Vec<Matrix>,
+    pub near_out: Vec<Matrix>,
 }
 
 /// The weights that ship.
@@ -81,9 +85,7 @@ impl Weights {
                 *pair = [quantise(table(gate + row), GATE_ONE), quantise(table(add + row), ONE)];
             }
         }
-        let mut rows: Vec<Row> = floats[..at::DEEP].iter().map(|row| quantise(row, ONE)).collect();
-        rows.resize(at::DEEP_BIAS, Row::default());
-        rows.extend(floats[at::DEEP_BIAS..at::LOOKAHEAD_OUT].iter().map(|row| quantise(row, ONE)));
+        let rows = floats.iter().map(|row| quantise(row, ONE)).collect();
         let squares = |first: usize, inputs: usize, outputs: usize| {
             let square = |index| {
                 matrix(
@@ -108,6 +110,9 @@ impl Weights {
             ],
             deep: squares(at::DEEP, TAPS * HIDDEN, HIDDEN_ROWS),
             lookahead_out: squares(at::LOOKAHEAD_OUT, HIDDEN, OUTPUT_ROWS),
+            block_out: squares(at::BLOCK_OUT, HIDDEN, alignment::BLOCK_ROWS),
+            near_ahead: squares(at::NEAR_AHEAD, HIDDEN, near::HIDDEN_ROWS),
+            near_out: squares(at::NEAR_OUT, near::HIDDEN_ROWS * LANES, near::OUTPUT_ROWS),
         }
     }
 }

@@ -3,8 +3,10 @@
 //! It does not depend on the border, so it is worked out once a column and the whole beam shares
 //! it. That is what lets this part be far larger than the rest of the network.
 
+use super::alignment::{self, Block};
 use super::features::{ROLES, SIZE_BUCKETS, part};
-use super::fixed::Weights;
+use super::fixed::{GATE_ONE, Weights};
+use super::near;
 use super::weights::at;
 use crate::search::model::pieces::{Column, height};
 use crate::search::simd::{LANES, Matrix, Row, Vector, set_bits};
@@ -16,10 +18,10 @@ pub const UNDER: usize = 10;
 pub const OVER: usize = 4;
 const WINDOW: usize = UNDER + 1 + OVER;
 /// A block is one of two colours over a gap of 0, 1, 2 or more dots. Other cells add nothing.
-const KINDS: usize = 8;
+pub const KINDS: usize = 8;
 const HEIGHTS: usize = 33;
 
-/// Beyond this many columns from the end, all look alike.
+/// The columns after the first, on a contest board.
 pub const HORIZON: usize = 49;
 /// The numbers of columns left at which stages begin, after the first.
 pub const STAGE_STARTS: [usize; 15] = [1, 2, 3, 4, 5, 7, 9, 12, 16, 21, 27, 34, 41, 45, 48];
@@ -38,13 +40,27 @@ pub const OUTPUT_ROWS: usize = 8;
 
 type Hidden = [Row; HIDDEN_ROWS];
 
-/// The columns left after this one. The network has seen no board wider than the contest's, so the
-/// middle of a wider one looks like the same 20 columns of that, over and over.
+/// The columns left after this one. The whole middle of a wide board counts as one column of a
+/// contest board, just past its opening.
 pub fn columns_left(board: &[Column], column: usize) -> usize {
-    const LOOP: std::ops::Range<usize> = 5..25;
-    let seen_as =
-        if column < LOOP.end { column } else { LOOP.start + (column - LOOP.start) % LOOP.len() };
-    (board.len() - 1 - column).min(HORIZON - seen_as)
+    const OPENING: usize = 14;
+    (board.len() - 1 - column).min(HORIZON - column.min(OPENING))
+}
+
+/// From 0 to nearly 1: how much further off the far edge is than `columns_left` says.
+pub fn farness(board: &[Column], column: usize) -> f32 {
+    const FAR: usize = 32;
+    let hidden = match column < board.len() {
+        true => board.len() - 1 - column - columns_left(board, column),
+        false => 0,
+    };
+    hidden.min(FAR - 1) as f32 / FAR as f32
+}
+
+/// A row of weights that counts by the farness of a column.
+#[inline(always)]
+pub fn far_row<V: Vector>(weights: &Weights, row: usize, farness: f32) -> V {
+    V::load(&weights.rows[row]).mul_fraction(V::splat((farness * GATE_ONE) as i16))
 }
 
 pub fn stage(board: &[Column], column: usize) -> usize {
@@ -55,7 +71,7 @@ pub fn stage(board: &[Column], column: usize) -> usize {
 }
 
 /// The kind of each block of a column, lowest first.
-fn kinds(&[o, x]: &Column) -> Vec<usize> {
+pub fn kinds(&[o, x]: &Column) -> Vec<usize> {
     let mut top = 0;
     let kind = |row: usize| {
         let gap = row - std::mem::replace(&mut top, row + 1);
@@ -108,8 +124,10 @@ fn feed<'a, V: Vector>(
 }
 
 /// The first layer's inputs: the columns from some column on, packed down to the floor.
+#[derive(Clone)]
 pub struct Inputs {
     stage: usize,
+    pub farness: f32,
     kinds: Vec<Vec<usize>>,
 }
 
@@ -117,6 +135,7 @@ impl Inputs {
     pub fn new(board: &[Column], column: usize) -> Inputs {
         Inputs {
             stage: stage(board, column),
+            farness: farness(board, column),
             kinds: board.iter().skip(column).take(DEPTH).map(kinds).collect(),
         }
     }
@@ -153,6 +172,9 @@ pub fn layer_rows(board: &[Column]) -> usize {
 fn first_layer<V: Vector>(weights: &Weights, inputs: &Inputs, rows: usize) -> Vec<Units> {
     let first_row = |input: usize| at::LOOKAHEAD_IN + input * HIDDEN_ROWS;
     let mut common = Units::default();
+    for (index, values) in common.values.iter_mut().enumerate() {
+        *values = far_row::<V>(weights, at::FAR_LOOKAHEAD + index, inputs.farness).store();
+    }
     inputs.common(
         #[inline(always)]
         |input| add_rows::<V>(&mut common.values, weights, first_row(input)),
@@ -193,6 +215,38 @@ fn second_layer<V: Vector>(weights: &Weights, columns: [&[Units]; 2]) -> Vec<Uni
     layer
 }
 
+/// Adds to each of `sums` the product of the `squares` of a matrix and the same row of `layer`.
+#[inline(always)]
+fn feed_all<V: Vector, const N: usize>(sums: &mut [[Row; N]], squares: &[Matrix], layer: &[Units]) {
+    for (index, matrix) in squares.iter().enumerate() {
+        let layer = &layer[..sums.len().min(layer.len())];
+        feed::<V>(sums.iter_mut().map(|sums| &mut sums[index % N]), matrix, layer, index / N);
+    }
+}
+
+/// All that the network knows of the board while one column is being filled.
+#[derive(Clone)]
+pub struct Outlook {
+    /// The rows of the table that change with the column.
+    pub rows: [Row; part::SHAPE],
+    /// The blocks of that column, and of the next.
+    pub blocks: [Vec<Block>; 2],
+    /// For the near view: the kinds of that column's blocks, and what each row starts its sums from.
+    pub kinds: Vec<usize>,
+    pub near: Vec<[Row; near::HIDDEN_ROWS]>,
+}
+
+impl Outlook {
+    pub fn empty() -> Box<Outlook> {
+        Box::new(Outlook {
+            rows: [Row::default(); _],
+            blocks: Default::default(),
+            kinds: vec![],
+            near: vec![],
+        })
+    }
+}
+
 /// The layers that are still of use as the beam moves right.
 #[derive(Default)]
 pub struct Lookahead {
@@ -204,14 +258,14 @@ pub struct Lookahead {
 }
 
 impl Lookahead {
-    /// Writes the rows of the table that are special to `column`.
+    /// Writes the outlook of `column`.
     #[inline(always)]
     pub fn fill<V: Vector>(
         &mut self,
         weights: &Weights,
         board: &[Column],
         column: usize,
-        table: &mut [Row],
+        outlook: &mut Outlook,
     ) {
         if !(column..=column + 3).contains(&self.done) {
             *self = Lookahead { done: column, ..Lookahead::default() };
@@ -223,6 +277,31 @@ impl Lookahead {
             self.second[1] = second_layer::<V>(weights, [&self.first, &first]);
             (self.first, self.done) = (first, self.done + 1);
         }
+        self.fill_table::<V>(weights, board, column, &mut outlook.rows);
+        for (is_next, blocks) in outlook.blocks.iter_mut().enumerate() {
+            let kinds = board.get(column + is_next).map(alignment::kinds).unwrap_or_default();
+            let of_kind = |&kind: &usize| weights.rows[at::BLOCK_KIND..].as_chunks().0[kind];
+            let mut outputs: Vec<[Row; alignment::BLOCK_ROWS]> =
+                kinds.iter().map(of_kind).collect();
+            feed_all::<V, _>(&mut outputs, &weights.block_out, &self.second[is_next]);
+            blocks.clear();
+            for (outputs, kind) in outputs.iter().zip(kinds) {
+                blocks.push(Block::new::<V>(outputs, kind, is_next));
+            }
+        }
+        outlook.kinds = kinds(&board[column]);
+        outlook.near = vec![Default::default(); outlook.kinds.len() + near::ROWS];
+        feed_all::<V, _>(&mut outlook.near, &weights.near_ahead, &self.second[0]);
+    }
+
+    #[inline(always)]
+    fn fill_table<V: Vector>(
+        &self,
+        weights: &Weights,
+        board: &[Column],
+        column: usize,
+        table: &mut [Row],
+    ) {
         table[..part::GROUP].fill(Row::default());
         for (index, matrix) in weights.lookahead_out.iter().enumerate() {
             let (is_new, is_end, colour) = (index / 4 % 2, index / 2 % 2, index % 2);
@@ -230,9 +309,11 @@ impl Lookahead {
             feed::<V>(rows.iter_mut(), matrix, &self.second[is_new], index / OUTPUT_ROWS);
         }
         let staged = &weights.rows[at::STAGE + stage(board, column) * 2 * ROLES..];
+        let farness = farness(board, column);
         for (index, row) in table[part::GROUP..part::SHAPE].iter_mut().enumerate() {
             *row = V::load(&weights.rows[at::TABLE + index])
                 .add(V::load(&staged[index / SIZE_BUCKETS]))
+                .add(far_row(weights, at::FAR_GROUP + index, farness))
                 .store();
         }
     }

@@ -2,11 +2,14 @@
 //!
 //! Each run adds up its rows of the table, and passes a gated share of the sum to the runs under
 //! and over it. A matrix takes the runs of a group to the group. The groups are pooled twice,
-//! plainly and times their sizes, and a small head reads the pool.
+//! plainly and times their sizes, and a small head reads the pool. The value of the border's best
+//! alignments with the blocks to come is added to that.
 
+pub mod alignment;
 pub mod features;
 pub mod fixed;
 pub mod lookahead;
+pub mod near;
 #[cfg(test)]
 mod tests;
 pub mod weights;
@@ -16,7 +19,7 @@ use crate::search::model::pieces::Column;
 use crate::search::simd::{LANES, Row, Vector, from_fn};
 use features::{BATCH, Features, MOST_RUNS, RUN_INPUTS, SIZE_CAP, Summary, group_row, part};
 use fixed::{GATE_ONE, ONE, OUTPUT_ONE, OUTPUT_SCALE, POOL_LIMIT, SIZED_ONE, Weights};
-use lookahead::{Lookahead, columns_left};
+use lookahead::{Lookahead, Outlook, columns_left, far_row, farness};
 use weights::at;
 
 /// Values count this many steps to a point of score.
@@ -25,9 +28,6 @@ pub const POINT: i32 = 256;
 /// The lanes of runs and of groups are clamped between 0 and these.
 pub const RUN_LIMIT: f32 = 2.0;
 pub const GROUP_LIMIT: f32 = 3.0;
-
-/// The rows of the table that are special to one column.
-type ColumnRows = [Row; part::SHAPE];
 
 /// What the network's output is added to: the largest groups in full, and most of the other open
 /// ones. Without the second part, training settles on abandoning them.
@@ -67,17 +67,19 @@ impl Batch {
 pub struct Network<'a> {
     weights: &'a Weights,
     lookahead: Lookahead,
-    /// The rows of the first columns, once they are worked out. The last entry serves any other.
-    columns: Vec<Option<Box<ColumnRows>>>,
+    /// The outlooks of the first columns, once they are worked out. The last entry serves any other.
+    columns: Vec<Option<Box<Outlook>>>,
     current: usize,
     /// The columns that it has been prepared for so far.
     visits: usize,
     head_bias: Row,
+    /// The `PLACE` part for this step.
+    places: Box<[Row; near::PLACES]>,
 }
 
 const COLUMNS_TO_REMEMBER: usize = 128;
 /// About what each of them takes.
-pub const BYTES_A_COLUMN: usize = 40_000;
+pub const BYTES_A_COLUMN: usize = 55_000;
 
 impl<'a> Network<'a> {
     /// It serves one board.
@@ -90,6 +92,7 @@ impl<'a> Network<'a> {
             current: 0,
             visits: 0,
             head_bias: Row::default(),
+            places: Box::new(from_fn(|place| *near::fixed_row(weights, place))),
         }
     }
 
@@ -98,26 +101,38 @@ impl<'a> Network<'a> {
     pub fn look_ahead<V: Vector>(&mut self, board: &[Column], column: usize) {
         // The bias also takes off what the digits of a pool of zeros give.
         let bias = V::load(&self.weights.rows[at::BIAS + columns_left(board, column)]);
+        let bias = bias.add(far_row(self.weights, at::FAR_BIAS, farness(board, column)));
         self.head_bias = bias.sub(self.head(&pool_digits(&Row::default()))).store();
         self.visits += 1;
         // New memory costs more than working a column out a few times, so a short search keeps none.
         let is_kept = self.visits > 3 * board.len() && column < COLUMNS_TO_REMEMBER;
         self.current = if is_kept { column } else { COLUMNS_TO_REMEMBER };
-        let rows = &mut self.columns[self.current];
-        if rows.is_none() || !is_kept {
-            let rows = rows.get_or_insert_with(|| Box::new([Row::default(); _]));
-            self.lookahead.fill::<V>(self.weights, board, column, &mut **rows);
+        let outlook = &mut self.columns[self.current];
+        if outlook.is_none() || !is_kept {
+            let outlook = outlook.get_or_insert_with(Outlook::empty);
+            self.lookahead.fill::<V>(self.weights, board, column, outlook);
         }
+    }
+
+    /// Prepares to value borders that have `placed` blocks in that column.
+    #[inline(always)]
+    pub fn look_near<V: Vector>(&mut self, placed: u8) {
+        let outlook = self.columns[self.current].as_ref().expect("`look_ahead` comes first");
+        near::fill::<V>(self.weights, outlook, placed.into(), &mut self.places);
+    }
+
+    #[inline(always)]
+    pub fn outlook(&self) -> &Outlook {
+        self.columns[self.current].as_ref().expect("`look_ahead` comes first")
     }
 
     /// The table from one of its parts on.
     #[inline(always)]
     fn part(&self, first: usize) -> &[Row] {
-        match first < part::SHAPE {
-            true => {
-                &self.columns[self.current].as_ref().expect("`look_ahead` comes first")[first..]
-            }
-            false => &self.weights.rows[at::TABLE + first - part::GROUP..][..256],
+        match first {
+            ..part::SHAPE => &self.outlook().rows[first..],
+            part::PLACE => &*self.places,
+            _ => &self.weights.rows[at::TABLE + first - part::GROUP..][..256],
         }
     }
 
@@ -210,7 +225,8 @@ impl<'a> Network<'a> {
         {
             *digits = pool_digits(plain);
         }
-        let mut values = [0; BATCH];
+        let mut values =
+            batch.features.cells.align::<V>(&self.outlook().blocks, batch.features.placed);
         for (index, (value, border)) in values.iter_mut().zip(borders).enumerate() {
             let head =
                 self.head::<V>(&batch.inputs.as_chunks().0[index]).add(V::load(&self.head_bias));
@@ -219,7 +235,7 @@ impl<'a> Network<'a> {
                 [head.clamp(V::splat(0), V::splat(i16::MAX)), V::load(plain), V::load(sized)];
             let output = V::dot(units, &self.weights.outputs)
                 / ((ONE * OUTPUT_ONE / OUTPUT_SCALE) as i32 / POINT);
-            *value = first_guess(border, &batch.features.summaries[index]) + output;
+            *value += first_guess(border, &batch.features.summaries[index]) + output;
         }
         values
     }

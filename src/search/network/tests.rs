@@ -1,8 +1,10 @@
+use super::alignment::{BLOCK_ROWS, Block, MOST_GAP, SLACKS};
 use super::features::*;
 use super::fixed::trained;
 use super::weights::decode;
 use super::{Batch, Network};
 use crate::search::beam::border::Border;
+use crate::search::maths::Random;
 use crate::search::simd::{Row, set_bits};
 use crate::search::tests::{random_board, random_walk};
 use crate::testing::check;
@@ -15,18 +17,20 @@ struct Run {
     slot: usize,
 }
 
+fn class(border: &Border, slot: usize) -> usize {
+    let (colour, size) = (slot / 16, border.sizes[slot]);
+    let grade = match size == border.largest[colour] {
+        true => 6 + usize::from(size >= 40),
+        false => [2, 4, 8, 20, 50].iter().filter(|&&least| size >= least).count(),
+    };
+    8 * colour + grade
+}
+
 /// The features of a border's runs, one run at a time. This is their definition.
 fn describe(border: &Border, placed: u8) -> Vec<Run> {
     let ends = Vec::from_iter(set_bits(border.run_starts()).zip(set_bits(border.run_ends())));
     let slot = |run: usize| usize::from(border.slots[ends[run].0]);
-    let class = |run| {
-        let (colour, size) = (slot(run) / 16, border.sizes[slot(run)]);
-        let grade = match size == border.largest[colour] {
-            true => 6 + usize::from(size >= 40),
-            false => [2, 4, 8, 20, 50].iter().filter(|&&least| size >= least).count(),
-        };
-        8 * colour + grade
-    };
+    let class = |run| class(border, slot(run));
     let (top, slack) = (usize::from(border.top), usize::from(border.top - placed));
     let run = |(run, &(start, end)): (usize, &(usize, usize))| {
         let (colour, is_new) = (slot(run) / 16, start < top);
@@ -50,7 +54,11 @@ fn describe(border: &Border, placed: u8) -> Vec<Run> {
                 ahead(start),
                 ahead(end),
                 16 * (end - start).min(5) + class(run),
-                32 * links + 16 * colour + 8 * usize::from(is_new) + from_step.min(7),
+                128 * usize::from(end > start)
+                    + 32 * links
+                    + 16 * colour
+                    + 8 * usize::from(is_new)
+                    + from_step.min(7),
                 neighbour(-1),
                 neighbour(1),
                 neighbour(-2),
@@ -111,7 +119,65 @@ fn a_batch_has_the_features_of_each_border_alone() {
     });
 }
 
-fn values(network: &Network<'_>, batch: &mut Batch, borders: &[Border], placed: u8) -> Vec<i32> {
+/// The code of the cell in a row of a border, as the blocks of one of the two columns see it.
+fn code(border: &Border, row: usize, is_next: usize) -> usize {
+    if is_next == 1 && row >= border.top.into() {
+        return 24;
+    }
+    if row >= 64 || (border.cells[0] | border.cells[1]) >> row & 1 == 0 {
+        return 16;
+    }
+    class(border, border.slots[row].into()) + 16 * usize::from(border.run_starts() >> row & 1 == 0)
+}
+
+/// The best total of all the ways to land blocks from `row` up, with up to `room` more empty rows.
+fn best_landing(
+    blocks: &[([i32; 32], Block)],
+    row: usize,
+    room: usize,
+    code: &dyn Fn(usize) -> usize,
+) -> i32 {
+    let Some(((earnings, block), rest)) = blocks.split_first() else { return 0 };
+    let total = |gap: usize| {
+        let price = gap.checked_sub(1).map_or(0, |index| block.prices[index].into());
+        price + earnings[code(row + gap)] + best_landing(rest, row + gap + 1, room - gap, code)
+    };
+    (0..=block.gap.min(room)).map(total).max().unwrap()
+}
+
+#[test]
+fn an_alignment_is_the_best_of_all_ways_to_land_the_blocks() {
+    check((1..=64usize, 0..90u32, 1..=BATCH, any::<u64>()), |(rows, dots, count, seed)| {
+        let ((borders, placed), mut features) = (rivals(rows, dots, count, seed), Features::EMPTY);
+        features.describe::<Row>(&rivals(64, 10, BATCH, seed).0, 0);
+        features.describe::<Row>(&borders, placed);
+        let random = &mut Random(seed);
+        let blocks = Vec::from_iter((0..random.below(8)).map(|_| {
+            // Whole steps, so that no rounding takes part.
+            let steps: [i32; 32] = std::array::from_fn(|_| random.below(128) as i32);
+            let outputs = [Row(steps.map(|steps| 16 * (steps as i16 - 64))); BLOCK_ROWS];
+            (steps, Block::new::<Row>(&outputs, 2 * random.below(2 * MOST_GAP).min(MOST_GAP), 0))
+        }));
+        let plain = Vec::from_iter(blocks.iter().map(|(_, block)| block.clone()));
+        for is_next in 0..2 {
+            let totals = features.cells.totals::<Row>(is_next, &plain, |_| {});
+            for (index, border) in borders.iter().enumerate() {
+                let first = if is_next == 1 { 0 } else { border.top.into() };
+                let expected =
+                    best_landing(&blocks, first, SLACKS - 1, &|row| code(border, row, is_next));
+                assert_eq!(i32::from(*totals.of_border(index).iter().max().unwrap()), expected);
+            }
+        }
+    });
+}
+
+fn values(
+    network: &mut Network<'_>,
+    batch: &mut Batch,
+    borders: &[Border],
+    placed: u8,
+) -> Vec<i32> {
+    network.look_near::<Row>(placed);
     batch.features.describe::<Row>(borders, placed);
     network.values::<Row>(borders, batch)[..borders.len()].to_vec()
 }
@@ -119,25 +185,28 @@ fn values(network: &Network<'_>, batch: &mut Batch, borders: &[Border], placed: 
 #[test]
 fn a_border_has_the_same_value_in_any_batch() {
     let (mut network, mut batch) = (Network::new(trained()), Batch::new());
-    network.look_ahead::<Row>(&random_board(64, 12, 50, 0), 5);
+    // Its column is full, so that any number of blocks can have been placed.
+    network.look_ahead::<Row>(&random_board(64, 12, 0, 0), 5);
     for seed in 0..100 {
         let (borders, placed) = rivals(64, seed as u32 % 60, 1 + seed % BATCH, seed as u64);
         let alone = Vec::from_iter(
-            borders.iter().flat_map(|&border| values(&network, &mut batch, &[border], placed)),
+            borders.iter().flat_map(|&border| values(&mut network, &mut batch, &[border], placed)),
         );
-        assert_eq!(values(&network, &mut batch, &borders, placed), alone);
+        assert_eq!(values(&mut network, &mut batch, &borders, placed), alone);
     }
 }
 
 #[test]
 fn a_column_looks_the_same_to_the_network_in_any_order() {
     // The early visits and the last columns are not remembered.
-    let (board, (borders, placed)) = (random_board(12, 140, 50, 0), rivals(12, 50, 1, 9));
+    let board = random_board(12, 140, 50, 0);
+    let after_a_column = random_walk(&board, 9).into_iter().find(|(piece, ..)| piece.last);
+    let (borders, placed) = ([after_a_column.unwrap().2], 0);
     let in_order = |order: &[usize]| {
         let (mut network, mut batch, mut all) = (Network::new(trained()), Batch::new(), [0; 20]);
         for &index in order {
             network.look_ahead::<Row>(&board, 120 + index);
-            all[index] = values(&network, &mut batch, &borders, placed)[0];
+            all[index] = values(&mut network, &mut batch, &borders, placed)[0];
         }
         all
     };
@@ -151,6 +220,6 @@ fn weights_for_another_network_are_refused() {
     assert!(decode(text).is_some());
     assert!(decode(&text.replacen("layout ", "layout 1", 1)).is_none());
     assert!(
-        decode(&text[..text.len() - 66]).is_none() && decode(&text[..text.len() - 9]).is_none()
+        decode(&text[..text.len() - 50]).is_none() && decode(&text[..text.len() - 9]).is_none()
     );
 }

@@ -1,7 +1,7 @@
 //! The network's learned numbers, and their text form.
 
 use super::features::{BUCKET_STARTS, GRADE_STARTS, LARGE, REACH, ROLES, SIZE_CAP, part};
-use super::lookahead;
+use super::{alignment, lookahead, near};
 use crate::search::simd::{LANES, from_fn};
 
 /// One row of weights.
@@ -29,7 +29,18 @@ pub mod at {
     pub const DEEP_BIAS: usize =
         DEEP + lookahead::TAPS * lookahead::HIDDEN * lookahead::HIDDEN_ROWS;
     pub const LOOKAHEAD_OUT: usize = DEEP_BIAS + lookahead::TAPS * lookahead::HIDDEN_ROWS;
-    pub const COUNT: usize = LOOKAHEAD_OUT + lookahead::HIDDEN * lookahead::OUTPUT_ROWS;
+    /// What a block adds to an alignment: by its kind, and from the lookahead's second layer.
+    pub const BLOCK_KIND: usize = LOOKAHEAD_OUT + lookahead::HIDDEN * lookahead::OUTPUT_ROWS;
+    pub const BLOCK_OUT: usize = BLOCK_KIND + alignment::KINDS * alignment::BLOCK_ROWS;
+    /// Added in the middle of a wide board: to the groups' rows, the head's bias and the lookahead.
+    pub const FAR_GROUP: usize = BLOCK_OUT + lookahead::HIDDEN * alignment::BLOCK_ROWS;
+    pub const FAR_BIAS: usize = FAR_GROUP + part::SHAPE - part::GROUP;
+    pub const FAR_LOOKAHEAD: usize = FAR_BIAS + 1;
+    /// The near view's hidden layer, from the blocks and from the lookahead, and then its outputs.
+    pub const NEAR_IN: usize = FAR_LOOKAHEAD + lookahead::HIDDEN_ROWS;
+    pub const NEAR_AHEAD: usize = NEAR_IN + near::INPUTS * near::HIDDEN_ROWS;
+    pub const NEAR_OUT: usize = NEAR_AHEAD + lookahead::HIDDEN * near::HIDDEN_ROWS;
+    pub const COUNT: usize = NEAR_OUT + near::HIDDEN_ROWS * LANES * near::OUTPUT_ROWS;
 }
 
 /// A hash of the numbers that give each weight its meaning. A file of weights starts with it.
@@ -58,18 +69,24 @@ pub fn shipped() -> Vec<Floats> {
 }
 
 /// Reads `layout HASH`, and then one row a line. It fails if they are for another network.
-///
-/// Each character of a row is a base-64 digit, counted from `(` and skipping `\`. The first digit
-/// `e` gives the row's unit, 2^-e. Each pair after it is a weight, plus 2048.
 pub fn decode(text: &str) -> Option<Vec<Floats>> {
+    let (heading, rows) = text.split_once('\n')?;
+    (heading.trim_end() == format!("layout {:016x}", layout_hash())).then_some(())?;
+    rows.lines().map(decode_row).collect::<Option<Vec<_>>>().filter(|rows| rows.len() == at::COUNT)
+}
+
+/// Each character of a row is a base-64 digit, counted from `(` and skipping `\`. The first digit
+/// `e` gives the row's unit, 2^-e. The others hold the weights in 12 bits each, or in a short line
+/// 9 bits each, with half of that range added.
+pub fn decode_row(line: &str) -> Option<Floats> {
     let digit = |byte: u8| i32::from(byte) - i32::from(b'(') - i32::from(byte > b'\\');
-    let row = |line: &str| {
-        let (&exponent, pairs) = line.as_bytes().split_first()?;
-        let pairs: &[u8; 2 * LANES] = pairs.try_into().ok()?;
-        let unit = 1.0 / 1u64.checked_shl(digit(exponent) as u32)? as f32;
-        Some(from_fn(|i| (64 * digit(pairs[2 * i]) + digit(pairs[2 * i + 1]) - 2048) as f32 * unit))
+    let (&exponent, digits) = line.as_bytes().split_first()?;
+    let unit = 1.0 / 1u64.checked_shl(digit(exponent) as u32)? as f32;
+    let pair = |first: usize| 64 * digit(digits[first]) + digit(digits[first + 1]);
+    let numbers: [i32; LANES] = match digits.len() {
+        64 => from_fn(|i| pair(2 * i) - 2048),
+        48 => from_fn(|i| (pair(3 * i / 2) >> (3 - i % 2 * 3) & 511) - 256),
+        _ => return None,
     };
-    let mut lines = text.lines();
-    (lines.next()? == format!("layout {:016x}", layout_hash())).then_some(())?;
-    lines.map(row).collect::<Option<Vec<_>>>().filter(|rows| rows.len() == at::COUNT)
+    Some(from_fn(|i| numbers[i] as f32 * unit))
 }

@@ -67,7 +67,10 @@ pub trait Vector: Copy {
     fn add(self, other: Self) -> Self;
     fn sub(self, other: Self) -> Self;
     fn add_saturating(self, other: Self) -> Self;
+    fn max(self, other: Self) -> Self;
     fn clamp(self, low: Self, high: Self) -> Self;
+    /// In each half of the vector, each lane moves to the next higher one, and the lowest becomes `first`.
+    fn shift_lanes(self, first: i16) -> Self;
     /// Each product over 2^15, rounded. No lane of `other` is -2^15.
     fn mul_fraction(self, other: Self) -> Self;
     /// Each lane over 2^`BYTE_SHIFT`, rounded, and clamped between 0 and 127.

@@ -109,6 +109,16 @@ impl Vector for Neon {
         Neon(unsafe { quarters!(|i| vqaddq_s16(self.0[i], other.0[i])) })
     }
     #[inline(always)]
+    fn max(self, other: Neon) -> Neon {
+        Neon(unsafe { quarters!(|i| vmaxq_s16(self.0[i], other.0[i])) })
+    }
+    #[inline(always)]
+    fn shift_lanes(self, first: i16) -> Neon {
+        let first = Neon::splat(first).0[0];
+        let lower = [first, self.0[0], first, self.0[2]];
+        Neon(unsafe { quarters!(|i| vextq_s16::<7>(lower[i], self.0[i])) })
+    }
+    #[inline(always)]
     fn clamp(self, low: Neon, high: Neon) -> Neon {
         Neon(unsafe { quarters!(|i| vminq_s16(vmaxq_s16(self.0[i], low.0[i]), high.0[i])) })
     }

@@ -28,6 +28,14 @@ impl Vector for Row {
         Row(from_fn(|i| self.0[i].saturating_add(other.0[i])))
     }
     #[inline(always)]
+    fn max(self, other: Row) -> Row {
+        Row(from_fn(|i| self.0[i].max(other.0[i])))
+    }
+    #[inline(always)]
+    fn shift_lanes(self, first: i16) -> Row {
+        Row(from_fn(|i| if i % (LANES / 2) == 0 { first } else { self.0[i - 1] }))
+    }
+    #[inline(always)]
     fn clamp(self, low: Row, high: Row) -> Row {
         Row(from_fn(|i| self.0[i].max(low.0[i]).min(high.0[i])))
     }

@@ -27,6 +27,8 @@ impl Kernel for Everything {
             a.add(b).store(),
             a.sub(b).store(),
             a.add_saturating(b).store(),
+            a.max(b).store(),
+            a.shift_lanes(rows[1].0[0]).store(),
             a.mul_fraction(b).store()
         );
         record!(

@@ -40,7 +40,7 @@ pub fn run_avx512<K: Kernel>(kernel: K) -> K::Output {
 struct Avx2([__m256i; 2]);
 
 macro_rules! on_halves {
-    ($intrinsic:ident, $a:expr, $b:expr) => {{
+    ($intrinsic:expr, $a:expr, $b:expr) => {{
         let (a, b) = ($a.0, $b.0);
         Avx2(unsafe { [$intrinsic(a[0], b[0]), $intrinsic(a[1], b[1])] })
     }};
@@ -89,6 +89,16 @@ impl Vector for Avx2 {
     #[inline(always)]
     fn add_saturating(self, other: Avx2) -> Avx2 {
         on_halves!(_mm256_adds_epi16, self, other)
+    }
+    #[inline(always)]
+    fn max(self, other: Avx2) -> Avx2 {
+        on_halves!(_mm256_max_epi16, self, other)
+    }
+    #[inline(always)]
+    fn shift_lanes(self, first: i16) -> Avx2 {
+        // A shift of bytes stays within 128 bits, so each 128 are first paired with those under them.
+        let lower = on_halves!(_mm256_permute2x128_si256::<0x20>, Avx2::splat(first), self);
+        on_halves!(_mm256_alignr_epi8::<14>, self, lower)
     }
     #[inline(always)]
     fn clamp(self, low: Avx2, high: Avx2) -> Avx2 {
@@ -241,6 +251,17 @@ impl Vector for Avx512 {
     #[inline(always)]
     fn add_saturating(self, other: Avx512) -> Avx512 {
         Avx512(unsafe { _mm512_adds_epi16(self.0, other.0) })
+    }
+    #[inline(always)]
+    fn max(self, other: Avx512) -> Avx512 {
+        Avx512(unsafe { _mm512_max_epi16(self.0, other.0) })
+    }
+    #[inline(always)]
+    fn shift_lanes(self, first: i16) -> Avx512 {
+        let lower = Avx512::load(&Row(super::from_fn(|lane| lane as i16 - 1)));
+        Avx512(unsafe {
+            _mm512_mask_permutexvar_epi16(Avx512::splat(first).0, !0x1_0001, lower.0, self.0)
+        })
     }
     #[inline(always)]
     fn clamp(self, low: Avx512, high: Avx512) -> Avx512 {

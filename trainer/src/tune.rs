@@ -1,18 +1,22 @@
-//! Tunes the optimiser's constants on seeds 0 to 499. docs/training.md has the method.
+//! Tunes the optimiser's constants.
 //!
 //! This is SPSA: move every constant up or down at random, solve a board that way and the opposite
 //! way, and step toward the better one.
 
-use clap::Parser;
-use masume::blocks::Board;
-use masume::search::maths::Random;
-use masume::search::tuning::Tuning;
-use masume::search::{self, Backend, Budget, Job, Limit};
+use crate::boards::{CONTEST, training_seeds};
+use crate::lanes::BACKEND;
+use crate::model::Model;
+use crate::parameters;
+use optimiser::search::tuning::{TUNED, Tuning};
+use optimiser::search::{Budget, Job, Limit};
 use std::iter::zip;
+use std::path::PathBuf;
 
-/// Tunes parts of the blocks optimiser together, and prints their constants.
-#[derive(Parser)]
-struct Args {
+#[derive(clap::Args)]
+pub struct Args {
+    /// The weights to tune for
+    weights: PathBuf,
+    /// The parts to tune together
     #[arg(required = true)]
     parts: Vec<Part>,
     /// Boards to solve twice each
@@ -34,9 +38,9 @@ enum Part {
 }
 
 /// The parts' constants, each with the logarithm of the factor by which a probe changes it.
-fn constants<'a>(job: &'a mut Job<'_>, parts: &[Part]) -> Vec<(&'a mut f32, f32)> {
+fn constants<'a>(tuning: &'a mut Tuning, parts: &[Part]) -> Vec<(&'a mut f32, f32)> {
     use Part::{Annealing, Plan, Selection};
-    let Tuning { plan, selection: beam, annealing: anneal } = &mut job.tuning;
+    let Tuning { plan, selection: beam, annealing: anneal } = tuning;
     let mut all = vec![
         (Plan, &mut plan.beam_unit, 0.4),
         (Plan, &mut plan.fresh, 0.35),
@@ -73,24 +77,26 @@ fn constants<'a>(job: &'a mut Job<'_>, parts: &[Part]) -> Vec<(&'a mut f32, f32)
         .collect()
 }
 
-fn main() -> masume::Result<()> {
-    let args = Args::parse();
-    let mut random = Random(0);
-    let untuned = || Job::new(Backend::fastest(), &[], 0);
-    let mut offsets = vec![0.0; constants(&mut untuned(), &args.parts).len()];
-    let shift = |job: &mut Job<'_>, offsets: &[f32]| {
-        for ((value, probe), offset) in constants(job, &args.parts).into_iter().zip(offsets) {
-            *value *= (probe * offset).exp();
-        }
-    };
+/// The tuned constants, each moved by its offset, in probes.
+fn shifted(parts: &[Part], offsets: impl Iterator<Item = f32>) -> Tuning {
+    let mut tuning = TUNED;
+    for ((value, probe), offset) in constants(&mut tuning, parts).into_iter().zip(offsets) {
+        *value *= (probe * offset).exp();
+    }
+    tuning
+}
+
+pub fn run(args: &Args) -> Result<(), String> {
+    let weights = &Model::new(parameters::read(&args.weights)?).fixed;
+    let random = &mut training_seeds(0);
+    let mut offsets = vec![0.0; constants(&mut TUNED.clone(), &args.parts).len()];
     for round in 0..args.rounds {
-        let board = search::columns(Board::generate(round % 500, 50)?.grid().cells(), 50);
+        let board = CONTEST.board(random);
         let signs: Vec<f32> = offsets.iter().map(|_| [-1.0, 1.0][random.below(2)]).collect();
         let score = |way: f32| {
-            let mut job = Job::new(Backend::fastest(), &board, round);
-            let probed: Vec<f32> =
-                zip(&offsets, &signs).map(|(offset, sign)| offset + way * sign).collect();
-            shift(&mut job, &probed);
+            let probed = zip(&offsets, &signs).map(|(offset, sign)| offset + way * sign);
+            let tuning = shifted(&args.parts, probed);
+            let job = Job { weights, tuning, ..Job::new(*BACKEND, &board, round) };
             job.run(Budget::new(Limit::Work(args.iterations), &false.into()), &|_| {}).best.score
                 as f32
         };
@@ -98,8 +104,6 @@ fn main() -> masume::Result<()> {
         let step = (up - down) * args.rate * (1.0 - round as f32 / args.rounds as f32);
         offsets.iter_mut().zip(&signs).for_each(|(offset, sign)| *offset += step * sign);
     }
-    let mut job = untuned();
-    shift(&mut job, &offsets);
-    println!("{:#.2?}", job.tuning);
+    println!("{:#.2?}", shifted(&args.parts, offsets.into_iter()));
     Ok(())
 }
