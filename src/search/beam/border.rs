@@ -41,6 +41,11 @@ impl Border {
         i32::from(self.largest[0]) + i32::from(self.largest[1])
     }
 
+    /// Whether the largest group of a colour has left the border.
+    pub fn has_closed(&self, colour: usize) -> bool {
+        !self.sizes[SLOTS * colour..][..SLOTS].contains(&self.largest[colour])
+    }
+
     /// The lowest row of each run of one colour. The step at `top` splits a run.
     #[inline(always)]
     pub fn run_starts(&self) -> u64 {

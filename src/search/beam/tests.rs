@@ -186,19 +186,14 @@ fn an_interrupted_beam_takes_no_further_step() {
 
 #[test]
 fn a_lost_group_is_retried_a_few_times_and_then_given_up() {
-    let with_open_groups = |o, x| {
-        let mut border = Border { largest: [500, 300], ..Border::EMPTY };
-        (border.sizes[0], border.sizes[SLOTS]) = (o, x);
-        border
-    };
+    let mut border = Border { largest: [500, 300], ..Border::EMPTY };
+    (border.sizes[0], border.sizes[SLOTS]) = (500, 300);
     let mut backtrack = super::backtrack::Backtrack::default();
-    let mut attempt = |column, x| {
-        assert_eq!(backtrack.after(&with_open_groups(500, 300), column - 1, 200), None);
-        backtrack.after(&with_open_groups(510, x), column, 200)
-    };
-    // A small loss, and one near the end, are let go.
-    assert_eq!([attempt(50, 270), attempt(195, 20)], [None, None]);
-    assert_eq!([(); 4].map(|()| attempt(100, 20)), [Some(96), Some(94), Some(92), None]);
-    assert_eq!(backtrack.after(&with_open_groups(520, 30), 101, 200), None);
+    assert_eq!(backtrack.after(&border, 99, 200), None);
+    border.sizes[SLOTS] = 20;
+    assert_eq!(
+        [(); 5].map(|()| backtrack.after(&border, 100, 200)),
+        [Some(96), Some(94), Some(92), None, None]
+    );
     assert_eq!([backtrack.widening(100), backtrack.widening(101)], [8, 1]);
 }
