@@ -128,7 +128,7 @@ fn encode_row(Lanes(row): &Lanes, bits: usize) -> String {
 
 /// The text that `decode` reads.
 pub fn encode(weights: &[Lanes]) -> String {
-    // The later rows feed bytes or become bytes, so they need fewer bits. That keeps the bundle small.
+    // The search rounds nearly all later rows to bytes, so fewer bits do. That keeps the bundle small.
     let line = |(index, row)| encode_row(row, if index < at::LOOKAHEAD_IN { 12 } else { 9 }) + "\n";
     format!(
         "layout {:016x}\n{}",
@@ -139,7 +139,14 @@ pub fn encode(weights: &[Lanes]) -> String {
 
 /// Replaces the file in one step, so that a run that is stopped leaves whole weights.
 pub fn write(path: &Path, weights: &[Lanes]) -> Result<(), String> {
-    let partial = path.with_extension("partial");
+    if !weights.iter().all(|row| row.sum().is_finite()) {
+        return Err(format!(
+            "the weights are no longer finite, so {} is left as it was",
+            path.display()
+        ));
+    }
+    let mut partial = path.as_os_str().to_owned();
+    partial.push(".partial");
     let written =
         std::fs::write(&partial, encode(weights)).and_then(|()| std::fs::rename(&partial, path));
     written.map_err(|error| format!("{}: {error}", path.display()))

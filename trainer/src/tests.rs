@@ -78,7 +78,10 @@ fn a_run_resumes_from_its_file() {
     let (folder, read) =
         (folder.path(), |name| std::fs::read_to_string(folder.path().join(name)).unwrap());
     std::fs::write(folder.join("shipped.txt"), SHIPPED).unwrap();
-    train(folder, "same.txt --resume shipped.txt --resume shipped.txt --seconds 0").unwrap();
+    train(folder, "same.txt --resume shipped.txt --seconds 0").unwrap();
+    assert!(train(folder, "same.txt --seconds 0").unwrap_err().contains("--resume"));
+    let diverging = "same.txt --resume same.txt --seconds 1e-6 --boards 1 --width 4 --rate nan";
+    assert!(train(folder, diverging).unwrap_err().contains("finite"));
     assert_eq!(decode(&read("same.txt")), decode(SHIPPED));
 
     let one_update = "--seconds 1e-6 --boards 1 --width 4 --wide 0 --rate 20";
@@ -96,7 +99,11 @@ fn a_run_resumes_from_its_file() {
     assert!(
         extended[at::BLOCK_KIND..at::NEAR_IN].as_flattened().iter().all(|&weight| weight == 0.0)
     );
-    assert!(train(folder, "new.txt --factors nearer=2").unwrap_err().contains("near-in"));
+    assert!(train(folder, "other.txt --factors nearer=2").unwrap_err().contains("near-in"));
+
+    train(folder, "mean.txt --resume shipped.txt --resume new.txt --seconds 0").unwrap();
+    let mean = decode(&read("mean.txt")).unwrap();
+    assert_eq!(mean[at::BLOCK_KIND], before[at::BLOCK_KIND].map(|weight| weight / 2.0));
 }
 
 #[test]

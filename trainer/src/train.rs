@@ -85,6 +85,12 @@ fn summary(records: &[Record], seconds: f32) -> String {
 
 pub fn run(args: &Args) -> Result<(), String> {
     let matrices = with_factors(matrices(), &args.factors)?;
+    if args.output.exists() && !args.resume.contains(&args.output) {
+        return Err(format!(
+            "{0} exists. Go on from it with --resume {0}, or name another file",
+            args.output.display()
+        ));
+    }
     let mut trainer = Trainer::new(first_weights(args)?, matrices, args.seed);
     parameters::write(&args.output, &trainer.model.weights)?;
     let (started, mut records) = (Instant::now(), Vec::new());

@@ -34,7 +34,7 @@ const IMPOSSIBLE: i16 = i16::MIN / 2;
 
 /// A cell's code is its group's class, plus this if it is not the lowest of its run.
 const IN_RUN: u8 = 16;
-/// These two are free, since a run of two cells is never in a group of one.
+/// No cell has the next two codes, since a run of two cells is never in a group of one.
 const EMPTY: u8 = IN_RUN;
 const NOT_YET_FILLED: u8 = IN_RUN + 8;
 
@@ -83,7 +83,8 @@ pub fn in_view(blocks: &[Vec<Block>; 2], placed: u8) -> [Range<usize>; 2] {
 /// The codes of the cells of a batch of borders.
 pub struct Cells([[Codes; BATCH]; 2]);
 
-/// Index `FIRST` is the lowest row in which a block can land.
+/// Index `FIRST` is the lowest row in which a block can land. A row is under 64, and `% 64` tells
+/// the compiler so.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 struct Codes([u8; FIRST + 128]);

@@ -33,7 +33,7 @@ pub fn inputs(kinds: &[usize], row: usize, mut visit: impl FnMut(usize)) {
     let mut dots = 0;
     for (block, kind) in kinds.iter().enumerate().take(row + OVER) {
         dots += kind / 2;
-        // A block cannot land higher than where it starts.
+        // A block can rise by about the dots between the step and itself.
         if block + dots + 1 >= row {
             visit(ROWS + (row + OVER - 1 - block) * KINDS + kind);
         }
@@ -56,7 +56,7 @@ pub fn fill<V: Vector>(
     placed: usize,
     table: &mut [Row; PLACES],
 ) {
-    let kinds = outlook.kinds.get(placed..).unwrap_or_default();
+    let kinds = &outlook.kinds[placed..];
     let mut hidden = [[[0; LANES]; HIDDEN_ROWS]; ROWS];
     for (row, hidden) in hidden.iter_mut().enumerate() {
         let [low, high] = &outlook.near[(placed + row).saturating_sub(1)];

@@ -1,6 +1,7 @@
 use super::alignment::{BLOCK_ROWS, Block, MOST_GAP, SLACKS};
 use super::features::*;
 use super::fixed::trained;
+use super::near;
 use super::weights::decode;
 use super::{Batch, Network};
 use crate::search::beam::border::Border;
@@ -115,6 +116,29 @@ fn a_batch_has_the_features_of_each_border_alone() {
                 border.sizes[slot] >= 4 || border.sizes[slot] == border.largest[slot / 16]
             };
             assert!(set_bits(summary.solid_rows & cells).eq(set_bits(cells).filter(is_solid)));
+        }
+    });
+}
+
+#[test]
+fn the_near_view_adds_to_the_runs_that_it_describes() {
+    check((1..=64usize, 0..90u32, any::<u64>()), |(rows, dots, seed)| {
+        let (borders, placed) = rivals(rows, dots, 1, seed);
+        let (border, top) = (&borders[0], usize::from(borders[0].top));
+        let ends = set_bits(border.run_starts()).zip(set_bits(border.run_ends()));
+        for ((start, end), run) in ends.zip(describe(border, placed)) {
+            let is_described =
+                |&(row, output): &(usize, usize)| near::places(row, output).contains(&run.rows[3]);
+            let all = (0..near::ROWS)
+                .flat_map(|row| (0..near::OUTPUT_ROWS).map(move |output| (row, output)));
+            let row = if end + 1 == top {
+                Some(0)
+            } else {
+                start.checked_sub(top).map(|distance| distance + 1)
+            };
+            let output = 2 * usize::from(end > start) + run.slot / 16;
+            let expected = row.filter(|&row| row < near::ROWS).map(|row| (row, output));
+            assert!(all.filter(is_described).eq(expected));
         }
     });
 }
