@@ -80,13 +80,19 @@ fn rivals(rows: usize, dots: u32, count: usize, seed: u64) -> (Vec<Border>, u8) 
     (walks.iter().map(|walk| walk[step].2).collect(), walks[0][step].0.blocks_placed())
 }
 
+/// The features of `borders`. What an earlier batch left behind must not matter.
+fn after_another_batch(borders: &[Border], placed: u8, seed: u64) -> Features {
+    let mut features = Features::EMPTY;
+    features.describe::<Row>(&rivals(64, 10, BATCH, seed).0, 0);
+    features.describe::<Row>(borders, placed);
+    features
+}
+
 #[test]
 fn a_batch_has_the_features_of_each_border_alone() {
     check((1..=64usize, 0..90u32, 1..=BATCH, any::<u64>()), |(rows, dots, count, seed)| {
-        let ((borders, placed), mut features) = (rivals(rows, dots, count, seed), Features::EMPTY);
-        // What an earlier batch left behind must not matter.
-        features.describe::<Row>(&rivals(64, 10, BATCH, seed).0, 0);
-        features.describe::<Row>(&borders, placed);
+        let (borders, placed) = rivals(rows, dots, count, seed);
+        let features = after_another_batch(&borders, placed, seed);
         for (index, border) in borders.iter().enumerate() {
             let own = features
                 .run_groups()
@@ -172,9 +178,8 @@ fn best_landing(
 #[test]
 fn an_alignment_is_the_best_of_all_ways_to_land_the_blocks() {
     check((1..=64usize, 0..90u32, 1..=BATCH, any::<u64>()), |(rows, dots, count, seed)| {
-        let ((borders, placed), mut features) = (rivals(rows, dots, count, seed), Features::EMPTY);
-        features.describe::<Row>(&rivals(64, 10, BATCH, seed).0, 0);
-        features.describe::<Row>(&borders, placed);
+        let (borders, placed) = rivals(rows, dots, count, seed);
+        let features = after_another_batch(&borders, placed, seed);
         let random = &mut Random(seed);
         let blocks = Vec::from_iter((0..random.below(8)).map(|_| {
             // Whole steps, so that no rounding takes part.
