@@ -4,6 +4,7 @@ use crate::boards::fraction;
 use crate::lanes::{Lanes, ZERO};
 use optimiser::search::maths::Random;
 use optimiser::search::network::features::{SCAN_ROWS, part};
+use optimiser::search::network::fixed::Weights;
 use optimiser::search::network::lookahead::{HIDDEN, HIDDEN_ROWS, OUTPUT_ROWS};
 use optimiser::search::network::weights::{at, decode, decode_row, layout_hash};
 use optimiser::search::network::{alignment, near};
@@ -99,6 +100,11 @@ fn read_text(path: &Path) -> Result<String, String> {
 pub fn read(path: &Path) -> Result<Vec<Lanes>, String> {
     let refusal = || format!("{}: the weights are damaged, or for another network", path.display());
     Ok(decode(&read_text(path)?).ok_or_else(refusal)?.into_iter().map(Lanes).collect())
+}
+
+/// Reads weights as the search uses them.
+pub fn read_fixed(path: &Path) -> Result<Weights, String> {
+    Ok(Weights::new(bytemuck::cast_slice(&read(path)?)))
 }
 
 /// Reads the weights of an earlier network, whose rows are the first of this one's, over `weights`.

@@ -2,7 +2,6 @@
 
 use crate::boards::generated;
 use crate::lanes::BACKEND;
-use crate::model::Model;
 use crate::parameters;
 use crate::selfplay::{mean, positive};
 use optimiser::search::beam::Beam;
@@ -54,7 +53,7 @@ fn whole_search(board: &[Column], weights: &Weights, iterations: u64) -> u32 {
 }
 
 pub fn run(args: &Args) -> Result<(), String> {
-    let (weights, started) = (Model::new(parameters::read(&args.weights)?).fixed, Instant::now());
+    let (weights, started) = (parameters::read_fixed(&args.weights)?, Instant::now());
     let scores = Vec::from_par_iter((0..args.boards).into_par_iter().map(|seed| {
         let board = generated(seed, args.rows.into(), args.cols.into());
         match args.iterations {

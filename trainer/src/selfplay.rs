@@ -15,7 +15,7 @@ use optimiser::search::network::{Network, POINT};
 use optimiser::search::tuning::{Selection, TUNED};
 
 /// How boards are played and learned from.
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args)]
 pub struct Rules {
     /// The beam's width
     #[arg(long, default_value_t = 32, value_parser = positive())]
@@ -118,7 +118,7 @@ impl Game {
         }
         for index in (1..steps.len()).rev() {
             let (earlier, later) = steps.split_at_mut(index);
-            back_up(&mut earlier[index - 1], &mut later[0], rules);
+            back_up(&mut earlier[index - 1], &later[0], rules);
         }
         steps.pop();
         Game { board, score: beam.best().1.score(), steps }
@@ -160,7 +160,7 @@ impl Game {
 }
 
 /// Works out the errors and the drift of a step from those of the `next`.
-fn back_up(step: &mut Step, next: &mut Step, rules: &Rules) {
+fn back_up(step: &mut Step, next: &Step, rules: &Rules) {
     let gain = next.mean_value() - step.mean_value() - YIELD * f32::from(next.blocks);
     step.drift = gain + DRIFT_FADE * next.drift;
 

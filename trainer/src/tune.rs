@@ -5,7 +5,6 @@
 
 use crate::boards::{CONTEST, training_seeds};
 use crate::lanes::BACKEND;
-use crate::model::Model;
 use crate::parameters;
 use optimiser::search::tuning::{TUNED, Tuning};
 use optimiser::search::{Budget, Job, Limit};
@@ -87,7 +86,7 @@ fn shifted(parts: &[Part], offsets: impl Iterator<Item = f32>) -> Tuning {
 }
 
 pub fn run(args: &Args) -> Result<(), String> {
-    let weights = &Model::new(parameters::read(&args.weights)?).fixed;
+    let weights = &parameters::read_fixed(&args.weights)?;
     let random = &mut training_seeds(0);
     let mut offsets = vec![0.0; constants(&mut TUNED.clone(), &args.parts).len()];
     for round in 0..args.rounds {

@@ -124,7 +124,6 @@ fn feed<'a, V: Vector>(
 }
 
 /// The first layer's inputs: the columns from some column on, packed down to the floor.
-#[derive(Clone)]
 pub struct Inputs {
     stage: usize,
     pub farness: f32,

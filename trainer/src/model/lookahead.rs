@@ -91,7 +91,7 @@ impl Lookahead {
                     }
                     clamp(layer, BYTE_LIMIT);
                 }
-                Lookahead { inputs: inputs.clone(), first, clamped, second }
+                Lookahead { inputs, first, clamped, second }
             },
         )
     }
