@@ -27,7 +27,6 @@
 
 pub mod blocks;
 pub mod bomber;
-mod compat;
 pub mod count;
 mod cpu;
 pub mod cycle;
@@ -75,8 +74,6 @@ pub use memory::catch_out_of_memory;
 pub use option::{Places, Values};
 pub use watch::Watcher;
 
-#[doc(hidden)]
-pub use compat::{text, write};
 #[doc(hidden)]
 pub use cpu::limit_threads;
 #[doc(hidden)]

@@ -1,6 +1,6 @@
 //! What the property tests share.
 
-use crate::{AnyGrid, Edge, Grid, Kind, Neighbours};
+use crate::{AnyGrid, Edge, Grid, Hint, Kind, Neighbours, Result, Watcher};
 use fearless_simd::Level;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -8,7 +8,7 @@ use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 use std::cell::Cell;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, Mutex};
 
 thread_local! {
     pub static FORCED_LEVEL: Cell<Option<Level>> = const { Cell::new(None) };
@@ -59,6 +59,23 @@ pub fn check<S: Strategy>(cases: S, test: impl Fn(S::Value)) {
         Ok(())
     });
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+/// A watcher that keeps the notes.
+#[derive(Clone, Default)]
+pub struct Notes(Arc<Mutex<Vec<String>>>);
+
+impl Watcher for Notes {
+    fn note(&self, note: &Hint) {
+        self.0.lock().unwrap().push(note.with_flags());
+    }
+}
+
+/// The notes of an operation, which must succeed.
+pub fn notes_of<T>(operation: impl FnOnce(Notes) -> Result<T>) -> Vec<String> {
+    let notes = Notes::default();
+    operation(notes.clone()).unwrap();
+    notes.0.lock().unwrap().clone()
 }
 
 pub fn edges() -> impl Strategy<Value = Edge> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 const LIBRARY: &str = "form hint error room memory cpu watch lines grid option \
     cycle bomber count groups distance fall life search \
-    format output blocks draw compat";
+    format output blocks draw";
 
 const COMMAND: &str = "failure allocator interrupt limit options flags progress output input picture served job \
     commands show reference blocks serve";
@@ -24,9 +24,7 @@ fn sources(path: &Path) -> Vec<PathBuf> {
 /// The first name of each path that starts at the crate's root, in a module at this depth.
 fn imports(source: &str, depth: usize) -> Vec<String> {
     let code = source.split("#[cfg(test)]\nmod tests {").next().unwrap();
-    // A module gives its released names back their old paths with a glob, and calls none of them.
-    let is_old_path = |line: &str| line.contains("crate::compat::") && line.contains("::*");
-    let is_code = |line: &&str| !line.trim().starts_with("//") && !is_old_path(line);
+    let is_code = |line: &&str| !line.trim().starts_with("//");
     let code = String::from_iter(code.lines().filter(is_code).flat_map(|line| [line, " "]));
     let code = code.replace(&"super::".repeat(depth), "crate::");
     let is_in_name = |c: char| c.is_alphanumeric() || c == '_';

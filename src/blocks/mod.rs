@@ -32,5 +32,3 @@ pub use size::{MAX_COLS, MAX_ROWS, Size};
 pub use solve::solve_with_answers;
 pub use solve::{Solution, SolveOptions, solve, solve_from};
 
-#[doc(hidden)]
-pub use crate::compat::blocks::*;

@@ -32,7 +32,7 @@ pub use neighbourhood::Shape;
 pub(crate) use sliding::{Sliding, SlidingStream};
 pub(crate) use whole::Sweep;
 #[doc(hidden)]
-pub use {crate::compat::count::*, neighbourhood::Neighbourhood, stream::Stream};
+pub use {neighbourhood::Neighbourhood, stream::Stream};
 
 use crate::option::options;
 use crate::watch::Watch;

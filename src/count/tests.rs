@@ -56,7 +56,9 @@ fn widened<T: Count>(
 ) -> Grid<u64> {
     let counts = sweep(near, edge).counts::<T>(marks.view()).unwrap();
     let mut reused = vec![T::from(99); counts.cells().len()];
-    sweep(near, edge).counts_into(marks.view(), &mut reused).unwrap();
+    // SAFETY: it writes only counts.
+    let output = unsafe { crate::memory::as_output(&mut reused) };
+    sweep(near, edge).write_counts(marks.view(), output).unwrap();
     assert!(reused.iter().zip(counts.cells()).all(|(&a, &b)| a.into() == b.into()));
     counts.map(|&count| count.into())
 }

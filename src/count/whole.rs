@@ -33,11 +33,6 @@ impl Sweep<'_> {
         Grid::new(marks.rows(), marks.cols(), counts)
     }
 
-    pub fn counts_into<T: Count>(&self, marks: GridView<'_, u8>, counts: &mut [T]) -> Result<()> {
-        // SAFETY: it writes only counts.
-        self.write_counts(marks, unsafe { memory::as_output(counts) })
-    }
-
     /// If it succeeds, it has written every element.
     pub fn write_counts<T: Count>(
         &self,

@@ -26,8 +26,6 @@ mod strips;
 #[cfg(test)]
 mod tests;
 
-#[doc(hidden)]
-pub use crate::compat::distance::*;
 pub use cost::Cost;
 pub use found::{Coverage, Length, Lengths};
 #[doc(hidden)]
@@ -206,11 +204,6 @@ impl Query {
         let mut maze = maze::Maze::new(self, grid, wanted)?;
         maze.notes.drain(..).for_each(note);
         method::Job { query: self, grid, wanted, watch }.run(maze)
-    }
-
-    /// What a search would note, without the search.
-    pub(crate) fn notes(&self, grid: &AnyGrid<'_>) -> Result<Vec<Hint>> {
-        Ok(maze::Maze::new(self, grid, Wanted::Distances)?.notes)
     }
 
     /// Whether each cell costs its own number. Then a grid of fractions can be searched, as

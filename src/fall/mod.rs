@@ -18,8 +18,6 @@ mod physics;
 #[cfg(test)]
 mod tests;
 
-#[doc(hidden)]
-pub use crate::compat::fall::*;
 pub(crate) use clearing::Clearing;
 pub(crate) use kinds::{Job, Table};
 pub(crate) use physics::{Kind, Physics};

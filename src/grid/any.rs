@@ -362,7 +362,7 @@ impl<'a> AnyGrid<'a> {
 }
 
 /// `0` in a grid of only `0` and `1`, and otherwise `.`.
-pub(crate) fn empty_character(cells: &[u8]) -> u8 {
+fn empty_character(cells: &[u8]) -> u8 {
     let is_binary = |chunk: &[u8]| chunk.iter().fold(true, |all, &cell| all & (cell | 1 == b'1'));
     if !cells.is_empty() && cells.chunks(4096).all(is_binary) { b'0' } else { b'.' }
 }
@@ -385,11 +385,6 @@ impl TwoStates {
 
     pub(crate) const fn characters_of([off, on]: [u8; 2]) -> TwoStates {
         TwoStates { kind: Kind::Characters, off: off as Value, on: on as Value }
-    }
-
-    /// As single characters, which for numbers are `0` and `1`.
-    pub(crate) fn characters(self) -> [u8; 2] {
-        if self.kind == Kind::Characters { [self.off as u8, self.on as u8] } else { *b"01" }
     }
 
     /// A cell of one of the two values for each bit.

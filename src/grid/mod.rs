@@ -17,7 +17,7 @@ mod space;
 mod tests;
 
 pub use any::{AnyGrid, Cells, Kind, TwoStates, Value};
-pub(crate) use any::{each_width, empty_character, narrowest, owned_mut};
+pub(crate) use any::{each_width, narrowest, owned_mut};
 pub use axes::{Axes, Neighbours};
 pub use bits::BitGrid;
 pub(crate) use bits::or_shifted;

@@ -62,11 +62,6 @@ impl<T: Cell> Grouping<T> {
         Grouping { neighbours: connectivity.into(), ..self }
     }
 
-    /// Chooses what lies beyond the edge. The default is [`Edge::Bounded`].
-    pub fn edge(self, edge: Edge) -> Self {
-        self.edges(edge.into())
-    }
-
     pub(super) fn edges(self, edges: Axes<Edge>) -> Self {
         Grouping { edges, ..self }
     }

@@ -35,8 +35,6 @@ mod torus;
 mod total;
 
 #[doc(hidden)]
-pub use crate::compat::groups::*;
-#[doc(hidden)]
 pub use crate::grid::{Cell, Connectivity};
 pub use by_value::Patches;
 pub(crate) use grouping::Grouping;

@@ -1,7 +1,7 @@
 mod volumes;
 
 use super::*;
-use crate::testing::{check, edge_pairs, grids, on_every_backend, random_grid};
+use crate::testing::{check, edge_pairs, grids, notes_of, on_every_backend, random_grid};
 use crate::{Grid, Kind, Numbers};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -340,7 +340,7 @@ fn the_usual_wall_may_be_a_start_or_a_goal() {
 fn a_missing_start_is_noted_and_one_outside_is_refused() {
     let grid: AnyGrid = "#.".parse().unwrap();
     let query = Query::new().start('S').start_at((0, 0));
-    assert_eq!(query.notes(&grid).unwrap().len(), 2);
+    assert_eq!(notes_of(|notes| query.clone().watch(notes).coverage(&grid)).len(), 2);
     assert!(
         query.start_at((1, 0)).coverage(&grid).is_err() && Query::new().coverage(&grid).is_err()
     );

@@ -36,7 +36,7 @@ fn separated_digits_are_a_table_under_every_alphabet() {
             let mut input = opened(file, &options);
             assert!(input.is_digits() && input.rows().is_none());
             if alphabet != Alphabet::Any {
-                assert_eq!(input.states().characters(), *b"01");
+                assert_eq!(input.states(), crate::TwoStates::characters_of(*b"01"));
             }
             let grid = input.into_grid().unwrap();
             assert!(shown(&grid).starts_with("002/030"));

@@ -119,7 +119,7 @@ fn matches_a_flood_fill_where_groups_wind_far() {
 #[test]
 fn groups_meet_across_a_seam_and_across_a_corner() {
     let count = |text: &str, connectivity| {
-        let grouping = Grouping::of(b"#").edge(Edge::Wrap).connect(connectivity);
+        let grouping = Grouping::of(b"#").edges(Edge::Wrap.into()).connect(connectivity);
         Groups::new(text.parse::<Grid<u8>>().unwrap().view(), &grouping).unwrap().list().len()
     };
     assert_eq!(count("#.#\n...\n#.#", Connectivity::Four), 1);
@@ -139,7 +139,7 @@ fn empty_grids_have_no_groups() {
     for (rows, cols) in [(0, 0), (0, 3), (3, 0)] {
         let groups = Groups::new(
             Grid::<u8>::zeroed(rows, cols).view(),
-            &Grouping::of(&[0]).edge(Edge::Wrap),
+            &Grouping::of(&[0]).edges(Edge::Wrap.into()),
         )
         .unwrap();
         assert_eq!((groups.largest(), groups.labels().rows()), (None, rows));
