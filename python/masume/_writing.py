@@ -1,5 +1,6 @@
 """`write_grid`"""
 
+import errno
 import io
 import os
 from contextlib import nullcontext
@@ -15,12 +16,12 @@ def write_grid(
     grid: GridLike,
     file: File,
     *,
-    to: Literal["text", "csv", "json", "npy", "tiff", "png"] = "text",
+    to: Literal["text", "csv", "json", "npy", "tiff", "png"] | None = None,
     like: File | None = None,
 ) -> None:
-    """Write a grid to a path or an open file, as the command's `--to` does. The extension picks nothing.
+    """Write a grid to a path or an open file, in the form `to`, or of the path's extension, or else as text.
 
-    A path's file is replaced only once the new one is complete, and keeps its links, mode and owner.
+    A path's file is replaced only once the new one is complete, and keeps its mode.
     A TIFF takes its georeferencing from the file `like`, which must have the grid's size.
 
     >>> import sys
@@ -33,7 +34,15 @@ def write_grid(
     opened: Any = file
 
     def write(chunk: bytes) -> None:
-        opened.write(chunk.decode() if isinstance(file, io.TextIOBase) else chunk)
+        if isinstance(file, io.TextIOBase):
+            opened.write(chunk.decode())
+            return
+        # An unbuffered file may take only a part. Other objects often return nothing, and take all.
+        while chunk:
+            taken = opened.write(chunk)
+            if not taken and isinstance(file, io.RawIOBase):
+                raise BlockingIOError(errno.EAGAIN, "the file takes no more; open it in blocking mode")
+            chunk = chunk[taken:] if taken else b""
 
     destination = os.fsdecode(file) if isinstance(file, str | os.PathLike) else write
     with nullcontext() if like is None else opened_text("like", like) as other:

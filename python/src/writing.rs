@@ -4,14 +4,12 @@ use crate::arrays::AnyArray;
 use crate::failure::{Failure, Outcome};
 use crate::reading::Text;
 use crate::running::{detached, guarded};
-use masume::option::Choice;
-use masume::output::{Staged, Target};
+use masume::output::Sink;
 use masume::read::Options;
 use masume::{AnyGrid, Error, Form, Georeference};
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -53,20 +51,12 @@ fn write_chunks(
 }
 
 fn write_file(grid: &AnyGrid<'_>, form: Form, path: &Path) -> masume::Result<()> {
-    let write_to = |mut file: File| {
-        write_chunks(grid, form, |chunk| {
-            Python::attach(|py| py.check_signals()).map_err(io::Error::other)?;
-            file.write_all(chunk)
-        })
-    };
-    match Target::of(path)? {
-        Target::Stream(file) => write_to(file),
-        Target::File(target) => {
-            let (file, staged) = Staged::new(target)?;
-            write_to(file)?;
-            Ok(staged.commit()?)
-        }
-    }
+    let (mut sink, _) = Sink::open(path)?;
+    write_chunks(grid, form, |chunk| {
+        Python::attach(|py| py.check_signals()).map_err(io::Error::other)?;
+        sink.write_all(chunk)
+    })?;
+    Ok(sink.commit()?)
 }
 
 /// Gives a fault of the system its number and its file, as Python's `open` does.
@@ -103,11 +93,15 @@ fn place_of(file: &Text, grid: &AnyGrid<'_>) -> masume::Result<Arc<Georeference>
 pub fn write<'py>(
     py: Python<'py>,
     cells: AnyArray<'py>,
-    to: &str,
+    to: Option<&str>,
     destination: Destination<'py>,
     like: Option<Text>,
 ) -> Outcome<()> {
-    let form = Form::among("to", to, |form| Form::WRITTEN.contains(form))?;
+    let path = match &destination {
+        Destination::Path(path) => Some(path.as_path()),
+        Destination::Sink(_) => None,
+    };
+    let form = Form::to_write(to, path, Form::WRITTEN)?.unwrap_or(Form::Text);
     let mut grid = cells.grid()?;
     if let Some(like) = like {
         if form != Form::Tiff {

@@ -31,4 +31,3 @@ pub use size::{MAX_COLS, MAX_ROWS, Size};
 #[doc(hidden)]
 pub use solve::solve_with_answers;
 pub use solve::{Solution, SolveOptions, solve, solve_from};
-

@@ -67,11 +67,16 @@ pub enum Identity {
 impl Identity {
     pub fn of(target: &Path) -> Identity {
         let existing = fs::metadata(target).ok().and_then(|file| Identity::of_existing(&file));
-        existing.unwrap_or_else(|| Identity::Path(target.into()))
+        existing
+            .unwrap_or_else(|| Identity::Path(fs::canonicalize(target).unwrap_or(target.into())))
     }
 
     /// A device has none, as any number of outputs may share it.
-    pub fn of_existing(_file: &Metadata) -> Option<Identity> {
+    pub fn of_open(file: &File) -> Option<Identity> {
+        Identity::of_existing(&file.metadata().ok()?)
+    }
+
+    fn of_existing(_file: &Metadata) -> Option<Identity> {
         #[cfg(unix)]
         if _file.is_file() {
             use std::os::unix::fs::MetadataExt;

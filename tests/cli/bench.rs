@@ -13,12 +13,13 @@ fn a_faulty_solver_scores_0_and_the_run_goes_on() {
     let solvers = [
         ("--time 9", "echo oops >&2; exit 3", "oops"),
         ("--time 0.01", "sleep 600", "still running"),
+        ("--time 0.1", "sleep 0.7; cat", "still running"),
         ("--time 9", "yes", "flooded"),
         ("--time 9", "tr . o", "a block on a dot"),
     ];
     for (time, script, reason) in solvers {
         let run = bench(&folder_with(&[]), time, script);
-        assert_eq!((run.status, run.stderr.matches(reason).count()), (0, 3), "{run:?}");
+        assert_eq!((run.status, run.stderr.matches(reason).count()), (1, 3), "{run:?}");
         assert!(run.stdout.contains("3 failed") && run.stdout.contains("mean     0.0"));
     }
     assert_refused(run("blocks bench -- no-such-solver", ""), "cannot run no-such-solver");
@@ -59,7 +60,7 @@ fn format_version_1_still_loads_and_later_ones_are_refused() {
 #[test]
 fn results_saved_by_the_first_release_open_whole() {
     let folder = folder_with(&[("v1.json", include_str!("fixtures/bench-v1.json"))]);
-    let run = run_in(folder.path(), "blocks bench --seeds 500..504 --against v1.json -- false", "");
+    let run = run_in(folder.path(), "blocks bench --against v1.json -- false", "");
     // The four saved scores have a mean of 865.75.
     assert!(run.stdout.contains("-865.8") && run.stdout.contains("worse on 4 of 4"), "{run:?}");
 }

@@ -37,39 +37,32 @@ fn drawing(folder: &tempfile::TempDir, output: &str) -> (Child, File) {
 
 #[test]
 fn a_signal_during_the_picture_leaves_every_file_as_it_was() {
-    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGKILL] {
         let grid = noise(200, 200);
         let folder = folder_with(&[("w.txt", &grid)]);
         let (mut child, _picture) = drawing(&folder, "w.txt");
         // SAFETY: the process is this test's own child.
         unsafe { libc::kill(child.id() as i32, signal) };
-        assert_eq!(child.wait().unwrap().code(), Some(130));
+        assert_eq!(child.wait().unwrap().code(), (signal != libc::SIGKILL).then_some(130));
         assert_eq!(read(&folder, "w.txt"), grid);
         assert_eq!(names(&folder), ["w.gif", "w.txt"]);
     }
 }
 
+/// A limit on the size of files fails a write as a full disk does.
 #[test]
-fn a_file_with_two_names_keeps_its_content_if_it_cannot_grow() {
-    let folder = folder_with(&[("w.txt", &noise(200, 200)), ("a", "precious")]);
-    fs::hard_link(folder.path().join("a"), folder.path().join("b")).unwrap();
-    let (child, mut picture) = drawing(&folder, "a");
-    // The temporary file is whole by now, so only the copy meets the limit.
-    let limit = libc::rlimit { rlim_cur: 1000, rlim_max: 1000 };
-    // SAFETY: the process is this test's own child, and `limit` is only read.
-    unsafe { libc::prlimit(child.id() as i32, libc::RLIMIT_FSIZE, &limit, std::ptr::null_mut()) };
-    picture.read_to_end(&mut Vec::new()).unwrap();
-    let run = child.wait_with_output().unwrap();
-    assert_eq!(run.status.code(), Some(2));
-    assert!(String::from_utf8_lossy(&run.stderr).contains("cannot write a: File too large"));
-    assert_eq!(read(&folder, "b"), "precious");
-}
-
-#[test]
-fn a_limit_on_the_size_of_files_is_an_error_that_leaves_no_file() {
-    let script =
-        "echo old > a; ulimit -f 1; masume blocks gen -o a 2>/dev/null || echo $?; ls -A; cat a";
-    in_a_shell(script).stdout("2\na\nold\n");
+fn a_write_that_fails_leaves_the_old_file_whole() {
+    for command in [
+        "blocks gen -o a.txt",
+        "blocks gen | masume groups --count --picture a.html",
+        "blocks bench --seeds 0..30 --size 2 --save a.json -- cat",
+    ] {
+        let name = command.split(' ').find(|word| word.starts_with("a.")).unwrap();
+        let script = format!(
+            "echo old > {name}; ulimit -f 1; masume {command} >/dev/null 2>&1 || echo $?; ls -A; cat a.*"
+        );
+        in_a_shell(&script).stdout(format!("2\n{name}\nold\n"));
+    }
 }
 
 /// Runs the command in this many MiB.

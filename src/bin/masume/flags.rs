@@ -198,3 +198,8 @@ pub fn choice<T: Choice + Send + Sync>(
     let names = T::CHOICES.iter().filter(|choice| allowed(&choice.0)).map(|choice| choice.1);
     one_of(names).try_map(|name| T::named("it", &name))
 }
+
+/// Takes a name of one of these choices, and leaves it as text.
+pub fn names_of<T: Choice + PartialEq>(allowed: &[T]) -> PossibleValuesParser {
+    one_of(T::CHOICES.iter().filter(|choice| allowed.contains(&choice.0)).map(|choice| choice.1))
+}

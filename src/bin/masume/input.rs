@@ -4,6 +4,7 @@ use crate::failure::{Failure, Outcome, note};
 use crate::flags::Flags;
 use masume::Hint;
 use masume::format::text::Alphabet;
+use masume::output::{self, Identity};
 use masume::read::{self, Input, Options};
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
@@ -53,6 +54,15 @@ impl<'a> Source<'a> {
 
     pub fn is_stdin(&self) -> bool {
         self.path.is_none() && self.sent.is_none()
+    }
+
+    /// The file that it reads, which standard input may be too.
+    pub fn identity(&self) -> Option<Identity> {
+        match self.path {
+            Some(path) => Some(Identity::of(path)),
+            None if self.is_stdin() => Identity::of_open(&output::duplicate(0).ok()?),
+            None => None,
+        }
     }
 
     pub fn open(&self) -> Outcome<Box<dyn Read>> {

@@ -1,63 +1,20 @@
-//! Signals that end the process early: Ctrl-C and its like, and an abort. None leaves a temporary file.
+//! Ctrl-C, and the other signals that end a run early.
 //!
-//! On Unix the handlers run as signal handlers, so they neither allocate nor wait for a lock. A
-//! thread of their own could not start when memory is short.
+//! The process just exits. A file's new content has no name until it is complete, so nothing is
+//! left to remove.
 
-use std::ffi::CString;
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Mutex, Once, PoisonError};
 
 /// The exit status of a process that Ctrl-C ended.
 pub const STATUS: u8 = 130;
 
 static POLLED: AtomicBool = AtomicBool::new(false);
 static PRESSED: AtomicBool = AtomicBool::new(false);
-/// Whether the process has to end as soon as [`held`] is over.
-static ENDING: AtomicBool = AtomicBool::new(false);
-static TEMPORARY_FILES: Mutex<TemporaryFiles> = Mutex::new(TemporaryFiles(Vec::new()));
 
-/// The files to remove if the process ends early.
-pub struct TemporaryFiles(Vec<CString>);
-
-impl TemporaryFiles {
-    pub fn add(&mut self, path: &Path) {
-        self.0.extend(CString::new(path.as_os_str().as_encoded_bytes()));
-    }
-
-    pub fn forget(&mut self, path: &Path) {
-        self.0.retain(|known| known.as_bytes() != path.as_os_str().as_encoded_bytes());
-    }
-
-    fn remove(&self) {
-        self.0.iter().for_each(|path| system::remove(path));
-    }
-}
-
-fn listen() {
-    static LISTENING: Once = Once::new();
-    LISTENING.call_once(system::listen);
-}
-
-fn on_ctrl_c() {
-    if POLLED.load(SeqCst) {
-        return PRESSED.store(true, SeqCst);
-    }
-    ENDING.store(true, SeqCst);
-    if let Ok(files) = TEMPORARY_FILES.try_lock() {
-        files.remove();
-        system::exit(STATUS);
-    }
-}
-
-/// Runs short `work`. If Ctrl-C comes during it, the process ends only afterwards.
-pub fn held<T>(work: impl FnOnce(&mut TemporaryFiles) -> T) -> T {
-    listen();
-    let result = work(&mut TEMPORARY_FILES.lock().unwrap_or_else(PoisonError::into_inner));
-    if ENDING.load(SeqCst) {
-        on_ctrl_c();
-    }
-    result
+/// Records a signal, and returns whether it should end the process.
+fn ends_the_run() -> bool {
+    PRESSED.store(true, SeqCst);
+    !POLLED.load(SeqCst)
 }
 
 /// Lets the run finish whatever comes, since it is about to change its files.
@@ -68,7 +25,6 @@ pub fn ignore_from_now() {
 /// Runs `work`, during which Ctrl-C does nothing but make [`pressed`] true.
 pub fn polled<T>(work: impl FnOnce() -> T) -> T {
     POLLED.store(true, SeqCst);
-    listen();
     let result = work();
     POLLED.store(false, SeqCst);
     result
@@ -78,72 +34,49 @@ pub fn pressed() -> bool {
     PRESSED.load(SeqCst)
 }
 
+/// Installs the handlers. They use no thread, which could not start when memory is short.
 #[cfg(unix)]
-pub use system::catch_faults;
-
-#[cfg(unix)]
-mod system {
-    use crate::interrupt::{TEMPORARY_FILES, on_ctrl_c};
-    use libc::c_int;
-    use std::ffi::CStr;
-
-    fn handle(signal: c_int, handler: extern "C" fn(c_int)) {
-        // SAFETY: each handler here makes only calls that a signal handler may make.
-        unsafe { libc::signal(signal, handler as libc::sighandler_t) };
-    }
-
-    pub fn listen() {
-        extern "C" fn on_signal(_: c_int) {
-            on_ctrl_c();
-        }
-        for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
-            handle(signal, on_signal);
+pub fn listen() {
+    extern "C" fn on_signal(_: libc::c_int) {
+        if ends_the_run() {
+            // SAFETY: it takes any status, and runs none of the process's own code.
+            unsafe { libc::_exit(STATUS.into()) }
         }
     }
-
-    /// Makes a lack of memory, or a limit on the size of files, an ordinary failure.
-    pub fn catch_faults() {
-        // The write then fails. A solver that `bench` runs would inherit an ignored signal.
-        extern "C" fn on_file_too_large(_: c_int) {}
-        extern "C" fn on_abort(_: c_int) {
-            if let Ok(files) = TEMPORARY_FILES.try_lock() {
-                files.remove();
-            }
-            // If this returns, `abort` goes on to end the process.
-            if crate::allocator::has_run_out() {
-                let message = b"error: out of memory\n";
-                // SAFETY: the pointer and the length are the message's.
-                unsafe { libc::write(2, message.as_ptr().cast(), message.len()) };
-                exit(2);
+    // The write then fails. A solver that `bench` runs would inherit an ignored signal.
+    extern "C" fn on_file_too_large(_: libc::c_int) {}
+    extern "C" fn on_abort(_: libc::c_int) {
+        // If this returns, `abort` goes on to end the process.
+        if crate::allocator::has_run_out() {
+            let message = b"error: out of memory\n";
+            // SAFETY: the pointer and the length are the message's.
+            unsafe {
+                libc::write(2, message.as_ptr().cast(), message.len());
+                libc::_exit(2);
             }
         }
-        handle(libc::SIGXFSZ, on_file_too_large);
-        handle(libc::SIGABRT, on_abort);
     }
 
-    pub fn remove(path: &CStr) {
-        // SAFETY: the path ends with a zero.
-        unsafe { libc::unlink(path.as_ptr()) };
-    }
-
-    pub fn exit(status: u8) -> ! {
-        // SAFETY: it takes any status, and runs none of the process's own code.
-        unsafe { libc::_exit(status.into()) }
+    let handler = |function: extern "C" fn(libc::c_int)| function as libc::sighandler_t;
+    // SAFETY: the handlers make only calls that a signal handler may make.
+    unsafe {
+        libc::signal(libc::SIGXFSZ, handler(on_file_too_large));
+        libc::signal(libc::SIGABRT, handler(on_abort));
+        libc::signal(libc::SIGINT, handler(on_signal));
+        libc::signal(libc::SIGTERM, handler(on_signal));
+        // Under `nohup` the run should outlive its terminal.
+        if libc::signal(libc::SIGHUP, libc::SIG_IGN) != libc::SIG_IGN {
+            libc::signal(libc::SIGHUP, handler(on_signal));
+        }
     }
 }
 
 #[cfg(not(unix))]
-mod system {
-    pub fn listen() {
-        // Without a handler Ctrl-C still ends the process, which is the best that is left.
-        _ = ctrlc::set_handler(crate::interrupt::on_ctrl_c);
-    }
-
-    pub fn remove(path: &std::ffi::CStr) {
-        _ = std::fs::remove_file(&*path.to_string_lossy());
-    }
-
-    pub fn exit(status: u8) -> ! {
-        std::process::exit(status.into())
-    }
+pub fn listen() {
+    // Without a handler Ctrl-C still ends the process, which is the best that is left.
+    _ = ctrlc::set_handler(|| {
+        if ends_the_run() {
+            std::process::exit(STATUS.into());
+        }
+    });
 }

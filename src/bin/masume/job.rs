@@ -1,10 +1,10 @@
 //! What the commands on grids share: open the outputs, read, work, deliver the result, and draw.
 
 use crate::failure::{Failure, Outcome, note};
-use crate::flags::choice;
+use crate::flags::names_of;
 use crate::input::{InputArgs, Source};
 use crate::output::{Output, OutputArg};
-use crate::picture::{Picture, PictureArg};
+use crate::picture::{self, Picture, PictureArg};
 use crate::progress::Steps;
 use crate::served::Served;
 use masume::cycle::Cycle;
@@ -30,49 +30,57 @@ pub struct JobArgs {
     pub served: Option<Arc<Served>>,
     #[arg(skip)]
     pub takes_fractions: bool,
+    /// Whether each grid's result is a single line.
+    #[arg(skip)]
+    is_one_line: bool,
 }
 
 #[derive(clap::Args)]
 pub struct ToArg {
-    /// The result's form [default: text]
-    #[arg(long, value_name = "FORM", value_parser = choice(|form| Form::WRITTEN.contains(form)))]
-    to: Option<Form>,
+    /// The result's form [default: by the extension of -o, or else text]
+    #[arg(long, value_name = "FORM", value_parser = names_of(Form::WRITTEN), ignore_case = true)]
+    to: Option<String>,
 }
 
 impl ToArg {
-    /// The form, once [`JobArgs::check_form`] has passed it.
-    pub fn checked(&self, job: &JobArgs) -> Outcome<Form> {
-        let form = self.to.unwrap_or(Form::Text);
-        job.check_form(form).map(|()| form)
+    /// The form of a result that may be any of those that are `possible`.
+    pub fn form(&self, job: &JobArgs, possible: &[Form]) -> Outcome<Form> {
+        let form = job.output.form(self.to.as_deref(), possible)?.unwrap_or(Form::Text);
+        job.check_form(form)?;
+        Ok(form)
     }
 }
 
+/// The forms that a lone number is in, as it stands.
+pub const NUMBER: &[Form] = &[Form::Text, Form::Table, Form::List];
+/// The forms that a line of JSON is in.
+pub const JSON: &[Form] = &[Form::List, Form::Text];
+
 impl JobArgs {
-    /// Refuses a form that the output cannot take, and notes an extension that promises another.
+    /// Says that the result is one line, which is valid in these forms and no others.
+    pub fn prints_one_line(&mut self, forms: &[Form]) -> Outcome {
+        self.is_one_line = true;
+        self.output.form(None, forms).map(drop)
+    }
+
+    /// Says that the result can only be text.
+    pub fn prints_text(&self) -> Outcome {
+        self.output.form(None, &[Form::Text]).map(drop)
+    }
+
+    /// Refuses a form that the output cannot take.
     pub fn check_form(&self, form: Form) -> Outcome {
-        let path = self.output.path();
         let name = form.name();
         if form.is_binary() && self.input.flags.each {
             return Err(Failure::new(format!(
                 "a .{name} file holds one array; use another --to with --each"
             )));
         }
-        let is_printed = path.is_none() && self.served.is_none();
+        let is_printed = self.output.path().is_none() && self.served.is_none();
         if form.is_binary() && is_printed && io::stdout().is_terminal() {
             return Err(Failure::new(format!(
                 "a .{name} file is not for the terminal; name a file with -o"
             )));
-        }
-        let extension = path.and_then(|path| path.extension()?.to_str());
-        if extension == Some("gz") {
-            note("the result is not compressed; pipe it through gzip for that");
-        }
-        let promised = extension.and_then(|extension| extension.parse::<Form>().ok());
-        let disagrees =
-            |&promised: &Form| promised != form && (promised != Form::Text || form.is_binary());
-        if let Some((path, _)) = path.zip(promised.filter(disagrees)) {
-            let (path, form) = (path.display(), form.name());
-            note(format!("{path} is written as {form}; --to picks the form, and --picture draws"));
         }
         Ok(())
     }
@@ -90,6 +98,7 @@ impl JobArgs {
         if source.is_stdin() && job.source.is_stdin() {
             return Err(Failure::new("only one of the two grids can come from standard input"));
         }
+        job.check_spares(&source)?;
         // These two flags are about the first grid's form and numbers.
         let mut options = self.input.flags.options.build(None)?.with_fractions();
         options.form = None;
@@ -118,7 +127,7 @@ impl JobArgs {
             Some(served) => served.ends(),
             None => (Source::new(self.input.file.as_deref()), self.output.open()?),
         };
-        let picture = self.picture.open(&output)?;
+        let picture = self.picture.open(&output, std::slice::from_ref(&source))?;
         let mut job = Job { source, output, picture, served: self.served.clone() };
         let flags = &self.input.flags;
         let mut options = flags.options.build(None)?.alphabet(alphabet);
@@ -127,20 +136,21 @@ impl JobArgs {
         }
         let ceiling = ceiling.filter(|&ceiling| options.lower_to(ceiling));
         let worked = job.source.inputs(options, flags.each).and_then(|inputs| {
-            inputs.into_iter().enumerate().try_for_each(|(index, input)| {
-                if index > 0 {
+            for (index, input) in inputs.into_iter().enumerate() {
+                if index > 0 && !self.is_one_line {
                     job.output.write(|output| writeln!(output))?;
                 }
-                work(input, &mut job)
-            })
+                work(input, &mut job)?;
+            }
+            job.output.write(|output| output.flush())
         });
-        worked.map_err(|failure| match ceiling {
+        let worked = worked.map_err(|failure| match ceiling {
             Some(ceiling) if failure.mentions(Setting::MaxCells) => {
                 job.source.failure(ceiling.error())
             }
             _ => failure,
-        })?;
-        job.output.finish_run()
+        });
+        picture::finish(job.output, worked, job.picture)
     }
 }
 
@@ -154,6 +164,11 @@ pub struct Job<'a> {
 impl Job<'_> {
     pub fn wants_picture(&self) -> bool {
         self.picture.is_some() || self.served.is_some()
+    }
+
+    /// Refuses a picture that would replace this further input.
+    pub fn check_spares(&self, source: &Source<'_>) -> Outcome {
+        self.picture.as_ref().map_or(Ok(()), |picture| picture.output.check_spares(source))
     }
 
     /// Shows an operation's notes, and stops it when a page's request has run out of time.
@@ -170,7 +185,7 @@ impl Job<'_> {
         self.output.write(|output| writeln!(output, "Onset = {onset}\nPeriod = {period}"))
     }
 
-    /// Writes the result, and then the picture if one was asked for. Neither needs the other to succeed.
+    /// Writes the result, and then the picture if one was asked for.
     pub fn deliver(
         &mut self,
         result: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -180,9 +195,12 @@ impl Job<'_> {
         if let Some(served) = &self.served {
             return written.map(|()| served.draw(|form| scene(form, &self.source.name)));
         }
-        let Some(picture) = self.picture.take() else { return written };
+        let Some(picture) = &mut self.picture else { return written };
         let written = written.and_then(|()| self.output.write(|output| output.flush()));
-        picture.finish_with(&mut self.output, written, |form| scene(form, &self.source.name))
+        if let Ok(()) | Err(Failure::ClosedPipe) = written {
+            picture.draw(|form| scene(form, &self.source.name));
+        }
+        written
     }
 }
 

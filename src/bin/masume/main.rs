@@ -60,8 +60,7 @@ fn run(command: Command, started: Instant) -> Outcome {
 
 fn main() -> ExitCode {
     let started = Instant::now();
-    #[cfg(unix)]
-    interrupt::catch_faults();
+    interrupt::listen();
     let command = match Cli::try_parse() {
         Ok(cli) => cli.command,
         Err(error) => match blocks::checker::usage_status().filter(|_| error.use_stderr()) {

@@ -1,16 +1,17 @@
 //! Where a result goes: standard output, a device, or a file that is changed only on success.
 
 use crate::failure::{Failure, Outcome};
+use crate::input::Source;
 use crate::interrupt;
-use masume::output::{self, Identity, Staged, Target};
+use masume::Form;
+use masume::output::{self, Identity, Sink};
 use std::fmt::Display;
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct OutputArg {
-    /// Writes the result to FILE, which is replaced only if the run succeeds
+    /// Writes the result to FILE, in the form of its extension. It is replaced only if the run succeeds
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -21,55 +22,65 @@ impl OutputArg {
         self.path().map_or_else(|| Ok(Output::stdout()), Output::create)
     }
 
+    /// As [`OutputArg::open`], for a result that can only be text.
+    pub fn open_text(&self) -> Outcome<Output> {
+        self.form(None, &[Form::Text])?;
+        self.open()
+    }
+
+    /// The form that `--to` or the file's name asks for, which must be `possible`.
+    pub fn form(&self, to: Option<&str>, possible: &[Form]) -> Outcome<Option<Form>> {
+        Form::to_write(to, self.path(), possible).map_err(|error| match (to, self.path()) {
+            (None, Some(path)) => Failure::in_file(&path.to_string_lossy(), error),
+            _ => error.into(),
+        })
+    }
+
     pub fn path(&self) -> Option<&Path> {
         self.output.as_deref().filter(|&path| path != Path::new("-"))
     }
 }
 
 pub struct Output {
-    writer: BufWriter<Box<dyn Write>>,
+    writer: BufWriter<Sink>,
     /// What messages call it.
     name: String,
     identity: Option<Identity>,
-    staged: Option<Staged>,
 }
 
 impl Output {
-    fn new(sink: impl Write + 'static, name: impl Display, identity: Option<Identity>) -> Output {
-        let writer = BufWriter::with_capacity(1 << 16, Box::new(sink) as _);
-        Output { writer, name: name.to_string(), identity, staged: None }
+    fn new((sink, identity): (Sink, Option<Identity>), name: impl Display) -> Output {
+        Output { writer: BufWriter::with_capacity(1 << 16, sink), name: name.to_string(), identity }
     }
 
-    pub fn to(sink: impl Write + 'static) -> Output {
-        Output::new(sink, "the result", None)
-    }
-
-    fn direct(file: File, name: impl Display) -> Output {
-        let identity = file.metadata().ok().and_then(|file| Identity::of_existing(&file));
-        Output::new(file, name, identity)
+    pub fn to(stream: impl Write + Send + 'static) -> Output {
+        Output::new((Sink::Stream(Box::new(stream)), None), "the result")
     }
 
     pub fn stdout() -> Output {
         // Rust's own standard output searches every write for a line end, and splits it there.
         match output::duplicate(1) {
-            Ok(file) => Output::direct(file, "the result"),
+            Ok(file) => Output::new(Sink::direct(file), "the result"),
             Err(_) => Output::to(io::stdout()),
         }
     }
 
     pub fn create(path: &Path) -> Outcome<Output> {
-        let name = path.display();
-        let open = || match Target::of(path)? {
-            Target::Stream(file) => Ok(Output::direct(file, &name)),
-            Target::File(target) => {
-                let identity = Identity::of(&target);
-                let (file, staged) = interrupt::held(|files| {
-                    Staged::new(target).inspect(|(_, staged)| files.add(staged.temporary()))
-                })?;
-                Ok(Output { staged: Some(staged), ..Output::new(file, &name, Some(identity)) })
-            }
-        };
-        open().map_err(|error| Failure::writing(&name, error))
+        match Sink::open(path) {
+            Ok(sink) => Ok(Output::new(sink, path.display())),
+            Err(error) => Err(Failure::writing(path.display(), error)),
+        }
+    }
+
+    /// Refuses to replace a file that the run reads.
+    pub fn check_spares(&self, source: &Source<'_>) -> Outcome {
+        if self.identity.is_none() || self.identity != source.identity() {
+            return Ok(());
+        }
+        let name = &self.name;
+        Err(Failure::new(format!(
+            "{name} is an input of this run, and would be lost; give another name"
+        )))
     }
 
     /// Refuses another output that would replace this one.
@@ -92,21 +103,15 @@ impl Output {
     }
 
     /// Completes the result. Without this call a file keeps its old content.
-    pub fn finish(&mut self) -> Outcome {
-        let staged = self.staged.take();
-        self.write(|writer| writer.flush())?;
-        let Some(staged) = staged else { return Ok(()) };
-        let committed = interrupt::held(|files| {
-            files.forget(staged.temporary());
-            staged.commit()
-        });
-        committed.map_err(|error| Failure::writing(&self.name, error))
+    pub fn finish(self) -> Outcome {
+        let sink = self.writer.into_inner().map_err(io::IntoInnerError::into_error);
+        sink.and_then(Sink::commit).map_err(|error| Failure::writing(&self.name, error))
     }
 
     /// As [`Output::finish`], once the run has written all its outputs. Ctrl-C before this leaves
     /// every file as it was, and after it is too late.
-    pub fn finish_run(&mut self) -> Outcome {
-        if self.staged.is_some() {
+    pub fn finish_run(self) -> Outcome {
+        if let Sink::File(_) = self.writer.get_ref() {
             interrupt::ignore_from_now();
         }
         self.finish()

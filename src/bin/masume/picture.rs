@@ -1,6 +1,7 @@
 //! `--picture`, and drawings on the terminal.
 
 use crate::failure::{Failure, Outcome, note};
+use crate::input::Source;
 use crate::output::{Output, OutputArg};
 use anstream::{AutoStream, ColorChoice};
 use masume::draw::terminal::Drawing;
@@ -19,45 +20,60 @@ fn named_form(name: &str) -> Result<(PathBuf, Form), &'static str> {
     Ok((name.into(), Form::of(name.as_ref()).ok_or("end the name with .png, .gif or .html")?))
 }
 
-/// A picture's file, which is replaced only once it is drawn.
+/// A picture's file. It is replaced only once it is drawn, and the result is delivered.
 pub struct Picture {
     path: PathBuf,
     pub form: Form,
     pub output: Output,
+    /// `None` until it is drawn.
+    drawn: Option<Outcome>,
 }
 
 impl PictureArg {
-    /// The picture that goes with `result`, if one was asked for.
-    pub fn open(&self, result: &Output) -> Outcome<Option<Picture>> {
+    /// The picture that goes with `result`, if one was asked for. It must not replace an input.
+    pub fn open(&self, result: &Output, inputs: &[Source<'_>]) -> Outcome<Option<Picture>> {
         let Some((path, form)) = self.picture.clone() else { return Ok(None) };
         let output = Output::create(&path)?;
         result.check_apart(&output)?;
-        Ok(Some(Picture { path, form, output }))
+        for input in inputs {
+            output.check_spares(input)?;
+        }
+        Ok(Some(Picture { path, form, output, drawn: None }))
     }
 }
 
 impl Picture {
-    /// Draws it, and only then finishes it and the result, which has been `written` in full or has
-    /// failed. Neither needs the other to succeed.
-    pub fn finish_with(
-        mut self,
-        result: &mut Output,
-        written: Outcome,
-        scene: impl FnOnce(Form) -> masume::Result<Scene>,
-    ) -> Outcome {
-        let name = self.path.to_string_lossy();
-        let in_file = |error| Failure::in_file(&name, error);
-        let draw = || {
+    /// Writes the picture with `write`. A failure waits for [`finish`], so that it costs no result.
+    pub fn write(&mut self, write: impl FnOnce(&mut Output) -> Outcome) {
+        let drawn = masume::catch_out_of_memory(|| write(&mut self.output));
+        self.drawn = Some(drawn.map_err(Failure::from).flatten());
+    }
+
+    /// As [`Picture::write`], for a scene.
+    pub fn draw(&mut self, scene: impl FnOnce(Form) -> masume::Result<Scene>) {
+        let (name, form) = (self.path.display().to_string(), self.form);
+        self.write(|output| {
             masume::memory::require_margin();
-            let scene = scene(self.form).map_err(in_file)?;
-            scene.notes().iter().for_each(note);
-            self.output.write_all(|output| scene.write(output))
-        };
-        let drawn = masume::catch_out_of_memory(draw).map_err(in_file).flatten();
-        Failure::of_all([
-            written.and_then(|()| result.finish_run()),
-            drawn.and_then(|()| self.output.finish_run()),
-        ])
+            let scene = scene(form).map_err(|error| Failure::in_file(&name, error))?;
+            for text in scene.notes() {
+                note(text);
+            }
+            output.write_all(|output| scene.write(output))
+        });
+    }
+}
+
+/// Ends a run whose result was `written`, or failed. The picture follows only a result that stands.
+pub fn finish(result: Output, written: Outcome, picture: Option<Picture>) -> Outcome {
+    match written.and_then(|()| result.finish_run()) {
+        Ok(()) | Err(Failure::ClosedPipe) => {}
+        Err(failure) => return Err(failure),
+    }
+    match picture {
+        Some(Picture { output, drawn: Some(drawn), .. }) => {
+            drawn.and_then(|()| output.finish_run())
+        }
+        _ => Ok(()),
     }
 }
 

@@ -17,7 +17,7 @@ pub fn completions(args: CompletionsArgs, mut command: clap::Command) -> Outcome
     // clap_complete panics if a write fails, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "masume", &mut script);
-    let mut output = args.output.open()?;
+    let mut output = args.output.open_text()?;
     output.write(|output| output.write_all(&script))?;
     output.finish()
 }
@@ -36,7 +36,7 @@ pub struct ManualArgs {
 pub fn manual(args: ManualArgs, command: clap::Command) -> Outcome {
     let mut command = command.disable_help_subcommand(true);
     command.build();
-    let Some(dir) = args.dir else { return write_page(&command, args.output.open()?) };
+    let Some(dir) = args.dir else { return write_page(&command, args.output.open_text()?) };
     std::fs::create_dir_all(&dir).map_err(|error| Failure::writing(dir.display(), error))?;
     write_pages(&command, &dir)
 }

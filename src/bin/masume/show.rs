@@ -15,6 +15,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
+    args.job.prints_text()?;
     args.job.run(Alphabet::Any, |input, job| {
         let grid = job.source.check(match input.pattern() {
             // A pattern is drawn within its bounds. Its rule may be one that masume lacks.

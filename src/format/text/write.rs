@@ -33,11 +33,15 @@ fn heading(key: &str) -> &str {
     }
 }
 
-/// People read fractions more easily with two places each.
+/// People read a rounded fraction more easily. It keeps two decimals, and four significant digits.
 fn push_rounded(line: &mut Vec<u8>, column: &Column<'_>, row: usize) {
-    match column {
-        Column::Reals(value) => _ = write!(line, "{:.2}", value(row)),
-        _ => push_field(line, column, row),
+    let Column::Reals(value) = column else { return push_field(line, column, row) };
+    let value = value(row);
+    let power = if value.is_normal() { value.abs().log10().floor() as i32 } else { 0 };
+    if power < -4 {
+        _ = write!(line, "{value:.3e}");
+    } else {
+        _ = write!(line, "{value:.*}", (3 - power).max(2) as usize);
     }
 }
 

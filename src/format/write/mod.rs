@@ -1,5 +1,6 @@
 //! The way out: grids, lists and tables in each form that can hold them.
 
+mod choice;
 mod counts;
 mod lengths;
 

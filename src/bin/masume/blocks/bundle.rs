@@ -19,5 +19,5 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    args.output.open()?.print(masume::blocks::bundle(args.time))
+    args.output.open_text()?.print(masume::blocks::bundle(args.time))
 }

@@ -3,9 +3,10 @@
 use super::checker::{self, Checker};
 use crate::failure::{Failure, Outcome, render, say};
 use crate::input::Source;
+use crate::job::JSON;
 use crate::output::OutputArg;
 use masume::blocks::{Answer, Board, Score};
-use masume::{Error, TextError};
+use masume::{Error, Form, TextError};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -113,6 +114,7 @@ pub fn run(args: Args) -> Outcome {
             args.appes.is_some(),
         );
     }
+    args.output.form(None, if args.json { JSON } else { &[Form::Text] })?;
     let output = args.output.open()?;
     let (board, verdict) = judge(&args.board, &args.answer)?;
     let rejection = verdict.as_ref().err().map(|fault| reject(&args.answer, fault));

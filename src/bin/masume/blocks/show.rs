@@ -30,11 +30,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let mut output = args.output.open()?;
-    let (picture, board) = (args.picture.open(&output)?, Source::new(Some(&args.board)));
+    let mut output = args.output.open_text()?;
+    let paths = [Some(&args.board), args.answer.as_ref(), args.other.as_ref()];
+    let inputs = Vec::from_iter(paths.into_iter().flatten().map(|path| Source::new(Some(path))));
+    let mut picture = args.picture.open(&output, &inputs)?;
+    let board = &inputs[0];
     let answer = match &args.answer {
         Some(path) => judge(&args.board, path)?.1.map_err(|fault| reject(path, &fault))?,
-        None => Answer::unchanged(&super::read_board(&board)?),
+        None => Answer::unchanged(&super::read_board(board)?),
     };
     let read_other = |path: &PathBuf| {
         [Some(&args.board), args.answer.as_ref()]
@@ -56,8 +59,8 @@ pub fn run(args: Args) -> Outcome {
         None => Ok(Scene::answer(form, &board.name, &answer)),
     };
     let written = output.write_all(|output| picture::print(&args.output, drawing, output));
-    match picture {
-        Some(picture) => picture.finish_with(&mut output, written, scene),
-        None => written.and_then(|()| output.finish_run()),
+    if let Some(picture) = &mut picture {
+        picture.draw(scene);
     }
+    picture::finish(output, written, picture)
 }

@@ -41,6 +41,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, started: Instant) -> Outcome {
+    args.job.prints_text()?;
     let mut started = Some(started);
     let board_path = args.job.input.file.as_deref().unwrap_or(Path::new("-"));
     if let Some(path) = &args.start {
@@ -51,7 +52,7 @@ pub fn run(args: Args, started: Instant) -> Outcome {
         let board = job.source.check(Board::load(input))?;
         has_board = true;
         let start = match &args.start {
-            Some(path) => read_start(&board, path)?,
+            Some(path) => read_start(&board, path, job)?,
             None => Answer::unchanged(&board),
         };
         // The time that a person takes to type a board is not the solver's.
@@ -66,8 +67,9 @@ pub fn run(args: Args, started: Instant) -> Outcome {
     }
 }
 
-fn read_start(board: &Board, path: &Path) -> Outcome<Answer> {
+fn read_start(board: &Board, path: &Path, job: &Job<'_>) -> Outcome<Answer> {
     let source = Source::new(Some(path));
+    job.check_spares(&source)?;
     source.check(Answer::read(board, source.open()?))
 }
 

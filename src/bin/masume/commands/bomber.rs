@@ -30,7 +30,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let form = args.to.checked(&args.job)?;
+    let form = args.to.form(&args.job, Form::WRITTEN)?;
     let Args { reach, edge, .. } = args;
     args.job.run(Alphabet::Bombs, |mut input, job| {
         let place = if input.rows().is_some() { ":1:1" } else { "" };

@@ -52,7 +52,7 @@ pub fn run(args: Args) -> Outcome {
     args.threads.apply();
     // A bad radius is reported before any input is awaited.
     args.query.build(None)?.check()?;
-    let form = args.to.checked(&args.job)?;
+    let form = args.to.form(&args.job, Form::WRITTEN)?;
     let takes_any = args.query.has("mark") || args.query.has("sum");
     let alphabet = if takes_any { Alphabet::Any } else { Alphabet::Marks };
     let mut kernel = None;

@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Outcome, note};
 use crate::flags::Flags;
-use crate::job::{Job, JobArgs, ToArg};
+use crate::job::{Job, JobArgs, NUMBER, ToArg};
 use crate::options::ThreadsArg;
 use clap::ArgGroup;
 use masume::distance::{Cost, Found, Length, Query, Wanted};
@@ -57,13 +57,32 @@ pub struct Args {
 pub fn run(mut args: Args) -> Outcome {
     args.job.takes_fractions = args.query.build(None)?.has_own_costs();
     args.threads.apply();
-    let form = args.to.checked(&args.job)?;
+    let form = if matches!(args.wanted(), Wanted::NearestGoal | Wanted::Coverage) {
+        args.job.prints_one_line(NUMBER)?;
+        args.to.form(&args.job, NUMBER)?
+    } else {
+        args.to.form(&args.job, Form::WRITTEN)?
+    };
     args.job.run_under(Some(Query::CEILING), Alphabet::Any, |input, job| {
         run_one(&args, form, input, job)
     })
 }
 
 impl Args {
+    fn wanted(&self) -> Wanted {
+        if self.path {
+            Wanted::Path
+        } else if self.nearest {
+            Wanted::NearestStarts
+        } else if self.farthest || self.reached {
+            Wanted::Coverage
+        } else if self.query.has("goal") || self.query.has("goal_at") {
+            Wanted::NearestGoal
+        } else {
+            Wanted::Distances
+        }
+    }
+
     /// The grid, and the query with its costs.
     fn read(&self, input: Input<'_>, job: &Job<'_>) -> Outcome<(AnyGrid<'static>, Query)> {
         let mut query = self.query.build(Some(&input))?.watch(job.watcher());
@@ -83,16 +102,7 @@ impl Args {
 }
 
 fn run_one(args: &Args, form: Form, input: Input<'_>, job: &mut Job<'_>) -> Outcome {
-    let wanted = match () {
-        () if args.path => Wanted::Path,
-        () if args.nearest => Wanted::NearestStarts,
-        () if args.farthest || args.reached => Wanted::Coverage,
-        () if args.query.has("goal") || args.query.has("goal_at") => Wanted::NearestGoal,
-        () => Wanted::Distances,
-    };
-    if form != Form::Text && wanted == Wanted::NearestGoal {
-        return Err(Failure::new("a goal's distance is one number; leave out --to, or add --path"));
-    }
+    let wanted = args.wanted();
     let (grid, query) = args.read(input, job)?;
     job.source.check(query.check(wanted))?;
     let searched = if job.wants_picture() && !args.nearest { Wanted::Everything } else { wanted };

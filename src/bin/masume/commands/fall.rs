@@ -2,9 +2,10 @@
 
 use crate::failure::Outcome;
 use crate::flags::Flags;
-use crate::job::{JobArgs, ToArg};
+use crate::job::{JobArgs, NUMBER, ToArg};
 use crate::options::ThreadsArg;
 use crate::progress::Steps;
+use masume::Form;
 use masume::draw::Scene;
 use masume::fall::{Fall, Landed};
 use masume::format::text::Alphabet;
@@ -36,9 +37,14 @@ pub struct Args {
     pub job: JobArgs,
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(mut args: Args) -> Outcome {
     args.threads.apply();
-    let form = args.to.checked(&args.job)?;
+    if args.cycle {
+        args.job.prints_text()?;
+    } else if args.chain {
+        args.job.prints_one_line(NUMBER)?;
+    }
+    let form = args.to.form(&args.job, Form::WRITTEN)?;
     args.job.run(Alphabet::Any, |input, job| {
         let fall = args.fall.build(Some(&input))?;
         let grid = job.source.check(input.into_grid())?;

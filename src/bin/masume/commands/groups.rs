@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Outcome};
 use crate::flags::{Flags, choice};
-use crate::job::{Job, JobArgs, ToArg};
+use crate::job::{JSON, Job, JobArgs, NUMBER, ToArg};
 use crate::options::ThreadsArg;
 use masume::Form;
 use masume::draw::Scene;
@@ -61,7 +61,7 @@ pub struct Args {
 
 const NO_TABLE: [&str; 2] = ["labels", "grid"];
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(mut args: Args) -> Outcome {
     args.threads.apply();
     let adds_columns = !args.measure.is_empty() || args.values.is_some();
     if adds_columns && args.wants_numbers() && args.total.is_none() {
@@ -69,11 +69,21 @@ pub fn run(args: Args) -> Outcome {
             "--measure and --values cannot be used with --count, --largest or --sizes, unless --total reads their columns",
         ));
     }
-    let is_fixed = args.count || args.largest || args.total.is_some() || args.json;
-    let form = if is_fixed { Form::Text } else { args.to.checked(&args.job)? };
+    let lone_numbers =
+        u8::from(args.count) + u8::from(args.largest) + u8::from(args.total.is_some());
+    let mut form = Form::Text;
+    if args.json {
+        args.job.prints_one_line(JSON)?;
+    } else if lone_numbers == 1 && !args.sizes {
+        args.job.prints_one_line(NUMBER)?;
+    } else if lone_numbers > 0 {
+        args.job.output.form(None, &[Form::Text, Form::Table])?;
+    } else {
+        form = args.to.form(&args.job, Form::WRITTEN)?;
+    }
     if form.is_image() && !args.labels && !args.grid {
         return Err(Failure::new(
-            "an image holds a grid; add --labels or --grid, or choose another --to",
+            "an image holds a grid; add --labels or --grid, or choose another form",
         ));
     }
     args.job.run(Alphabet::Any, |input, job| run_one(&args, form, input, job))

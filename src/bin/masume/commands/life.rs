@@ -1,8 +1,8 @@
 //! `masume life`
 
 use crate::failure::{Failure, Outcome, note};
-use crate::flags::{Flags, choice};
-use crate::job::{Job, JobArgs};
+use crate::flags::{Flags, names_of};
+use crate::job::{JSON, Job, JobArgs, NUMBER};
 use crate::options::{self, ThreadsArg};
 use crate::progress::Steps;
 use masume::Form;
@@ -40,16 +40,20 @@ pub struct Args {
     /// Keeps the pattern's place and generation in the output
     #[arg(long)]
     position: bool,
-    /// The result's form [default: a pattern's own or RLE, or else text]
-    #[arg(long, value_name = "FORM", value_parser = choice(Automaton::can_write))]
-    to: Option<Form>,
+    /// The result's form [default: by the extension of -o, or a pattern's own or RLE, or else text]
+    #[arg(long, value_name = "FORM", value_parser = names_of(&forms()), ignore_case = true)]
+    to: Option<String>,
     #[command(flatten)]
     threads: ThreadsArg,
     #[command(flatten)]
     pub job: JobArgs,
 }
 
-pub fn run(args: Args) -> Outcome {
+fn forms() -> Vec<Form> {
+    Form::NAMES.iter().map(|&(form, _)| form).filter(Automaton::can_write).collect()
+}
+
+pub fn run(mut args: Args) -> Outcome {
     args.threads.apply();
     if let Some(folder) = args.rules.as_ref().filter(|folder| !folder.is_dir()) {
         return Err(Failure::new(format!(
@@ -57,16 +61,24 @@ pub fn run(args: Args) -> Outcome {
             folder.display()
         )));
     }
-    args.job.run(Alphabet::Any, |input, job| run_one(&args, input, job))
+    if args.json {
+        args.job.prints_one_line(JSON)?;
+    } else if args.population {
+        args.job.prints_one_line(NUMBER)?;
+    } else if args.cycle {
+        args.job.prints_text()?;
+    }
+    let asked = args.job.output.form(args.to.as_deref(), &forms())?;
+    args.job.run(Alphabet::Any, |input, job| run_one(&args, asked, input, job))
 }
 
-fn run_one(args: &Args, input: Input<'_>, job: &mut Job<'_>) -> Outcome {
+fn run_one(args: &Args, asked: Option<Form>, input: Input<'_>, job: &mut Job<'_>) -> Outcome {
     let mut options = args.options.build(Some(&input))?.watch(job.watcher());
     // The workbench reads no file that a page names.
     if args.job.served.is_none() {
         options.look_for_rules(args.job.input.file.as_deref(), args.rules.as_deref());
     }
-    let form = args.to.unwrap_or(match input.form() {
+    let form = asked.unwrap_or(match input.form() {
         own if args.position && own != Form::Macrocell => Form::Rle,
         own if own.is_pattern() => own,
         _ => Form::Text,
@@ -78,8 +90,8 @@ fn run_one(args: &Args, input: Input<'_>, job: &mut Job<'_>) -> Outcome {
         return print_motion(motion, args.json, job);
     }
     let form = automaton.written_form(form);
-    if args.to == Some(Form::Cells) && form != Form::Cells {
-        note("the form `cells` holds only two states, so the result is RLE".to_string());
+    if asked.is_some_and(|asked| asked != form) {
+        return Err(Failure::new("the form `cells` holds only two states; write rle or mc"));
     }
     let steps = args.steps.unwrap_or(1);
     if !args.population && !args.json {

@@ -31,24 +31,31 @@ pub enum Boards {
     Files(Vec<(String, Board)>),
 }
 
+fn name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Every file in a folder but the hidden ones, in the order of their names.
+pub fn files_in(folder: &Path) -> Outcome<Vec<PathBuf>> {
+    let paths =
+        folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = paths.map_err(|error| {
+        Failure::new(format!("cannot read the folder {}: {error}", folder.display()))
+    })?;
+    paths.retain(|path| !path.is_dir() && !name(path).starts_with('.'));
+    paths.sort_by_key(|path| name(path));
+    if paths.is_empty() {
+        return Err(Failure::new(format!(
+            "{} has no boards; `blocks gen --dir` makes some",
+            folder.display()
+        )));
+    }
+    Ok(paths)
+}
+
 impl Boards {
-    /// Reads every file but the hidden ones, so that a faulty board is found before any solver runs.
-    pub fn of_folder(folder: &Path) -> Outcome<Boards> {
-        let paths =
-            folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-        let mut paths: Vec<PathBuf> = paths.map_err(|error| {
-            Failure::new(format!("cannot read the folder {}: {error}", folder.display()))
-        })?;
-        let name =
-            |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        paths.retain(|path| !path.is_dir() && !name(path).starts_with('.'));
-        paths.sort_by_key(|path| name(path));
-        if paths.is_empty() {
-            return Err(Failure::new(format!(
-                "{} has no boards; `blocks gen --dir` makes some",
-                folder.display()
-            )));
-        }
+    /// Reads all the files now, so that a faulty board is found before any solver runs.
+    pub fn read(paths: &[PathBuf]) -> Outcome<Boards> {
         let read =
             |path: &PathBuf| Ok((name(path), crate::blocks::read_board(&Source::new(Some(path)))?));
         paths.iter().map(read).collect::<Outcome<_>>().map(Boards::Files)

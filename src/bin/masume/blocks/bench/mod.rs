@@ -6,8 +6,9 @@ mod statistics;
 mod trial;
 
 use crate::failure::{Failure, Outcome, note};
+use crate::input::Source;
 use crate::output::{Output, OutputArg};
-use crate::picture::{Picture, PictureArg};
+use crate::picture::{self, PictureArg};
 use crate::progress::Progress;
 use crate::{interrupt, options};
 use boards::{Boards, Id};
@@ -24,13 +25,14 @@ use std::time::Duration;
 /// Run a solver over many boards
 ///
 /// The solver gets a board on standard input and prints its answer. One that crashes, floods its
-/// output, answers illegally, or runs for twice --time plus a second scores 0 on that board.
+/// output, answers illegally, or passes --time by more than a tenth and 0.05 s scores 0 on that
+/// board, and the status is then 1.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  masume blocks bench --seeds 0..4 --time 0.1")]
+#[command(after_help = "Example:\n  masume blocks bench --seeds 500..504 --size 10")]
 pub struct Args {
-    /// The boards' seeds
-    #[arg(long, value_name = "RANGE", value_parser = super::seeds, default_value = "0..100")]
-    seeds: Range<u64>,
+    /// The boards' seeds [default: those of --against, or else 500..600]
+    #[arg(long, value_name = "RANGE", value_parser = super::seeds)]
+    seeds: Option<Range<u64>>,
     /// A folder of your own boards, in place of seeds
     #[arg(long, value_name = "DIR", conflicts_with_all = ["seeds", "size"])]
     boards: Option<PathBuf>,
@@ -61,13 +63,21 @@ pub struct Args {
     solver: Vec<OsString>,
 }
 
+/// masume's own solver was tuned on the seeds below these, which would favour it.
+const FAIR_SEEDS: Range<u64> = 500..600;
+
 pub fn run(args: Args) -> Outcome {
+    let mut earlier = args.against.as_deref().map(Results::load).transpose()?;
+    let seeds = args.seeds.clone().or_else(|| earlier.as_ref()?.seeds());
+    let files = args.boards.as_deref().map(boards::files_in).transpose()?.unwrap_or_default();
     let boards = match &args.boards {
-        Some(folder) => Boards::of_folder(folder)?,
-        None => Boards::Seeds(args.seeds.clone(), args.size),
+        Some(_) => Boards::read(&files)?,
+        None => Boards::Seeds(seeds.unwrap_or(FAIR_SEEDS), args.size),
     };
-    let earlier =
-        args.against.as_deref().map(|path| Results::load_comparable(path, &boards)).transpose()?;
+    if let Some((earlier, path)) = earlier.as_mut().zip(args.against.as_ref()) {
+        let refusal = |why| Failure::new(format!("{}: {why}", path.display()));
+        earlier.keep_comparable(&boards).map_err(refusal)?;
+    }
     let time = args.time.as_secs_f64();
     let mut notes = Vec::new();
     if let Some(Results { time_limit, .. }) =
@@ -77,13 +87,21 @@ pub fn run(args: Args) -> Outcome {
             "the baseline had {time_limit} s a board and this run has {time} s; pass --time {time_limit} to compare like with like"
         ));
     }
-    notes.iter().for_each(note);
-    let (mut output, save) =
-        (args.output.open()?, args.save.as_deref().map(Output::create).transpose()?);
-    let picture = args.picture.open(&output)?;
+    for text in &notes {
+        note(text);
+    }
+    let inputs = Vec::from_iter(files.iter().map(|path| Source::new(Some(path))));
+    let mut output = args.output.open_text()?;
+    let save = args.save.as_deref().map(Output::create).transpose()?;
+    let mut picture = args.picture.open(&output, &inputs)?;
     if let Some(save) = &save {
         output.check_apart(save)?;
-        picture.iter().try_for_each(|picture| picture.output.check_apart(save))?;
+        if let Some(picture) = &picture {
+            picture.output.check_apart(save)?;
+        }
+        for input in &inputs {
+            save.check_spares(input)?;
+        }
     }
     if picture.as_ref().is_some_and(|picture| picture.form != Form::Html) {
         return Err(Failure::new("the picture of a benchmark is a page; end its name with .html"));
@@ -103,33 +121,31 @@ pub fn run(args: Args) -> Outcome {
     }
 
     let (entries, ending) = interrupt::polled(|| run_all(&args, &boards, &solver));
-    let interruption =
-        || if interrupt::pressed() { Err(Failure::Status(interrupt::STATUS)) } else { Ok(()) };
+    let interruption = interrupt::pressed().then_some(Failure::Status(interrupt::STATUS));
     if entries.is_empty() {
-        return ending.and_then(|()| interruption());
+        return ending.and(interruption.map_or(Ok(()), Err));
     }
     let results = Results::new(shown, args.time, boards.size(), entries);
     let mut summary = statistics::summary(&results);
     summary.extend(earlier.as_ref().map(|earlier| statistics::comparison(&results, earlier)));
+    let written = output.write_all(|output| write!(output, "{summary}"));
     // A run that the user broke off shows what it has, but does not replace a whole one.
-    let is_wanted = !interrupt::pressed();
-    let mut written = vec![(output.write_all(|output| write!(output, "{summary}")), output)];
-    if let Some(mut save) = save.filter(|_| is_wanted) {
-        written.push((results.save(&mut save), save));
+    if let Some(interruption) = interruption {
+        return picture::finish(output, written, None).and(Err(interruption));
     }
-    if let Some(Picture { mut output, .. }) = picture.filter(|_| is_wanted) {
+    if let Some(picture) = &mut picture {
         let lines = summary.lines().filter_map(|line| line.split_once(' '));
         let lines = Vec::from_iter(lines.map(|(name, value)| (name, value.trim_start())));
         let report = BenchReport { lines: &lines, notes: &notes };
-        let drawn =
-            masume::catch_out_of_memory(|| draw(&results, earlier.as_ref(), report, &mut output));
-        written.push((drawn.map_err(Failure::from).flatten(), output));
+        picture.write(|output| draw(&results, earlier.as_ref(), report, output));
     }
-    let finish =
-        |(written, mut output): (Outcome, Output)| written.and_then(|()| output.finish_run());
-    let interruption = interruption();
-    Failure::of_all(written.into_iter().map(finish).chain([ending]))?;
-    interruption
+    // The scores may have taken hours, so they are saved even if the summary is lost.
+    let saved = save.map_or(Ok(()), |save| results.save(save));
+    Failure::of_all([picture::finish(output, written, picture), saved, ending])?;
+    if results.boards.iter().any(|entry| entry.failure.is_some()) {
+        return Err(Failure::Status(1));
+    }
+    Ok(())
 }
 
 fn draw(

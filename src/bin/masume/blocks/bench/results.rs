@@ -8,6 +8,7 @@ use crate::output::Output;
 use masume::blocks::{Answer, Board, Size};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::io;
+use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
@@ -115,13 +116,13 @@ impl Results {
         self.boards.binary_search_by_key(&id, |entry| &entry.id).ok().map(|at| &self.boards[at])
     }
 
-    pub fn save(&self, output: &mut Output) -> Outcome {
+    pub fn save(&self, mut output: Output) -> Outcome {
         output.write(|output| Ok(serde_json::to_writer_pretty(output, self)?))?;
-        output.write_all(|output| writeln!(output))
+        output.write_all(|output| writeln!(output))?;
+        output.finish_run()
     }
 
-    /// Loads results, and keeps those that are for these boards. There must be some.
-    pub fn load_comparable(path: &Path, boards: &Boards) -> Outcome<Results> {
+    pub fn load(path: &Path) -> Outcome<Results> {
         let source = Source::new(Some(path));
         let refuse = |why: String| Failure::new(format!("{}: {why}", source.name));
         let foreign =
@@ -138,34 +139,43 @@ impl Results {
             )));
         }
         let mut results = Results::deserialize(value).map_err(foreign)?;
-        match results.size {
-            size if size == boards.size() => {}
-            Some(size) if boards.size().is_some() => {
-                return Err(refuse(format!("its boards have another size; pass --size {size}")));
-            }
-            Some(_) => return Err(refuse("its boards came from seeds; leave out --boards".into())),
-            None => {
-                return Err(refuse(
-                    "its boards came from a folder; name that with --boards".into(),
-                ));
-            }
-        }
         results.boards.sort_by(|a, b| a.id.cmp(&b.id));
         if let Some(two) = results.boards.windows(2).find(|two| two[0].id == two[1].id) {
             return Err(refuse(format!("it has {} twice; remove one of them", two[0].id)));
         }
-        for mut entry in std::mem::take(&mut results.boards) {
+        Ok(results)
+    }
+
+    /// The seeds from its first to its last, if its boards were generated.
+    pub fn seeds(&self) -> Option<Range<u64>> {
+        match (&self.boards.first()?.id, &self.boards.last()?.id) {
+            (&Id::Seed(first), &Id::Seed(last)) => Some(first..last.saturating_add(1)),
+            _ => None,
+        }
+    }
+
+    /// Keeps only the entries for these boards. There must be some.
+    pub fn keep_comparable(&mut self, boards: &Boards) -> Result<(), String> {
+        match self.size {
+            size if size == boards.size() => {}
+            Some(size) if boards.size().is_some() => {
+                return Err(format!("its boards have another size; pass --size {size}"));
+            }
+            Some(_) => return Err("its boards came from seeds; leave out --boards".into()),
+            None => return Err("its boards came from a folder; name that with --boards".into()),
+        }
+        for mut entry in std::mem::take(&mut self.boards) {
             if let Some(board) = boards.get(&entry.id) {
-                entry.attach(&board).map_err(refuse)?;
-                results.boards.push(entry);
+                entry.attach(&board)?;
+                self.boards.push(entry);
             }
         }
-        if results.boards.is_empty() {
-            let what = if results.size.is_some() { "seeds" } else { "boards" };
-            return Err(refuse(format!(
+        if self.boards.is_empty() {
+            let what = if self.size.is_some() { "seeds" } else { "boards" };
+            return Err(format!(
                 "it has none of these {what}; pass the --{what} that it was made with"
-            )));
+            ));
         }
-        Ok(results)
+        Ok(())
     }
 }

@@ -47,7 +47,8 @@ pub fn run(solver: &[OsString], board: &Board, time: Duration) -> io::Result<Tri
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
 
-    let patience = time.saturating_mul(2).saturating_add(Duration::from_secs(1));
+    // A judge would allow nothing, but this clock also runs while the process starts and ends.
+    let patience = time.saturating_add(time / 10 + Duration::from_millis(50));
     let started = Instant::now();
     let mut running = Running(command.spawn()?);
     let (pipe, output) = (running.0.stdout.take(), Arc::new(Mutex::new(Vec::new())));
@@ -62,14 +63,14 @@ pub fn run(solver: &[OsString], board: &Board, time: Duration) -> io::Result<Tri
             break Err(FLOODED.into());
         }
         match status {
-            Some(status) => break Ok(status),
-            None if interrupt::pressed() => break Err("it was interrupted".into()),
-            None if started.elapsed() > patience => {
+            _ if started.elapsed() > patience => {
                 break Err(format!(
-                    "it was still running after {:.1} s; --time sets the limit",
+                    "it was still running after {:.3} s; --time sets the limit",
                     patience.as_secs_f64()
                 ));
             }
+            Some(status) => break Ok(status),
+            None if interrupt::pressed() => break Err("it was interrupted".into()),
             None => std::thread::sleep(Duration::from_millis(2)),
         }
     };
