@@ -12,7 +12,7 @@ def compare_count(side: int) -> None:
     grid, depth = soup(SIDE, SIDE, 0.5), cv2.CV_8U if side < 16 else cv2.CV_16U
 
     def ours() -> Array:
-        return masume.count(grid, radius=side // 2, threads=1)
+        return masume.count(grid, radius=side // 2, dtype=np.uint8 if side < 16 else np.uint16, threads=1)
 
     def theirs() -> Array:
         return cv2.boxFilter(grid, depth, (side, side), normalize=False, borderType=cv2.BORDER_CONSTANT)

@@ -68,7 +68,10 @@ def compare_small_arrays(blobs: Array) -> None:
     small = [tiles[row : row + 64, col : col + 64].copy() for row, col in RANDOM.integers(0, 960, (2000, 2))]
     jobs: dict[str, tuple[Callable[[Array], Any], Callable[[Array], Any]]] = {
         "label": (lambda a: masume.label(a, connect=8)[1], lambda a: cv2.connectedComponents(a)[0] - 1),
-        "count": (masume.count, lambda a: cv2.boxFilter(a, -1, (3, 3), None, (-1, -1), False, cv2.BORDER_CONSTANT)),
+        "count": (
+            partial(masume.count, dtype=np.uint8),
+            lambda a: cv2.boxFilter(a, -1, (3, 3), None, (-1, -1), False, cv2.BORDER_CONSTANT),
+        ),
     }
     for job, sides in jobs.items():
         ours, theirs = (partial(lambda side: [side(array) for array in small], side) for side in sides)

@@ -98,7 +98,10 @@ def count(radius: int, job: str, volume: Array) -> float:
     def agree(counts: Array, means: Array) -> bool:
         return np.array_equal(counts, np.rint(means * side**3))
 
-    return compare(job, partial(masume.count, volume, radius=radius, threads=1), {"SciPy": means}, agree)
+    narrowest = np.min_scalar_type(side**3)
+    return compare(
+        job, partial(masume.count, volume, radius=radius, dtype=narrowest, threads=1), {"SciPy": means}, agree
+    )
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ change it during a call.
 >>> masume.count(["#.##", "..#.", "#..."])
 array([[1, 3, 3, 3],
        [2, 4, 3, 3],
-       [1, 2, 1, 1]], dtype=uint8)
+       [1, 2, 1, 1]], dtype=int32)
 """
 
 from . import _core, blocks

@@ -98,6 +98,10 @@ class Cells(NamedTuple):
             raise ValueError(f"{name} must be printable ASCII characters, not {values!r}")
         return [ord(item) for item in items]
 
+    def spelled(self, text: str) -> str | int:
+        """The value that a part of a text stands for."""
+        return int(text) if not self.is_text and re.fullmatch(r"\s*-?\d+\s*", text) else text
+
     def single(self, name: str, value: Values) -> int:
         listed = self.listed(name, value)
         if len(listed) != 1:
@@ -113,16 +117,13 @@ class Cells(NamedTuple):
         if values is None and self.is_digits:
             return (self.array != ord("0")).view(_BYTE)
         if values is None and self.is_text:
-            values = [self.states[1]]
+            return (self.array == self.states[1]).view(_BYTE)
         if values is None:
             nonzero = self.array if self.array.itemsize == 1 else self.array != 0
             return nonzero if nonzero.dtype is _BYTE else nonzero.view(_BYTE)
-        marks = np.zeros_like(self.array, np.bool_)
-        for value in values:
-            # Among digits, a value may be one that no cell can hold.
-            if not self.is_digits or 0 <= value < 256:
-                marks |= self.array == self.array.dtype.type(value)
-        return marks.view(np.uint8)
+        # Among digits, a value may be one that no cell can hold.
+        held = [value for value in values if not self.is_digits or 0 <= value < 256]
+        return np.isin(self.array, np.array(held, self.array.dtype)).view(_BYTE)
 
     def restored(self, array: Array) -> Array:
         """An array of these cells' type, in the form that the user gave."""
@@ -215,19 +216,30 @@ def has_fractions(grid: Any) -> bool:
 
 
 def numbers(name: str, values: Values, dtype: np.dtype[Any]) -> list[int]:
-    items: list[Any] = list(values) if isinstance(values, Iterable) else [values]
-    if isinstance(values, str) and values:
+    items: list[Any]
+    if isinstance(values, np.ndarray):
+        items = np.atleast_1d(values).tolist()
+    elif isinstance(values, str) and values:
         items = values.split(",")
-    items = [int(item[1:], 16) if isinstance(item, str) and _COLOUR.fullmatch(item) else item for item in items]
-    try:
-        listed = [int(item) if isinstance(item, np.bool_) else operator.index(item) for item in items]
-    except TypeError:
-        raise TypeError(f"{name} must be integers for a grid of {dtype}, not {values!r}") from None
+    else:
+        items = list(values) if isinstance(values, Iterable) else [values]
+    # A long list is most often of plain integers, and converting each would take longer than the work.
+    if not set(map(type, items)) <= {int}:
+        try:
+            items = [_number(item) for item in items]
+        except TypeError:
+            raise TypeError(f"{name} must be integers for a grid of {dtype}, not {values!r}") from None
     least, most = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
-    for number in listed:
+    for number in (min(items), max(items)) if items else ():
         if not least <= number <= most:
             raise ValueError(f"{name} has {number}, which a grid of {dtype} cannot hold")
-    return listed
+    return items
+
+
+def _number(item: Any) -> int:
+    if isinstance(item, str) and _COLOUR.fullmatch(item):
+        return int(item[1:], 16)
+    return int(item) if isinstance(item, np.bool_ | bool) else operator.index(item)
 
 
 def _has_mask(grid: object, depth: int = 3) -> bool:

@@ -3,10 +3,11 @@
 from typing import TYPE_CHECKING, Any, TypedDict
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from . import _core
 from ._arguments import Edges, Radius, Shape, thread_count
-from ._cells import NO_TEXT, Array, Cells, GridLike, Values, has_fractions, is_by_columns, is_plain_bytes, packed
+from ._cells import NO_TEXT, Array, Bits, Cells, GridLike, Values, has_fractions, is_by_columns, is_plain_bytes, packed
 from ._options import converted
 
 if TYPE_CHECKING:
@@ -28,10 +29,13 @@ def count(
     kernel: GridLike | None = None,
     keep_marks: bool = False,
     zero: str | None = None,
+    dtype: DTypeLike | None = None,
     threads: int | None = None,
     **options: "Unpack[Options]",
 ) -> Array:
-    """The number of marked cells around every cell, in the smallest unsigned type that can hold any.
+    """The number of marked cells around every cell, as `int32`, or `int64` if a count could pass that.
+
+    `dtype` asks for another integer type, such as `np.uint8`, which must hold every possible count.
 
     `mark` lists the values to count. By default they are `#` in a grid of `#` and `.`, and all but 0
     among numbers and in a grid of `0` and `1`. With `keep_marks` or `zero` the result is strings, as a
@@ -46,7 +50,7 @@ def count(
 
     >>> count([[1, 0, 0, 0], [0, 0, 0, 0]], shape="cross", edge="wrap")
     array([[1, 1, 0, 1],
-           [2, 0, 0, 0]], dtype=uint8)
+           [2, 0, 0, 0]], dtype=int32)
     >>> ["".join(row) for row in count(["*...", "...."], mark="*", keep_marks=True, zero=" ")]
     ['*1  ', '11  ']
     >>> count([[1, 5, 2]], kernel=[[-1, 0, 1]], sum=True)
@@ -59,27 +63,34 @@ def count(
     weights = None if kernel is None else kernel_cells(kernel).bits()
     if weights and (keep_marks or zero is not None):
         raise ValueError("a kernel's counts are numbers that may be negative, so it takes no keep_marks or zero")
-    if options.get("sum"):
-        if not is_plain:
-            raise ValueError("sum adds up every cell, so it takes no mark, keep_marks or zero")
-        cells = Cells.of(grid)
-        return cells.masked(_core.count(cells.bits(), keywords, weights, False, threads))
+    if options.get("sum") and not is_plain:
+        raise ValueError("sum adds up every cell, so it takes no mark, keep_marks or zero")
+    if dtype is not None and (keep_marks or zero is not None):
+        raise ValueError("keep_marks and zero give strings, so they take no dtype")
+    wanted = None if dtype is None else np.dtype(dtype)
+
+    def counted(bits: Bits, transposed: bool = False) -> Array:
+        return _core.count(bits, keywords, weights, transposed, wanted, threads)
+
     # On a small array, the general conversions would take longer than the count.
-    if is_plain and is_plain_bytes(grid):
-        return _core.count((packed(grid), "u", None), keywords, weights, False, threads)
+    if is_plain and is_plain_bytes(grid) and not options.get("sum"):
+        return counted((packed(grid), "u", None))
     shown_zero = "0" if zero is None else chr(NO_TEXT.single("zero", zero))
-    cells = Cells.of(grid, "marks" if mark is None else "any")
+    cells = Cells.of(grid, "marks" if mark is None and not options.get("sum") else "any")
+    if mark is not None:
+        keywords["mark"] = cells.listed("mark", mark)
+    if mark is not None or options.get("sum"):
+        counts = counted(cells.bits())
     # NumPy finds the marks where they lie, so a strided array of wide cells is not copied first.
-    marks = cells.marks(None if mark is None else cells.listed("mark", mark))
-    if is_by_columns(marks) and cells.missing is None and weights is None:
-        counts = _core.count((packed(marks.T), "u", None), keywords, None, True, threads).T
+    elif is_by_columns(marks := cells.marks()) and cells.missing is None and weights is None:
+        counts = counted((packed(marks.T), "u", None), transposed=True).T
     else:
-        counts = _core.count(Cells(marks, missing=cells.missing).bits(), keywords, weights, False, threads)
+        counts = counted(Cells(marks, missing=cells.missing).bits())
     if not keep_marks and zero is None:
         return cells.masked(counts)
     shown = np.where(counts, counts.astype(str), shown_zero)
     symbols = "#" if cells.array.dtype.kind == "b" else cells.restored(cells.array).astype(str)
-    return cells.masked(np.where(marks, symbols, shown) if keep_marks else shown)
+    return cells.masked(np.where(cells.marks(keywords.get("mark")), symbols, shown) if keep_marks else shown)
 
 
 def kernel_cells(kernel: Any) -> Cells:

@@ -65,11 +65,12 @@ def distance(
 ) -> Array | float:
     """The distance from the nearest start to every cell. Walls and cells out of reach get -1.
 
-    `start`, `goal` and `wall` list values. The wall is `#` among characters, and nothing among numbers.
+    `start`, `goal` and `wall` list values. The wall is `#` among characters, and `wall=[]` is none.
     `start_at` and `goal_at` are a `(row, col)`, a `(layer, row, col)` or several, where -1 is the last.
 
     `metric` is "steps", "euclidean" for the straight line, or "geodesic" for the shortest way round
-    walls. Those two take the `spacing` of each axis. `cost` is "own", a dict of values or an array.
+    walls. Those two take the `spacing` of each axis. `cost` is a dict of values, an array, "own", or a
+    text such as "own,G=0".
     `inside` measures from each cell that is not empty to the nearest of another value. `connect`,
     `no_corner_cutting`, `inclusive` and `edge` are the command's flags.
 
@@ -106,6 +107,9 @@ def distance(
         options["cost"] = None
         costs = fractions("cost", cost) if has_fractions(cost) else Cells.of(cost).bits()
     cells = Cells.of(grid, operation="distance")
+    for name, values in [("start", listed[0]), ("goal", goal)]:
+        if isinstance(values, tuple) and len(values) == cells.array.ndim and not isinstance(values[0], str):
+            raise TypeError(f"{name}={values!r} may be a place; pass a place as {name}_at, or values as a list")
     keywords = converted("distance", {**options, "goal": goal, "goal_at": goal_at}, cells)
     is_single = dtype is not None and np.dtype(dtype) == np.float32
     result = _core.distance(cells.bits(), keywords, costs, question, is_single, thread_count(threads))

@@ -43,7 +43,7 @@ class Groups:
     A volume's table has the `surface` in place of the perimeter, and the layers `front` and `back`.
     """
 
-    labels: NDArray[np.uint32]
+    labels: NDArray[np.int32]
     table: NDArray[np.void]
 
     @property
@@ -102,9 +102,9 @@ def groups(
     one group of each value, joined or not, as in a grid of labels, and adds the number of its `patches`
     and the size of the `largest` to the table.
 
-    `fill_holes` first lets each enclosed region join the group on its left, or with `by_value` the
-    innermost value that encloses it alone. Then only groups from
-    `min_size` to `max_size` are kept, with `inner` only those off the edge, and of those the `top` largest.
+    `fill_holes` first gives each cell of a hole the innermost value that encloses it alone. Then only
+    groups from `min_size` to `max_size` are kept, with `inner` only those that touch neither the edge
+    nor a missing cell, and of those the `top` largest.
 
     `measure` adds `centroid`, `wraps`, `axes`, `crofton` or `mass` to the table. `values` is a second grid,
     which may hold floats. It adds its `sum`, `mean`, `min` and `max` over each group, leaving out NaN and
@@ -113,7 +113,7 @@ def groups(
     >>> found = groups([[7, 7, 0, 7], [0, 5, 0, 0]], edge="wrap")
     >>> found.labels
     array([[1, 1, 0, 1],
-           [0, 2, 0, 0]], dtype=uint32)
+           [0, 2, 0, 0]], dtype=int32)
     >>> found.table[["value", "size"]].tolist()
     [(7, 3), (5, 1)]
     >>> groups([[1, 1, 0, 1]], min_size=2, measure="centroid").table["centroid"].tolist()
@@ -134,7 +134,10 @@ def groups(
     if cells.array.dtype.kind == "b":
         # True need not be stored as 1.
         table["value"] = table["value"].view(np.uint8) != 0
-    return Groups(cells.masked(labels), _widened(table, dict(further)) if further else table)
+    more = dict(further)
+    if max(labels.shape) >= 2**31:
+        more |= {side: table[side].view("<u4").astype(np.int64) for side in ("top", "left", "bottom", "right")}
+    return Groups(cells.masked(labels), _widened(table, more) if more else table)
 
 
 def label(
@@ -180,9 +183,12 @@ def keep(
     array([[7, 7, 0, 0]])
     """
     cells = Cells.of(grid)
-    kept = _core.keep(*_ask(cells, options), thread_count(threads))
-    # The library widens the cells only where every value of their type forms groups.
-    return cells.retyped(kept) if kept.itemsize == cells.array.itemsize else cells.masked(kept)
+    bits, keywords = _ask(cells, options)
+    kept = _core.keep(bits, keywords, thread_count(threads))
+    # Where every value of the type forms groups, the dropped cells need one from a wider type.
+    has_both_booleans = cells.array.dtype.kind == "b" and {0, 1} <= set(keywords.get("of", ()))
+    is_wider = has_both_booleans or kept.itemsize > cells.array.itemsize
+    return cells.masked(kept) if is_wider else cells.retyped(kept)
 
 
 def _ask(cells: Cells, options: Options) -> tuple[Bits, dict[str, Any]]:
@@ -212,7 +218,7 @@ def record(value: np.dtype[Any], is_volume: bool = False) -> np.dtype[np.void]:
     return np.dtype(
         {
             "names": ["value", "size", "surface" if is_volume else "perimeter", "top", "left", "bottom", "right"],
-            "formats": [value.newbyteorder("<"), "<i8", "<i8", "<u4", "<u4", "<u4", "<u4"],
+            "formats": [value.newbyteorder("<"), "<i8", "<i8", "<i4", "<i4", "<i4", "<i4"],
             "offsets": [0, 8, 16, 24, 28, 32, 36],
         }
     )

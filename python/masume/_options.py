@@ -11,6 +11,7 @@ _DECLARED = _core.options()
 
 class _Cells(Protocol):
     def listed(self, name: str, values: Any) -> list[int]: ...
+    def spelled(self, text: str) -> Any: ...
     def single(self, name: str, value: Any) -> int: ...
 
 
@@ -41,7 +42,10 @@ def _convert(name: str, given: Any, takes: str, least: int, cells: _Cells | None
         case "sizes":
             return [real(name, size) for size in (given if isinstance(given, Iterable) else [given])]
         case "costs" if cells and isinstance(given, Mapping):
-            return [(cells.single(name, value), real(name, cost)) for value, cost in given.items()]
+            return False, _costs(name, cells, list(given), list(given.values()))
+        case "costs" if cells and isinstance(given, str):
+            own, pairs = _core.split_costs(given)
+            return own, _costs(name, cells, [cells.spelled(text) for text, _ in pairs], [cost for _, cost in pairs])
         case "places":
             return places(name, given)
         case "value" if cells:
@@ -51,3 +55,9 @@ def _convert(name: str, given: Any, takes: str, least: int, cells: _Cells | None
     if not isinstance(given, str):
         raise TypeError(f"{name} must be a string, not {given!r}")
     return [given]
+
+
+def _costs(name: str, cells: _Cells, values: list[Any], costs: list[Any]) -> list[tuple[int, float]]:
+    if not set(map(type, costs)) <= {int, float}:
+        costs = [real(name, cost) for cost in costs]
+    return list(zip(cells.listed(name, values), costs, strict=True))

@@ -3,8 +3,8 @@
 use crate::failure::Outcome;
 use masume::{AnyGrid, BitGrid, Cells, Frame, Grid, GridView, Kind, catch_out_of_memory};
 use numpy::{
-    Element, PyArray1, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods, PyReadonlyArrayDyn,
-    PyUntypedArray, PyUntypedArrayMethods,
+    Element, PyArray1, PyArrayDescr, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods,
+    PyReadonlyArrayDyn, PyUntypedArray, PyUntypedArrayMethods,
 };
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -157,17 +157,21 @@ pub fn filled<'py, T: Element>(
     Ok(array)
 }
 
-/// As [`filled`], without the zeros. `write` must write every element if it succeeds.
+/// A new array of an integer `dtype` as wide as `T`. `write` must write every element if it succeeds.
 pub fn written<'py, T: Element>(
-    py: Python<'py>,
     shape: &[usize],
+    dtype: Bound<'py, PyArrayDescr>,
     write: impl FnOnce(&mut [MaybeUninit<T>]) -> Outcome<()>,
-) -> Outcome<Array<'py, T>> {
+) -> Outcome<Bound<'py, PyAny>> {
     static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    let array = EMPTY.import(py, "numpy", "empty")?.call1((shape, T::get_dtype(py)))?;
-    let array: Array<'_, T> = array.cast_into().map_err(PyErr::from)?;
-    // SAFETY: NumPy has just allocated these elements, aligned and in order, and nothing else has the array.
-    write(unsafe { std::slice::from_raw_parts_mut(array.data().cast(), array.len()) })?;
+    assert_eq!(dtype.itemsize(), size_of::<T>());
+    let array = EMPTY.import(dtype.py(), "numpy", "empty")?.call1((shape, dtype))?;
+    // SAFETY: it is an array whose elements have the layout of `T`. NumPy has just allocated them,
+    // aligned and in order, and nothing else has the array.
+    write(unsafe {
+        let array = array.cast_unchecked::<PyArrayDyn<T>>();
+        std::slice::from_raw_parts_mut(array.data().cast(), array.len())
+    })?;
     Ok(array)
 }
 

@@ -20,7 +20,6 @@ pub fn worded(hint: &Hint) -> String {
         Setting::From(form) => format!("from_=\"{}\" to read_grid", form.name()),
         Setting::Steps => "steps= to Pattern(grid).cycle".into(),
         Setting::Population => "population=True".into(),
-        Setting::ByValue => "by_value=True".into(),
         Setting::Where => "read_grid's where=".into(),
         _ => {
             let value = setting.value().map_or(String::new(), |value| format!("\"{value}\""));

@@ -15,6 +15,16 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 
+/// Labels go out as `int32`, as SciPy's do.
+fn check_signed(labelling: &Labelling) -> masume::Result<()> {
+    match i32::try_from(labelling.count()) {
+        Ok(_) => Ok(()),
+        Err(_) => {
+            Err(Error::TooLarge("labels number fewer than 2^31 groups; use masume.dask".into()))
+        }
+    }
+}
+
 /// The labels, in a new array or in `out`, and their number.
 #[pyfunction]
 pub fn label<'py>(
@@ -31,8 +41,7 @@ pub fn label<'py>(
         running::run(py, cells.len(), threads, |watcher| {
             let labelling = query.clone().watch(watcher).label(&grid)?;
             count = labelling.count();
-            i32::try_from(count)
-                .map_err(|_| Error::TooLarge("label numbers fewer than 2^31 groups".into()))?;
+            check_signed(&labelling)?;
             into(&labelling, labels)
         })
     };
@@ -116,10 +125,12 @@ pub fn groups<'py>(
     keywords: Keywords<'py>,
     wanted: Wanted<'py>,
     threads: usize,
-) -> Outcome<(Array<'py, u32>, Bound<'py, PyArray1<u64>>, Columns<'py>)> {
+) -> Outcome<(Array<'py, i32>, Bound<'py, PyArray1<u64>>, Columns<'py>)> {
     let (groups, measures, _) = find(&cells, &keywords, &wanted, threads)?;
     let (list, labelling) = groups.into_parts();
-    let labels = arrays::filled(py, cells.shape(), |labels| {
+    check_signed(&labelling)?;
+    let labels = arrays::filled(py, cells.shape(), |labels: &mut [i32]| {
+        let labels = bytemuck::cast_slice_mut(labels);
         running::run(py, cells.len(), threads, |_| labelling.labels_onto_zeros(labels))
     })?;
     // A record is as large as a group, so the list's memory is reused.

@@ -29,7 +29,7 @@ mod _core {
         fall::{fall, fall_cycle},
         groups::{groups, keep, label, total},
         life::Pattern,
-        options::{among_digits, options},
+        options::{among_digits, options, split_costs},
         reading::read,
         repeat::repeat,
         running::warn,

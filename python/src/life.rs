@@ -56,7 +56,7 @@ impl Pattern {
         options.look_for_rules(text.path.as_deref(), rules.as_deref());
         let mut notes = Vec::new();
         let read = |watcher| {
-            let input = text.open(Alphabet::Any)?.remove(0);
+            let mut input = text.open(Alphabet::Any)?.remove(0);
             notes = text.notes(input.notes());
             options.mark = mark.map(|mark| input.value(mark)).transpose()?;
             options.fixed = fixed.iter().map(|cell| input.value(cell)).collect::<Result<_, _>>()?;

@@ -23,9 +23,14 @@ pub fn build<Q: HasOptions>(keywords: &Keywords<'_>) -> Outcome<Q> {
             Takes::Places => Given::Places(value.extract()?),
             Takes::Sizes => Given::Reals(value.extract()?),
             Takes::Costs => {
-                value.extract().map(Given::Words).or_else(|_| value.extract().map(Given::Pairs))?
+                let (own, pairs) = value.extract()?;
+                Given::Costs { own, pairs }
             }
-            _ => Given::Numbers(value.extract()?),
+            // Python's stable interface gives 64 bits much faster than 128.
+            _ => match value.extract::<Vec<i64>>() {
+                Ok(numbers) => Given::Numbers(numbers.into_iter().map(Value::from).collect()),
+                Err(_) => Given::Numbers(value.extract()?),
+            },
         };
         builder = (option.set)(builder, given)?;
     }
@@ -56,6 +61,12 @@ fn table<Q: HasOptions>() -> Table {
 #[pyfunction]
 pub fn among_digits(number: Value) -> Value {
     Kind::among_digits(number)
+}
+
+/// Whether a text of costs has `own`, and each value's text with its cost.
+#[pyfunction]
+pub fn split_costs(text: &str) -> Outcome<(bool, Vec<(&str, f64)>)> {
+    Ok(masume::option::split_costs(text)?)
 }
 
 /// The options of each operation.

@@ -113,7 +113,7 @@ REFUSALS = [
     (lambda: masume.life(GRID, 2, cycle=True), ValueError, "neither"),
     (lambda: masume.bomber(GRID), TypeError, "seconds"),
     (lambda: masume.fall(GRID, "sideways"), ValueError, "'left'"),
-    (lambda: masume.fall(GRID, fixed=0), ValueError, "none that is fixed"),
+    (lambda: masume.fall(GRID, fixed=0), ValueError, "both empty and fixed"),
     (lambda: masume.read_grid("#.\n.#"), ValueError, "StringIO"),
     (lambda: masume.read_grid(__file__, header="no"), TypeError, "True, False or None"),
     (lambda: masume.groups(__file__), ValueError, "names a file"),

@@ -46,8 +46,6 @@ def test_shapes_with_known_axes():
 def test_a_single_value_fills_as_in_scipy():
     mask = RANDOM.random((40, 70)) < 0.6
     assert_array_equal(masume.keep(5 * mask, by_value=True, fill_holes=True), 5 * ndimage.binary_fill_holes(mask))
-    with pytest.warns(UserWarning, match="by_value=True"):
-        masume.keep(["aaaa", "ab.a", "aaaa"], fill_holes=True)
 
 
 @pytest.mark.parametrize("order", "CF")

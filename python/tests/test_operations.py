@@ -40,7 +40,7 @@ def test_count_matches_scipy(size, edge):
         assert_array_equal(counts, convolved(grid, radius, shape, no_self, edge))
 
 
-@pytest.mark.parametrize(("radius", "dtype"), [(7, "u1"), (8, "u2"), (128, "u4"), (32768, "u8")])
+@pytest.mark.parametrize(("radius", "dtype"), [(7, "i4"), (23169, "i4"), (23170, "i8"), (2**31 - 1, "u8")])
 def test_counts_widen_before_they_overflow(radius, dtype):
     counts = masume.count([[1]], radius=radius, edge="wrap")
     assert (counts.dtype, counts.item()) == (dtype, (2 * radius + 1) ** 2)

@@ -3,7 +3,7 @@
 //! A square's counts are those of the row above, plus the windows along the row that enters, less
 //! those along the row that leaves.
 
-use super::around::{Around, combine};
+use super::around::{Around, widen};
 use super::diamond::Diamond;
 use super::line::Line;
 use super::terms::{Source, Terms};
@@ -111,7 +111,7 @@ impl<T: Count, W: Terms<T>> Counter<T, W> {
                 unsafe { memory::as_output(narrow) },
                 None,
             );
-            return combine(level, memory::cleared(counts), narrow, |_, count| T::from(count));
+            return widen(level, narrow, counts);
         }
         let counts = match near.shape() {
             Shape::Square => {

@@ -114,7 +114,7 @@ impl Query {
             let correlate = |terms: &AnyGrid<'_>| weights.correlate(terms, space, &self.watch);
             return match self.sum {
                 true => correlate(&grid.with_empty_missing().numbers()?),
-                false => correlate(&AnyGrid::of(Kind::Unsigned, self.marks(grid))),
+                false => correlate(&AnyGrid::of(Kind::Unsigned, self.checked_marks(grid))),
             };
         }
         if self.sum {
@@ -153,6 +153,15 @@ impl Query {
         Ok(())
     }
 
+    /// The marks, with a note if those that were named are nowhere.
+    fn checked_marks(&self, grid: &AnyGrid<'_>) -> Grid<u8> {
+        let marks = self.marks(grid);
+        if self.mark.is_some() && memchr::memchr(1, marks.cells()).is_none() {
+            self.note_no_marks(grid.kind());
+        }
+        marks
+    }
+
     fn sweep<T>(
         &self,
         grid: &AnyGrid<'_>,
@@ -177,7 +186,7 @@ impl Query {
             {
                 work(sweep, grid.shaped(cells))
             }
-            _ => work(sweep, self.marks(grid).view()),
+            _ => work(sweep, self.checked_marks(grid).view()),
         })
     }
 }
@@ -217,6 +226,13 @@ impl Query {
 
     pub fn marks(&self, grid: &AnyGrid<'_>) -> Grid<u8> {
         grid.marks(self.listed_marks())
+    }
+
+    /// Tells the watcher that a grid has none of the marks, if they were named.
+    pub fn note_no_marks(&self, kind: Kind) {
+        if let Some(marks) = self.mark.as_ref().filter(|marks| !marks.is_empty()) {
+            self.watch.note(kind.note_on_absent(marks, "a mark"));
+        }
     }
 
     pub fn listed_marks(&self) -> Option<&[Value]> {

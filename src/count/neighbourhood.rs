@@ -196,7 +196,7 @@ impl Neighbourhood {
     }
 
     /// [`Neighbourhood::cells`], but a disc of over 2^32 cells is taken as its box, which is quick.
-    pub(crate) fn most_cells(self) -> u64 {
+    pub fn most_cells(self) -> u64 {
         let narrower = u64::from(self.rows.min(self.cols));
         let is_vast = self.shape == Shape::Disc
             && (narrower > 1 << 16 || narrower * u64::from(self.layers()) > 1 << 22);

@@ -1,5 +1,6 @@
 //! Counts and sums for a whole grid, in bands of rows.
 
+use super::around::widen;
 use super::counter::{Counter, check_width};
 use super::layers::Layers;
 use super::terms::{Marks, Terms, Values};
@@ -43,10 +44,17 @@ impl Sweep<'_> {
         if self.near.with_self(true) == Neighbourhood::default()
             && self.layers == 1
             && small::suits(counts.len())
-            && let Some(counts) = T::as_bytes(counts)
         {
             (self.watch)(0).continue_value().ok_or(Error::Stopped)?;
-            small::count(marks, self.near.has_self(), self.edges, memory::cleared(counts));
+            let count =
+                |bytes: &mut [u8]| small::count(marks, self.near.has_self(), self.edges, bytes);
+            if let Some(bytes) = T::as_bytes(counts) {
+                count(memory::cleared(bytes));
+            } else {
+                let mut bytes = vec![0; counts.len()];
+                count(&mut bytes);
+                widen(cpu::level(), &bytes, counts);
+            }
             return Ok(());
         }
         self.add_up(Marks, marks, counts)

@@ -22,6 +22,7 @@ mod line;
 mod maze;
 mod method;
 mod passes;
+mod selection;
 mod strips;
 #[cfg(test)]
 mod tests;
@@ -29,13 +30,13 @@ mod tests;
 pub use cost::Cost;
 pub use found::{Coverage, Length, Lengths};
 #[doc(hidden)]
-pub use {found::Found, found::Wanted, line::transform_rows};
+pub use {found::Found, found::Wanted, line::transform_rows, selection::check_is_no_place};
 
 use crate::option::{Choice, Takes, options};
 use crate::{
-    AnyGrid, Axes, Connectivity, Edge, Hint, Neighbours, Places, Result, Value, Values, Watcher,
-    watch,
+    AnyGrid, Axes, Connectivity, Edge, Neighbours, Places, Result, Value, Values, Watcher, watch,
 };
+use selection::Selection;
 use std::ops::ControlFlow;
 
 type Watch<'a> = &'a dyn Fn(u64) -> ControlFlow<()>;
@@ -62,42 +63,14 @@ impl Choice for Metric {
     ];
 }
 
-/// Some cells of a grid: all that hold one of these values, and those at these places.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-#[doc(hidden)]
-pub struct Selection {
-    pub values: Vec<Value>,
-    /// Each is `(row, col)`, from 0.
-    pub places: Vec<(usize, usize)>,
-    /// More places, which may have a layer, and may count back from the far edge.
-    signed: Vec<Vec<Value>>,
-}
-
-impl Selection {
-    /// Whether it names no value and no place.
-    pub fn is_empty(&self) -> bool {
-        self.values.is_empty() && self.places.is_empty() && self.signed.is_empty()
-    }
-}
-
 /// Where distances are measured from and to, how, and what is in the way.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Query {
-    // These fields were released as public. The options below are the way to set them.
-    #[doc(hidden)]
-    pub start: Selection,
-    #[doc(hidden)]
-    pub goal: Selection,
-    #[doc(hidden)]
-    pub wall: Option<Vec<Value>>,
-    #[doc(hidden)]
-    pub connectivity: Connectivity,
-    #[doc(hidden)]
-    pub edge: Edge,
+    start: Selection,
+    goal: Selection,
+    wall: Option<Vec<Value>>,
     connect: Option<Neighbours>,
-    edges: Option<Axes<Edge>>,
+    edges: Axes<Edge>,
     metric: Metric,
     spacing: Option<Axes<f64>>,
     cost: Option<Cost>,
@@ -113,20 +86,20 @@ options! {
         /// The cells to start from.
         start(values as Values) { query.start.values = values.0 }
         /// A place to start from, as a row and a column, or in a volume a layer before them. -1 is the last. There may be several.
-        start_at(place as Places) { query.start.signed.extend(place.0) }
+        start_at(place as Places) { query.start.places.extend(place.0) }
         /// The cells that cannot be entered. By default `#` among characters, unless it is the goal.
         wall(values as Values, Takes::Values { may_be_empty: true }) { query.wall = Some(values.0) }
         /// The cells to reach. The nearest of them counts.
         goal(values as Values) { query.goal.values = values.0 }
         /// A place to reach, as a row and a column, or in a volume a layer before them. -1 is the last. There may be several.
-        goal_at(place as Places) { query.goal.signed.extend(place.0) }
+        goal_at(place as Places) { query.goal.places.extend(place.0) }
         /// Steps, the straight line (euclidean), or the shortest way round walls with true diagonals
         /// (geodesic). By default, steps.
         metric(metric: Metric) { query.metric = metric }
         /// The size of a cell, or its size along each axis. It is not for steps. By default, 1.
         spacing(size as Axes<f64>) { query.spacing = Some(size) }
-        /// What each cell costs: `own` for its number or digit, or costs for some values, as in
-        /// '#=5,.=0', and 1 for the rest.
+        /// What each cell costs: `own` for its number or digit, costs for some values and 1 for the
+        /// rest, as in '#=5,.=0', or both, as in own,G=0.
         cost(cost: Cost) { query.cost = Some(cost) }
         /// The cells that a step can reach: 4 or 8, or in a volume 6, 18 or 26. By default the fewest, or
         /// the most for a geodesic.
@@ -138,7 +111,7 @@ options! {
         /// Counts the start as a step, so that a way's length is its cells. With costs, it pays for its start.
         inclusive(inclusive: bool) { query.inclusive = inclusive }
         /// What lies beyond the edge: one choice, or one for each axis. By default, bounded.
-        edge(edge as Axes<Edge>) { query.edges = Some(edge) }
+        edge(edge as Axes<Edge>) { query.edges = edge }
     }
 }
 
@@ -189,21 +162,9 @@ impl Query {
 
     #[doc(hidden)]
     pub fn search(&self, grid: &AnyGrid<'_>, wanted: Wanted) -> Result<Found> {
-        self.search_with(grid, wanted, &|done| self.watch.progress(done), |note| {
-            self.watch.note(note)
-        })
-    }
-
-    pub(crate) fn search_with(
-        &self,
-        grid: &AnyGrid<'_>,
-        wanted: Wanted,
-        watch: Watch<'_>,
-        note: impl FnMut(Hint),
-    ) -> Result<Found> {
-        let mut maze = maze::Maze::new(self, grid, wanted)?;
-        maze.notes.drain(..).for_each(note);
-        method::Job { query: self, grid, wanted, watch }.run(maze)
+        let maze = maze::Maze::new(self, grid, wanted)?;
+        method::Job { query: self, grid, wanted, watch: &|done| self.watch.progress(done) }
+            .run(maze)
     }
 
     /// Whether each cell costs its own number. Then a grid of fractions can be searched, as
@@ -211,6 +172,12 @@ impl Query {
     #[doc(hidden)]
     pub fn has_own_costs(&self) -> bool {
         matches!(self.cost, Some(Cost::Own))
+    }
+
+    /// Whether a goal is named, by its value or by its place.
+    #[doc(hidden)]
+    pub fn has_goal(&self) -> bool {
+        !self.goal.is_empty()
     }
 
     /// Whether a distance is a number of steps.
@@ -222,7 +189,7 @@ impl Query {
     fn axes_in_a_step(&self, is_volume: bool) -> Result<usize> {
         let most = if is_volume { Neighbours::TwentySix } else { Neighbours::Eight };
         let chosen = self.connect.or((self.metric == Metric::Geodesic).then_some(most));
-        Ok(Neighbours::of(chosen, self.connectivity, is_volume)?.axes())
+        Ok(Neighbours::of(chosen, Connectivity::Four, is_volume)?.axes())
     }
 
     /// The size of a cell along each axis.

@@ -98,7 +98,7 @@ impl Scene {
             length.map_or(otherwise.into(), |length| length.to_string())
         };
         scene.add_fact("Farthest", fact(coverage.farthest, "no start"));
-        if !query.goal.is_empty() {
+        if query.has_goal() {
             scene.add_fact("Nearest goal", fact(*nearest_goal, "out of reach"));
         }
         // A level is a whole distance, or else this much of one.

@@ -1,6 +1,6 @@
 //! Which blocks vanish after a fall.
 
-use crate::grid::Cell;
+use crate::grid::{Cell, ValueSet};
 use crate::groups::{Grouping, Labelling};
 use crate::{Grid, Result, memory};
 use std::iter::zip;
@@ -24,9 +24,10 @@ impl Clearing {
             }
             Clearing::Lines(least) => {
                 let mut any = false;
+                let not_blocks = ValueSet::new(not_blocks);
                 let in_lines = in_lines(grid, least);
                 for (cell, is_in_line) in zip(grid.cells_mut(), in_lines) {
-                    if is_in_line && !not_blocks.contains(cell) {
+                    if is_in_line && !not_blocks.contains(*cell) {
                         *cell = vacated;
                         any = true;
                     }

@@ -1,7 +1,7 @@
 //! Which cells are empty, fixed or blocks, in a grid of any width.
 
 use super::{Fall, Kind, Physics};
-use crate::grid::{Cell, Meaning, each_width};
+use crate::grid::{Cell, Meaning, ValueSet, each_width, first_shared};
 use crate::hint::hint;
 use crate::{AnyGrid, Cells, Error, Grid, Result, Setting, Value};
 
@@ -46,25 +46,33 @@ impl Physics<u8> for Table {
 
 /// For cells too wide for a table of all values.
 struct Listed<T> {
-    empty: Vec<T>,
-    fixed: Vec<T>,
+    empty: ValueSet<T>,
+    fixed: ValueSet<T>,
+    /// The empty values, and then the fixed ones.
+    not_blocks: Vec<T>,
+}
+
+impl<T: Cell> Listed<T> {
+    fn new(empty: &[T], fixed: &[T]) -> Listed<T> {
+        let not_blocks = [empty, fixed].concat();
+        Listed { empty: ValueSet::new(empty), fixed: ValueSet::new(fixed), not_blocks }
+    }
 }
 
 impl<T: Cell> Physics<T> for Listed<T> {
     #[inline(always)]
     fn kind(&self, cell: T) -> Kind {
-        let is_in =
-            |values: &[T]| values.iter().fold(false, |found, &value| found | (value == cell));
-        [Kind::Block, Kind::Empty, Kind::Fixed]
-            [usize::from(is_in(&self.empty)) + 2 * usize::from(is_in(&self.fixed))]
+        let index =
+            usize::from(self.empty.contains(cell)) + 2 * usize::from(self.fixed.contains(cell));
+        [Kind::Block, Kind::Empty, Kind::Fixed][index]
     }
 
     fn vacated(&self) -> T {
-        self.empty[0]
+        self.not_blocks[0]
     }
 
     fn not_blocks(&self) -> Vec<T> {
-        [&self.empty[..], &self.fixed].concat()
+        self.not_blocks.clone()
     }
 }
 
@@ -95,16 +103,13 @@ impl Fall {
         let dash =
             Some(b'-'.into()).filter(|dash| grid.characters().is_some() && !empty.contains(dash));
         let fixed = self.fixed.clone().unwrap_or_else(|| Vec::from_iter(dash));
-        let clash = match (empty.first(), empty.iter().find(|value| fixed.contains(value))) {
-            (Some(&vacated), None) => Ok(vacated),
-            (_, Some(&both)) => Err(format!(", but `{}` is both", grid.kind().show(both))),
-            (None, _) => Err(String::new()),
+        let Some(&vacated) = empty.first() else {
+            return Err(Error::Invalid("there must be at least one empty value".into()));
         };
-        let vacated = clash.map_err(|but| {
-            Error::Invalid(format!(
-                "there must be at least one empty value, and none that is fixed{but}"
-            ))
-        })?;
+        if let Some(both) = first_shared(&empty, &fixed) {
+            let both = grid.kind().show(both);
+            return Err(Error::Invalid(format!("`{both}` cannot be both empty and fixed")));
+        }
         if self.empty.is_none() && !fixed.contains(&b'0'.into()) {
             grid.note_on_zero("falls").into_iter().for_each(|note| self.watch.note(note));
         }
@@ -118,7 +123,7 @@ impl Fall {
                 job.run(Grid::new(rows, cols, cells.into_owned())?, kind, &table)
             }
             cells => each_width!(cells, cells => {
-                let listed = Listed { empty: kind.cells(&empty), fixed: kind.cells(&fixed) };
+                let listed = Listed::new(&kind.cells(&empty), &kind.cells(&fixed));
                 job.run(Grid::new(rows, cols, cells.into_owned())?, kind, &listed)
             }),
         }?;

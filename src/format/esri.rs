@@ -29,8 +29,8 @@ pub fn starts(first: &Line) -> bool {
 }
 
 /// The place that a header's numbers give to a grid of this many rows, if they are complete.
-fn place(header: &HashMap<&str, Option<f64>>, rows: usize) -> Option<Georeference> {
-    let get = |keyword| header.get(keyword).copied().flatten();
+fn place(header: &HashMap<&str, f64>, rows: usize) -> Option<Georeference> {
+    let get = |keyword| header.get(keyword).copied();
     let side = |keyword| get(keyword).or(get("cellsize")).filter(|&side| side > 0.0);
     let width = side("dx")?;
     let height = side("dy")?;
@@ -68,7 +68,12 @@ pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
                 let fault = || line.fault(0, cause, "write one such as -9999");
                 no_data = Some(Number::parse(value).ok_or_else(fault)?.as_real());
             }
-            Some((keyword, value)) => _ = header.insert(keyword, real(value)),
+            Some((keyword, value)) => {
+                let fault = || {
+                    line.fault(0, format!("`{keyword}` is not a number"), "write one such as 30.5")
+                };
+                header.insert(keyword, real(value).ok_or_else(fault)?);
+            }
             None if words(&line.text).next().is_some() => break,
             None => {}
         }
@@ -129,10 +134,6 @@ pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
         near_no_data.into_iter().for_each(|at| cells.set_missing(at));
     }
     let mut loaded = cells.finish(rows, cols)?;
-    if header.values().any(Option::is_none) {
-        loaded.notes.push("skipped the place in the header, since part of it is not a number");
-    } else {
-        loaded.grid = loaded.grid.with_georeference(place(&header, rows).map(Arc::new));
-    }
+    loaded.grid = loaded.grid.with_georeference(place(&header, rows).map(Arc::new));
     Ok(loaded)
 }

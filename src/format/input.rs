@@ -260,6 +260,17 @@ impl<'a> Input<'a> {
         matches!(&self.content, Content::Grid(grid) if grid.is_digits())
     }
 
+    /// Whether any cell is this character. It reads all of a text that could have streamed.
+    pub(super) fn holds(&mut self, character: u8) -> Result<bool> {
+        if let Content::Rows(_) = self.content {
+            let nothing = Content::Grid(AnyGrid::of(Kind::Characters, Grid::<u8>::default()));
+            if let Content::Rows(reader) = std::mem::replace(&mut self.content, nothing) {
+                self.content = Content::Grid(AnyGrid::of(Kind::Characters, reader.into_grid()?));
+            }
+        }
+        Ok(matches!(&self.content, Content::Grid(grid) if grid.bits(&[character.into()]).any()))
+    }
+
     pub(super) fn is_tested(&self) -> bool {
         self.is_tested
     }
@@ -346,11 +357,13 @@ impl<'a> Input<'a> {
         let states = rule.family.states();
         let characters = options.characters(states)?;
         if let Some(&lost) = characters.into_iter().flatten().find(|&&cell| self.may_skip(cell)) {
-            options.watch.note(hint![
-                format!("{} may have been read as a separator; ", describe_character(&[lost])),
+            let cause = format!("{} may be a state or a separator", describe_character(&[lost]));
+            let fix = hint![
+                "take every character as a cell with ",
                 Setting::Verbatim,
-                " takes every character as a cell"
-            ]);
+                ", or choose another"
+            ];
+            return Err(Error::advised(cause, fix));
         }
         let pattern = match &mut self.content {
             Content::Pattern(pattern) => return pattern.automaton(rule, options),

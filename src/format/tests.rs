@@ -360,8 +360,9 @@ fn zeros_and_ones_are_taken_in_place_of_marks_and_bombs() {
 fn values_are_characters_or_numbers_as_the_grid_is() {
     let values = |file: &str, text| open(file.as_bytes(), &Options::default())?.values(text);
     assert_eq!(values("11,42", "11,-3").unwrap(), (vec![11, -3], None));
-    let (listed, note) = values("AB", "A-Z").unwrap();
-    assert_eq!(listed, b"A-Z".map(Value::from));
-    assert!(note.unwrap().contains("not a range"));
+    let (listed, note) = values("AB", "#A-C+-x").unwrap();
+    assert_eq!(listed, b"#ABC+-x".map(Value::from));
+    assert!(note.unwrap().contains("range"));
+    assert!(values("A-", "A-C").is_err() && values("A-", "AC-").is_ok());
     assert!(matches!(values("11,42", "#"), Err(Error::Invalid(_))));
 }

@@ -8,12 +8,12 @@ use crate::{Error, Kind, Result, Setting, Value, printable};
 impl Input<'_> {
     /// The values that a user means by a text: its characters, or among numbers a list with commas.
     /// In a table of digits, a comma or a minus sign makes it numbers. Also gives a note if the
-    /// text looks like something else, or can match nothing.
+    /// text looks like numbers.
     ///
     /// # Errors
     /// If it is not printable ASCII, or not whole numbers for a grid of numbers.
     #[doc(hidden)]
-    pub fn values(&self, text: &str) -> Result<(Vec<Value>, Option<String>)> {
+    pub fn values(&mut self, text: &str) -> Result<(Vec<Value>, Option<String>)> {
         let shown = printable(text);
         let is_text = self.kind() == Kind::Characters;
         let (values, note) = match numbers(text) {
@@ -27,14 +27,21 @@ impl Input<'_> {
                 (numbers.into_iter().map(Kind::among_digits).collect(), None)
             }
             _ if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) => {
-                (text.bytes().map(Value::from).collect(), self.look_alike(text))
+                let characters = with_ranges(text.as_bytes());
+                let has_range = characters != text.as_bytes();
+                if has_range && self.holds(b'-')? {
+                    let cause = format!("`{text}` may be a range, or may name the grid's `-`");
+                    return Err(Error::advised(cause, "list every character, with any `-` last"));
+                }
+                let range = has_range.then(|| format!("`{text}` is read as a range of characters"));
+                (characters.into_iter().map(Value::from).collect(), range.or(self.look_alike(text)))
             }
             _ => {
                 let cause = format!("cells are printable ASCII characters, unlike `{shown}`");
                 return Err(Error::Invalid(cause));
             }
         };
-        let note = self.lost_in_the_test(&values).or(note);
+        self.check_survive_the_test(&values)?;
         Ok((values, note))
     }
 
@@ -43,7 +50,7 @@ impl Input<'_> {
     /// # Errors
     /// If the text is not one character, or among numbers one whole number.
     #[doc(hidden)]
-    pub fn value(&self, text: &str) -> Result<Value> {
+    pub fn value(&mut self, text: &str) -> Result<Value> {
         let noun = if self.kind() == Kind::Characters { "character" } else { "number" };
         match self.values(text)?.0[..] {
             [value] => Ok(value),
@@ -51,34 +58,47 @@ impl Input<'_> {
         }
     }
 
-    /// A note on characters that look like a range, or like numbers.
+    /// A note on characters that look like numbers.
     fn look_alike(&self, text: &str) -> Option<String> {
-        let is_range = |three: &[u8]| {
-            three[1] == b'-'
-                && three[0] < three[2]
-                && three[0].is_ascii_alphanumeric()
-                && three[2].is_ascii_alphanumeric()
-        };
         let has_long_number =
             text.as_bytes().windows(2).any(|two| two.iter().all(u8::is_ascii_digit));
         let is_table = self.form() == Form::Table || self.is_digits();
-        let note = match text.as_bytes().windows(3).any(is_range) {
-            true => "not a range; list every character",
-            false if has_long_number && (is_table || text.contains(',')) => {
-                "not numbers, since every cell of the grid is one character"
-            }
-            false => return None,
-        };
-        Some(format!("`{text}` is {} characters, {note}", text.len()))
+        let why = "not numbers, since every cell of the grid is one character";
+        (has_long_number && (is_table || text.contains(',')))
+            .then(|| format!("`{text}` is {} characters, {why}", text.len()))
     }
 
-    /// A note on the first value that no cell can have after the test.
-    fn lost_in_the_test(&self, values: &[Value]) -> Option<String> {
-        let shown = values.iter().map(|&value| self.kind().show(value));
-        let mut lost = shown.filter(|value| !matches!(&value[..], "0" | "1" | ","));
-        let lost = lost.next().filter(|_| self.is_tested())?;
-        let why = hint![Setting::Where, " has made every cell 0 or 1"].with_flags();
-        Some(format!("`{lost}` matches nothing, since {why}"))
+    /// Refuses a value that no cell can have after the test.
+    fn check_survive_the_test(&self, values: &[Value]) -> Result<()> {
+        if !self.is_tested() {
+            return Ok(());
+        }
+        let mut shown = values.iter().map(|&value| self.kind().show(value));
+        let Some(lost) = shown.find(|value| !matches!(&value[..], "0" | "1" | ",")) else {
+            return Ok(());
+        };
+        let fix = hint![Setting::Where, " has made every cell 0 or 1, so name one of those"];
+        Err(Error::advised(format!("`{lost}` can match nothing"), fix))
+    }
+}
+
+/// The characters of a text in which `a-z`, `A-Z`, `0-9` and their parts stand for ranges.
+fn with_ranges(mut text: &[u8]) -> Vec<u8> {
+    let classes = [u8::is_ascii_lowercase, u8::is_ascii_uppercase, u8::is_ascii_digit];
+    let is_range = |first, last| first < last && classes.iter().any(|is| is(&first) && is(&last));
+    let mut characters = Vec::new();
+    loop {
+        text = match *text {
+            [first, b'-', last, ref rest @ ..] if is_range(first, last) => {
+                characters.extend(first..=last);
+                rest
+            }
+            [single, ref rest @ ..] => {
+                characters.push(single);
+                rest
+            }
+            [] => return characters,
+        };
     }
 }
 

@@ -1,9 +1,9 @@
 //! A grid as it comes from a file or from Python: of characters, or of integers of any width.
 
-use super::{BitGrid, Grid, GridView, Meaning};
+use super::{BitGrid, Grid, GridView, Meaning, ValueSet};
 use crate::cpu::{self, vectorised};
 use crate::grid::Cell;
-use crate::{Error, Result, memory};
+use crate::{Error, Hint, Result, memory};
 use std::borrow::Cow;
 use std::iter::zip;
 
@@ -39,6 +39,19 @@ impl Kind {
 
     pub(crate) fn cells<T: Cell>(self, values: &[Value]) -> Vec<T> {
         values.iter().filter_map(|&value| self.cell(value)).collect()
+    }
+
+    /// Those of the values that a `T` can hold.
+    pub(crate) fn set<T: Cell>(self, values: &[Value]) -> ValueSet<T> {
+        ValueSet::new(&self.cells(values))
+    }
+
+    /// The note for an option none of whose `values` is in the grid. `role` is what they would be.
+    pub(crate) fn note_on_absent(self, values: &[Value], role: &str) -> Hint {
+        const SHOWN: usize = 5;
+        let names = Vec::from_iter(values.iter().take(SHOWN).map(|&value| self.show(value)));
+        let more = if values.len() > SHOWN { " or another of those listed" } else { "" };
+        format!("no cell is `{}`{more}, which would be {role}", names.join("` or `")).into()
     }
 
     /// A value as a user writes it.
@@ -298,33 +311,50 @@ impl<'a> AnyGrid<'a> {
     /// 1 for each cell that has one of these values, or by default for each that is not empty.
     /// A missing cell is never marked.
     pub fn marks(&self, values: Option<&[Value]>) -> Grid<u8> {
-        let mut marks = Grid::zeroed(self.rows, self.cols);
-        let (listed, flip) = values.map_or((vec![self.empty()], 1), |values| (values.into(), 0));
-        // A pass for each value vectorises, where a search of the values for each cell would not.
-        each_width!(&self.cells, cells => for value in self.kind.cells(&listed) {
-            fn mark<T: Cell>(marks: &mut [u8], cells: &[T], value: T, flip: u8) {
-                zip(marks, cells).for_each(|(mark, &cell)| *mark |= u8::from(cell == value) ^ flip);
+        fn mark<T: Cell>(marks: &mut [u8], cells: &[T], listed: ValueSet<T>, flip: u8) {
+            match listed {
+                // A pass for each value vectorises.
+                ValueSet::Few(values) => {
+                    for value in values {
+                        for (mark, &cell) in zip(&mut *marks, cells) {
+                            *mark |= u8::from(cell == value) ^ flip;
+                        }
+                    }
+                }
+                ValueSet::Many(lookup) => {
+                    for (mark, &cell) in zip(marks, cells) {
+                        *mark = lookup.get(cell.into()).into();
+                    }
+                }
             }
-            mark(&mut marks.cells, cells, value, flip);
+        }
+        let mut marks = Grid::zeroed(self.rows, self.cols);
+        each_width!(&self.cells, cells => match values {
+            Some(values) => mark(&mut marks.cells, cells, self.kind.set(values), 0),
+            None => mark(&mut marks.cells, cells, self.kind.set(&[self.empty()]), 1),
         });
-        self.missing().inspect(|missing| missing.fill(&mut marks.cells, 0));
+        if let Some(missing) = self.missing() {
+            missing.fill(&mut marks.cells, 0);
+        }
         marks
     }
 
     /// As [`AnyGrid::marks`] for these values, with a bit for each cell.
     pub(crate) fn bits(&self, values: &[Value]) -> BitGrid {
-        fn set<T: Cell>(bits: &mut BitGrid, cells: &[T], value: T) {
+        fn set<T: Cell>(bits: &mut BitGrid, cells: &[T], listed: &ValueSet<T>) {
             vectorised!(cpu::level(), simd => for (row, cells) in cells.chunks(bits.cols().max(1)).enumerate() {
                 for (word, chunk) in zip(bits.row_mut(row).iter_mut(), cells.chunks(64)) {
-                    *word |= T::equal(simd, chunk, &[value; 64]) & (!0 >> (64 - chunk.len()));
+                    *word = listed.bits(simd, chunk) & (!0 >> (64 - chunk.len()));
                 }
             });
         }
         let mut bits = BitGrid::new(self.rows, self.cols);
-        each_width!(&self.cells, cells => for value in self.kind.cells(values) {
-            set(&mut bits, cells, value);
-        });
-        self.missing().inspect(|missing| bits.remove(missing));
+        if !values.is_empty() {
+            each_width!(&self.cells, cells => set(&mut bits, cells, &self.kind.set(values)));
+        }
+        if let Some(missing) = self.missing() {
+            bits.remove(missing);
+        }
         bits
     }
 
@@ -343,12 +373,17 @@ impl<'a> AnyGrid<'a> {
         Ok(AnyGrid::new(self.rows, self.cols, Kind::Unsigned, digits)?.like(self))
     }
 
-    /// The same grid, in cells that can also hold `value`.
-    pub(crate) fn with_room_for(self, value: Value) -> Result<AnyGrid<'a>> {
+    /// Whether its cells' type has this value.
+    pub(crate) fn can_hold(&self, value: Value) -> bool {
         fn holds<T: Cell>(_: &[T], kind: Kind, value: Value) -> bool {
             kind.cell::<T>(value).is_some()
         }
-        if each_width!(&self.cells, cells => holds(cells, self.kind, value)) {
+        each_width!(&self.cells, cells => holds(cells, self.kind, value))
+    }
+
+    /// The same grid, in cells that can also hold `value`.
+    pub(crate) fn with_room_for(self, value: Value) -> Result<AnyGrid<'a>> {
+        if self.can_hold(value) {
             return Ok(self);
         }
         let (least, most) = self.range();

@@ -93,6 +93,9 @@ impl BitGrid {
     }
 
     pub(crate) fn set_run(&mut self, row: usize, cols: Range<usize>) {
+        if cols.is_empty() {
+            return;
+        }
         let (words, offset) = self.words_of(row);
         let cols = cols.start + offset..cols.end + offset;
         let words = self.words[words].iter_mut().enumerate();
@@ -130,6 +133,11 @@ impl BitGrid {
     /// The number of cells that are on.
     pub fn population(&self) -> u64 {
         self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    /// Whether any cell is on.
+    pub(crate) fn any(&self) -> bool {
+        self.words.iter().any(|&word| word != 0)
     }
 
     /// A byte for each cell.

@@ -9,6 +9,7 @@ mod frame;
 mod geometry;
 mod georeference;
 mod lanes;
+mod lookup;
 mod meaning;
 #[cfg(feature = "ndarray")]
 mod ndarray;
@@ -28,6 +29,7 @@ pub use frame::{Frame, needs_a_flat_grid, note_on_colours};
 pub use geometry::Connectivity;
 pub use georeference::Georeference;
 pub(crate) use lanes::Lanes;
+pub(crate) use lookup::{Lookup, ValueSet, first_shared};
 pub(crate) use meaning::Meaning;
 pub use meaning::Numbers;
 pub(crate) use space::{Space, Step, axes_of};

@@ -1,6 +1,6 @@
 //! A query in the terms of the labelling kernel: cells of one width, and no filters.
 
-use crate::grid::Cell;
+use crate::grid::{Cell, ValueSet};
 use crate::{Axes, Connectivity, Edge, Neighbours};
 
 /// Which cells form groups, and how. Each value forms groups of its own.
@@ -24,11 +24,8 @@ impl<T: Cell> Grouping<T> {
 
     /// Every value but these forms groups.
     pub fn of_all_but(background: &[T]) -> Self {
-        let mut listed = background.to_vec();
-        listed.sort_unstable();
-        listed.dedup();
         Grouping {
-            listed,
+            listed: background.to_vec(),
             listed_are_members: false,
             together: false,
             neighbours: Neighbours::Four,
@@ -37,8 +34,9 @@ impl<T: Cell> Grouping<T> {
         }
     }
 
-    pub(super) fn is_member(&self, cell: T) -> bool {
-        self.listed.contains(&cell) == self.listed_are_members
+    /// The listed values, ready for a pass over the cells.
+    pub(super) fn set(&self) -> ValueSet<T> {
+        ValueSet::new(&self.listed)
     }
 
     /// The grouping of all other cells, which join by their sides, or their faces.

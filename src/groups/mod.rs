@@ -12,6 +12,7 @@
 //! # Ok::<(), masume::Error>(())
 //! ```
 
+mod borders;
 mod by_value;
 mod crofton;
 mod depth;

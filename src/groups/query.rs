@@ -1,10 +1,11 @@
 //! A user's question about the groups of any grid: which cells, and which groups to keep.
 
-use super::{Cell, Connectivity, Grouping, Groups, Labelling, enclosures, holes, measure};
+use super::{Cell, Connectivity, Grouping, Groups, Labelling, holes, measure};
 use crate::grid::each_width;
 use crate::option::options;
 use crate::watch::Watch;
 use crate::{AnyGrid, Axes, Edge, Kind, Neighbours, Result, Value, Values, Watcher, memory};
+use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
 
 /// Which cells of an [`AnyGrid`] form groups, and which groups are kept. Holes are filled first,
@@ -58,14 +59,14 @@ options! {
         connect(neighbours as Neighbours) { query.connect = Some(neighbours) }
         /// What lies beyond the edge: one choice, or one for each axis. By default, bounded.
         edge(edge as Axes<Edge>) { query.edges = Some(edge) }
-        /// First gives each enclosed region of other cells the value on its left. By value,
-        /// each of its cells takes the innermost value that encloses it alone.
+        /// First gives each cell of a hole the innermost value that encloses it alone. Values that
+        /// are together enclose as one.
         fill_holes(fill: bool) { query.fill_holes = fill }
         /// Keeps only groups of at least this many cells.
         min_size(cells: u64) { query.min_size = cells }
         /// Keeps only groups of at most this many cells.
         max_size(cells: u64) { query.max_size = Some(cells) }
-        /// Keeps only groups that do not touch the edge.
+        /// Keeps only groups that touch neither the edge nor a missing cell.
         inner(inner: bool) { query.inner = inner }
         /// Keeps only this many of those groups: the largest, and of equals the first.
         top(groups: u64) { query.top = Some(groups.try_into().unwrap_or(usize::MAX)) }
@@ -140,6 +141,7 @@ impl Query {
             _ => 1,
         };
         let mut candidates = [grid.empty()].into_iter().chain(held).chain(first..);
+        let members = FxHashSet::from_iter(members);
         candidates.find(|value| !members.contains(value)).unwrap_or_default()
     }
 
@@ -164,12 +166,7 @@ impl Query {
         if self.fill_holes {
             let grid = &prepared.grid;
             let mut filled = each_width!(grid.cells(), cells => {
-                let cells = grid.shaped(cells);
-                let grouping = self.grouping(&prepared);
-                let filled = match self.by_value && !grouping.is_binary() {
-                    true => enclosures::filled(cells, grid.kind(), &grouping)?,
-                    false => holes::filled(cells, &grouping, &self.watch)?,
-                };
+                let filled = holes::filled(grid.shaped(cells), grid.kind(), &self.grouping(&prepared))?;
                 AnyGrid::of(grid.kind(), filled)
             });
             filled.meaning = grid.meaning.clone();
@@ -184,6 +181,11 @@ impl Query {
         let mut labelling = each_width!(grid.cells(), cells => {
             Labelling::new(grid.shaped(cells), &self.grouping(prepared))?
         });
+        if let Some(members) =
+            self.of.as_ref().filter(|of| labelling.count() == 0 && !of.is_empty())
+        {
+            self.watch.note(grid.kind().note_on_absent(members, "in a group"));
+        }
         if self.by_value {
             each_width!(grid.cells(), cells => {
                 let value = |cell| if self.together { 0 } else { grid.kind().value(cell) };
@@ -191,7 +193,7 @@ impl Query {
             });
         }
         labelling.meaning = grid.meaning.clone();
-        self.filter(&mut labelling);
+        self.filter(&mut labelling, prepared.neighbours);
         Ok(labelling)
     }
 
@@ -213,10 +215,13 @@ impl Query {
         self.min_size > 1 || self.max_size.is_some() || self.top.is_some()
     }
 
-    fn filter(&self, labelling: &mut Labelling) {
+    fn filter(&self, labelling: &mut Labelling, neighbours: Neighbours) {
         if self.inner {
             let at_edge = labelling.at_edge();
             labelling.retain(|group| !at_edge[group]);
+            if let Some(at_missing) = labelling.at_missing(neighbours) {
+                labelling.retain(|group| !at_missing[group]);
+            }
         }
         if self.filters_by_size() {
             let (sizes, wanted) =

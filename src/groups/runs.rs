@@ -9,7 +9,7 @@ use super::sets::Sets;
 use super::torus::Contact;
 use super::{Cell, Grouping};
 use crate::cpu::{self, vectorised};
-use crate::grid::{Space, Step, axes_of};
+use crate::grid::{Space, Step, ValueSet, axes_of};
 use crate::{Error, GridView, Result, memory};
 use fearless_simd::{Level, Simd};
 use std::iter::zip;
@@ -235,11 +235,12 @@ fn link_band<T: Cell>(
     let stride = grid.cols().div_ceil(64);
     let band = first..first + words.len() / stride;
     let mut sets = Sets::default();
+    let listed = grouping.set();
     for top in band.clone().step_by(layer_rows) {
         let start = (top - first) * stride;
         let end = words.len().min(start + layer_rows * stride);
         let rows = Rows { first: top, has_row_above: top % layer_rows > 0, band: band.clone() };
-        vectorised!(level, simd => link_within(simd, grid, rows, grouping, &mut words[start..end], &mut sets))?;
+        vectorised!(level, simd => link_within(simd, grid, rows, grouping, &listed, &mut words[start..end], &mut sets))?;
         if top > first {
             layers::link(level, grid, top, grouping, &words[2 * start - end..end], &mut sets);
         }
@@ -261,17 +262,19 @@ fn link_within<S: Simd, T: Cell>(
     grid: GridView<'_, T>,
     Rows { first, has_row_above, band }: Rows,
     grouping: &Grouping<T>,
+    listed: &ValueSet<T>,
     words: &mut [Word],
     sets: &mut Sets,
 ) -> Option<()> {
     let (stride, eight) = (grid.cols().div_ceil(64), grouping.neighbours.axes() > 1);
     let [mut members, mut members_above] = [(); 2].map(|()| memory::zeroed(stride));
+    let flip = if grouping.listed_are_members { 0 } else { !0 };
     let mut above = has_row_above.then(|| first - 1);
-    find_members(simd, above.map_or(&[], |row| grid.row(row)), grouping, &mut members);
+    find_members(simd, above.map_or(&[], |row| grid.row(row)), listed, flip, &mut members);
     let mut uppers: &[Word] = &[];
     for (row, words) in (first..).zip(words.chunks_mut(stride)) {
         std::mem::swap(&mut members, &mut members_above);
-        find_members(simd, grid.row(row), grouping, &mut members);
+        find_members(simd, grid.row(row), listed, flip, &mut members);
         let share = (row + 1 - band.start) as f64 / band.len() as f64;
         if grouping.is_binary() {
             let like = Members { own: &members, above: &members_above };
@@ -289,16 +292,17 @@ fn link_within<S: Simd, T: Cell>(
 }
 
 #[inline(always)]
-fn find_members<S: Simd, T: Cell>(simd: S, row: &[T], grouping: &Grouping<T>, members: &mut [u64]) {
-    let flip = if grouping.listed_are_members { 0 } else { !0 };
+fn find_members<S: Simd, T: Cell>(
+    simd: S,
+    row: &[T],
+    listed: &ValueSet<T>,
+    flip: u64,
+    members: &mut [u64],
+) {
     for (word, chunk) in zip(members, row.chunks(64)) {
         // In a whole grid, this is the next row to come.
         cpu::prefetch(chunk.as_ptr().wrapping_add(row.len()).cast());
-        let mut listed = 0;
-        for &value in &grouping.listed {
-            listed |= T::equal(simd, chunk, &[value; 64]);
-        }
-        *word = (listed ^ flip) & (!0 >> (64 - chunk.len()));
+        *word = (listed.bits(simd, chunk) ^ flip) & (!0 >> (64 - chunk.len()));
     }
 }
 

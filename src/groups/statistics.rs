@@ -137,20 +137,6 @@ impl Labelling {
         sizes
     }
 
-    /// Whether each group touches a bounded edge.
-    pub(super) fn at_edge(&self) -> Vec<bool> {
-        let space = self.space;
-        let [layers, rows, cols] = space.sides;
-        let layers_end = space.is_volume && !space.wraps(0);
-        let [rows_end, cols_end] = [1, 2].map(|axis| !space.wraps(axis));
-        self.totals(false, |touches, run| {
-            let [layer, row] = space.layer_and_row(run.row);
-            *touches |= layers_end & ((layer == 0) | (layer + 1 == layers));
-            *touches |= rows_end & ((row == 0) | (row + 1 == rows));
-            *touches |= cols_end & ((run.cols.start == 0) | (run.cols.end == cols));
-        })
-    }
-
     /// The mean row and column of each group. On a torus too, they are the grid's own.
     pub fn centroids(&self) -> Vec<[f64; 2]> {
         memory::collect(self.mean_places().into_iter().map(|[_, row, col]| [row, col]))

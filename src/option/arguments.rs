@@ -122,6 +122,29 @@ arguments! {
     };
 }
 
+/// Reads `own,VALUE=COST,VALUE=COST`, where any part may be left out. Returns whether it has `own`,
+/// and each value's text with its cost. A value has at least one character, so it may be `=` or `,`.
+pub fn split_costs(text: &str) -> Result<(bool, Vec<(&str, f64)>)> {
+    let error = || {
+        let cause = format!("`{}` is no list of costs", printable(text));
+        Error::advised(
+            cause,
+            "give `own`, a cost for each value as in `#=5,.=0`, or both as in `own,G=0`",
+        )
+    };
+    let after_own = if text == "own" { Some("") } else { text.strip_prefix("own,") };
+    let mut rest = after_own.unwrap_or(text);
+    let mut pairs = Vec::new();
+    while !rest.is_empty() {
+        let equals = 1 + rest.get(1..).and_then(|after| after.find('=')).ok_or_else(error)?;
+        let (value, tail) = (&rest[..equals], &rest[equals + 1..]);
+        let (cost, tail) = tail.split_once(',').unwrap_or((tail, ""));
+        pairs.push((value, cost.trim().parse().map_err(|_| error())?));
+        rest = tail;
+    }
+    Ok((after_own.is_some(), pairs))
+}
+
 /// A type with a few values, each known by name.
 pub trait Choice: Copy + 'static {
     /// Each value with its name, and then its other names.

@@ -3,7 +3,7 @@
 
 mod arguments;
 
-pub use arguments::{Argument, Choice, Places, Values};
+pub use arguments::{Argument, Choice, Places, Values, split_costs};
 
 use crate::{Result, Value};
 
@@ -18,7 +18,7 @@ pub enum Takes {
     Radii,
     /// A fraction for all axes, or one for each.
     Sizes,
-    /// The word `own`, or pairs of a cell's value and a number.
+    /// The word `own`, pairs of a cell's value and a number, or both.
     Costs,
     /// The value of one cell.
     Value,
@@ -39,7 +39,11 @@ pub enum Given {
     Numbers(Vec<Value>),
     Places(Vec<Vec<Value>>),
     Reals(Vec<f64>),
-    Pairs(Vec<(Value, f64)>),
+    /// The costs of some values, and whether each other cell costs its own number.
+    Costs {
+        own: bool,
+        pairs: Vec<(Value, f64)>,
+    },
     Words(Vec<String>),
 }
 

@@ -39,3 +39,29 @@ fn a_map_brings_its_own_walls() {
     assert_refused(run(way, &map.replace("height 2", "height 3")), "3 rows");
     assert_refused(run(way, &map.replace("width 3", "width 4")), "3 cells");
 }
+
+#[test]
+fn a_place_that_was_given_as_values_is_refused() {
+    for maze in ["[[0,1,0],[0,0,3]]", "0,1,0\n0,0,3\n", "0 1 0\n0 0 30\n"] {
+        assert_refused(run("distance --start 0,0", maze), "--start-at");
+        assert_refused(run("distance --start 0 --goal 1,2", maze), "--goal-at");
+        assert_eq!(result("distance --start 0,1 --farthest", maze), "1\n");
+        assert_eq!(result("distance --start 1 --start 2 --farthest", maze), "2\n");
+    }
+    assert_refused(run("distance --start 0,1", "S.#"), "--start-at");
+    assert_refused(run("distance --start 0,1,1", "[[[0,1]],[[1,1]]]"), "--start-at");
+}
+
+#[test]
+fn named_values_that_no_cell_holds_get_a_note() {
+    for (arguments, role) in [
+        ("groups --of o", "in a group"),
+        ("count --mark o", "a mark"),
+        ("count --mark o --edge wrap", "a mark"),
+        ("distance --start O --wall o", "a wall"),
+    ] {
+        let note = format!("no cell is `o`, which would be {role}");
+        assert_eq!(run(arguments, "O.").stderr.matches(&note).count(), 1, "{arguments}");
+        assert_eq!(run(arguments, "O.o").stderr, "");
+    }
+}

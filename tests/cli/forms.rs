@@ -38,8 +38,6 @@ fn results_come_in_each_form() {
     let folder = folder_with(&[]);
     run_in(folder.path(), "groups --labels --to npy -o labels.npy", "a.b");
     assert_eq!(run_in(folder.path(), "fall labels.npy", "").stdout, "1 0 2\n");
-    assert!(run_in(folder.path(), "count -o out.npy", "#.").stderr.contains("--to"));
-    assert_eq!(read(&folder, "out.npy"), "11\n");
 }
 
 #[test]

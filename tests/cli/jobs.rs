@@ -22,7 +22,7 @@ fn measures_join_each_form_of_the_table() {
     assert!(
         table("--values values")
             .stdout
-            .ends_with("0.00          0.50   none  -15  -7.50  -20    5\n")
+            .ends_with("0.000        0.5000   none  -15  -7.500  -20    5\n")
     );
     let csv = "label,character,size,perimeter,top,left,bottom,right,centroid_row,centroid_col,wraps\n1,#,2,4,0,0,0,1,0.0,0.5,horizontal\n";
     assert_eq!(table("--to csv --edge wrap").stdout, csv);

@@ -2,7 +2,7 @@
 
 use super::everywhere::in_a_shell;
 use super::*;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::process::{Child, Stdio};
 

@@ -36,15 +36,11 @@ fn the_mass_needs_values() {
 }
 
 #[test]
-fn a_hole_beside_several_values_names_the_flag_that_parts_them() {
-    let rings = "aaaa\nab.a\naaaa\n";
-    let plain = run("groups --fill-holes --grid", rings);
-    assert!(
-        plain.stdout == "aaaa\nabba\naaaa\n" && plain.stderr.contains("--by-value"),
-        "{plain:?}"
-    );
-    let by_value = run("groups --fill-holes --grid --by-value", rings);
-    assert_eq!((&*by_value.stdout, &*by_value.stderr), ("aaaa\nabaa\naaaa\n", ""));
+fn a_hole_takes_the_value_that_encloses_it() {
+    assert_eq!(result("groups --fill-holes --grid", "aaaa\nab.a\naaaa\n"), "aaaa\nabaa\naaaa\n");
+    let gap = "aab\na.b\naab\n";
+    assert_eq!(result("groups --fill-holes --grid", gap), gap);
+    assert_eq!(result("groups --fill-holes --grid --together", gap), "aab\naab\naab\n");
 }
 
 #[test]

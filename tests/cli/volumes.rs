@@ -10,7 +10,7 @@ fn connect_chooses_faces_edges_or_corners() {
     assert_eq!(result("groups --count", CORNERS), "2\n");
     assert_eq!(result("groups --count --connect 18", CORNERS), "2\n");
     assert_eq!(result("groups --count --connect 26", CORNERS), "1\n");
-    let across = "distance --start-at 0,0,0 --goal-at -1,-1,-1 --connect";
+    let across = "distance --wall= --start-at 0,0,0 --goal-at -1,-1,-1 --connect";
     for (connect, steps) in [(6, "3\n"), (18, "2\n"), (26, "1\n")] {
         assert_eq!(result(&format!("{across} {connect}"), CORNERS), steps);
     }

@@ -1,10 +1,10 @@
 //! The library's options as flags. The library declares each one's name, help and argument.
 
-use crate::failure::{Failure, Outcome, note};
+use crate::failure::{Outcome, note};
 use crate::options::count;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser, ValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use masume::option::{Choice, Declared, Given, HasOptions, Takes};
+use masume::option::{Choice, Declared, Given, HasOptions, Takes, split_costs};
 use masume::read::Input;
 use masume::{Value, printable};
 
@@ -16,13 +16,23 @@ impl<Q: HasOptions> Flags<Q> {
         self.0.iter().any(|(option, _)| option.name == name)
     }
 
+    /// What was typed for an option that names cells, each time that it was given.
+    pub fn texts(&self, name: &str) -> &[String] {
+        match self.0.iter().find(|(option, _)| option.name == name) {
+            Some((_, Given::Words(texts))) => texts,
+            _ => &[],
+        }
+    }
+
     /// Sets the options. Those that name cells are left out without an `input`, since only the grid
     /// tells whether `12` is two characters or a number.
-    pub fn build(&self, input: Option<&Input<'_>>) -> Outcome<Q> {
-        self.0.iter().try_fold(Q::default(), |builder, (option, given)| {
-            set(builder, option, given, input)
-                .map_err(|failure| failure.about(&format!("--{}", long(option))))
-        })
+    pub fn build(&self, mut input: Option<&mut Input<'_>>) -> Outcome<Q> {
+        let mut builder = Q::default();
+        for (option, given) in &self.0 {
+            builder = set(builder, option, given, input.as_deref_mut())
+                .map_err(|failure| failure.about(&format!("--{}", long(option))))?;
+        }
+        Ok(builder)
     }
 }
 
@@ -30,23 +40,32 @@ fn set<Q>(
     builder: Q,
     option: &Declared<Q>,
     given: &Given,
-    input: Option<&Input<'_>>,
+    input: Option<&mut Input<'_>>,
 ) -> Outcome<Q> {
     let given = match ((option.takes)(), given, input) {
-        (Takes::Value | Takes::Values { .. }, _, None) => return Ok(builder),
-        (Takes::Costs, Given::Words(text), _) if text[0] != "own" => match input {
-            Some(input) => costs(&text[0], input)?,
-            None => return Ok(builder),
-        },
-        (Takes::Value, Given::Words(text), Some(input)) => {
-            let value = input.value(&text[0])?;
-            input.values(&text[0])?.1.into_iter().for_each(note);
-            Given::Numbers(vec![value])
+        (Takes::Costs, Given::Words(text), mut input) => {
+            let (own, listed) = split_costs(&text[0])?;
+            let mut pairs = Vec::new();
+            for (value, cost) in listed {
+                let Some(input) = &mut input else { return Ok(builder) };
+                pairs.push((input.value(value)?, cost));
+            }
+            Given::Costs { own, pairs }
         }
-        (Takes::Values { .. }, Given::Words(text), Some(input)) => {
-            let (values, remark) = input.values(&text[0])?;
-            remark.into_iter().for_each(note);
-            Given::Numbers(values)
+        (Takes::Value | Takes::Values { .. }, _, None) => return Ok(builder),
+        (Takes::Value, Given::Words(text), Some(input)) => {
+            Given::Numbers(vec![input.value(&text[0])?])
+        }
+        (Takes::Values { .. }, Given::Words(texts), Some(input)) => {
+            let mut all = Vec::new();
+            for text in texts {
+                let (values, remark) = input.values(text)?;
+                all.extend(values);
+                if let Some(remark) = remark {
+                    note(remark);
+                }
+            }
+            Given::Numbers(all)
         }
         _ => given.clone(),
     };
@@ -113,7 +132,9 @@ fn flag<Q: HasOptions>(option: &'static Declared<Q>) -> Arg {
             .allow_hyphen_values(true)
             .action(ArgAction::Append),
         Takes::Value => valued(cells(false)).allow_negative_numbers(true),
-        Takes::Values { may_be_empty } => valued(cells(may_be_empty)).allow_hyphen_values(true),
+        Takes::Values { may_be_empty } => {
+            valued(cells(may_be_empty)).allow_hyphen_values(true).action(ArgAction::Append)
+        }
         Takes::Choices { names, most } => {
             let flag = valued(one_of(names).map(word).into()).ignore_case(true);
             match most {
@@ -160,19 +181,6 @@ fn place(text: &str) -> Result<Given, &'static str> {
 
 fn sizes(text: &str) -> Result<Given, &'static str> {
     listed(text).map(Given::Reals).ok_or("give a number, or one for each axis as in 30,20")
-}
-
-/// Reads `VALUE=COST,VALUE=COST`. A value has at least one character, so it may be `=` or `,`.
-fn costs(mut text: &str, input: &Input<'_>) -> Outcome<Given> {
-    let fault = || Failure::new("--cost takes own, or a cost for each value as in '#=5,.=0'");
-    let mut pairs = Vec::new();
-    while !text.is_empty() {
-        let (value, rest) = text.split_at(1 + text[1..].find('=').ok_or_else(fault)?);
-        let (cost, rest) = rest[1..].split_once(',').unwrap_or((&rest[1..], ""));
-        pairs.push((input.value(value)?, cost.trim().parse().map_err(|_| fault())?));
-        text = rest;
-    }
-    Ok(Given::Pairs(pairs))
 }
 
 /// Characters, or numbers with commas.

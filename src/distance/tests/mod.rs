@@ -355,3 +355,54 @@ fn the_watcher_can_stop_a_search() {
     assert!(matches!(query.nearest_goal(&grid), Err(crate::Error::Stopped)));
     assert!(matches!(query.cost(Cost::Own).coverage(&grid), Err(crate::Error::Stopped)));
 }
+
+fn to_goal(query: Query, grid: &str) -> Result<Option<f64>> {
+    Ok(query.nearest_goal(&grid.parse()?)?.map(f64::from))
+}
+
+#[test]
+fn a_start_or_goal_without_a_cost_costs_what_the_floor_does() {
+    let costs = |floor| Cost::Each(vec![(b'#'.into(), 1.0), (b'.'.into(), floor)]);
+    let by_value = Query::new().start('S').goal('G').inclusive(true);
+    let by_place = Query::new().start_at((0, 0)).goal_at((0, -1)).inclusive(true);
+    for query in [by_value, by_place] {
+        assert_eq!(to_goal(query.clone().cost(costs(0.0)), "S.#.G").unwrap(), Some(1.0));
+        assert_eq!(to_goal(query.clone().cost(costs(2.5)), "S.#.G").unwrap(), Some(11.0));
+        assert_eq!(to_goal(query.cost(costs(-1.0)), "S#G").unwrap(), Some(3.0));
+    }
+}
+
+#[test]
+fn own_costs_need_a_digit_in_every_open_cell_but_the_starts() {
+    let query = Query::new().start('S').goal('G');
+    let refusal = to_goal(query.clone().cost(Cost::Own), "S23#G").unwrap_err().to_string();
+    assert!(refusal.contains("column 4: `G` is no digit"), "{refusal}");
+    let listed = Cost::OwnExcept(vec![(b'G'.into(), 0.0), (b'3'.into(), 30.0)]);
+    assert_eq!(to_goal(query.cost(listed), "S23G#").unwrap(), Some(32.0));
+
+    let query = Query::new().start_at((0, 0)).goal_at((0, -1));
+    let listed = |cost| query.clone().cost(Cost::OwnExcept(vec![(-7, cost), (1 << 40, 9.0)]));
+    assert_eq!(to_goal(listed(0.5), "[[1, -7, 20]]").unwrap(), Some(20.5));
+    assert!(to_goal(listed(1e16), "[[1, -7, 20]]").is_err());
+}
+
+#[test]
+fn a_start_is_open_to_places_though_it_looks_like_a_wall() {
+    let query = Query::new().start('#').goal_at((0, 2));
+    assert_eq!(to_goal(query.clone(), "#.#").unwrap(), Some(0.0));
+    assert!(notes_of(|notes| to_goal(query.watch(notes), "#.#")).is_empty());
+}
+
+#[test]
+fn cells_that_differ_must_matter_unless_there_are_said_to_be_no_walls() {
+    let query = Query::new().start_at((0, 0)).goal_at((0, 2));
+    for maze in ["[[0, 1, 0], [0, 0, 0]]", "010\n000\n", "0,7,0\n0,0,0\n", ".@.\n..T\n"] {
+        assert!(to_goal(query.clone(), maze).is_err(), "{maze}");
+        assert!(to_goal(query.clone().metric(Metric::Geodesic), maze).is_err(), "{maze}");
+        assert_eq!(to_goal(query.clone().wall(""), maze).unwrap(), Some(2.0));
+        assert_eq!(to_goal(query.clone().metric(Metric::Euclidean), maze).unwrap(), Some(2.0));
+    }
+    for open in ["[[5, 5, 5]]", "S.G", "[[0, 1, 0], [0, 0, null]]"] {
+        assert_eq!(to_goal(query.clone(), open).unwrap(), Some(2.0));
+    }
+}

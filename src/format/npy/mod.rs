@@ -13,7 +13,7 @@ use crate::format::text::size::integer;
 use crate::format::text::{Alphabet, describe_character};
 use crate::grid::{Cell, each_width};
 use crate::hint::{Setting, hint};
-use crate::{AnyGrid, Cells, Frame, Kind, Result, memory, note_on_colours};
+use crate::{AnyGrid, Cells, Frame, Kind, Result, memory};
 use std::io::Read;
 
 const FORM: &str = ".npy array";
@@ -88,15 +88,18 @@ pub fn read(mut source: impl Read, options: &Options) -> Result<Loaded> {
         // True need not be stored as 1.
         cells.bytes_mut().iter_mut().for_each(|cell| *cell = (*cell).min(1));
     }
-    let sides = frame.shape([rows, cols]);
+    let is_like_colours =
+        (kind, bytes) == (b'u', 1) && frame.stack.is_some() && matches!(cols, 3 | 4);
+    if is_like_colours && !options.text.is_volume {
+        let cause = format!("bytes with a last axis of {cols} may be a colour image or a volume");
+        let fix = hint!["save an image as PNG, or pass ", Setting::Volume, " for a volume"];
+        return refuse(cause, fix);
+    }
     let mut loaded = if is_text {
         characters(&cells, &frame, rows, cols)?
     } else {
         Raster { frame, rows, cols, cells, sample, no_data: None, missing: None }.load(options)?
     };
-    if (kind, bytes) == (b'u', 1) && !options.text.is_volume {
-        note_on_colours(&sides).into_iter().for_each(|note| loaded.notes.push(note));
-    }
     if shape.len() == 3 && layers.is_none() {
         let read = format!("read the array of shape {shape:?} as a flat grid; ");
         loaded.notes.push(hint![read, Setting::Volume, " keeps its three axes"]);

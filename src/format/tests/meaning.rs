@@ -61,7 +61,7 @@ fn digits_that_come_as_characters_are_numbers_only_by_request() {
 
 #[test]
 fn a_comma_or_a_minus_names_numbers_among_digits() {
-    let input = opened("0,1,2,2", &Options::new());
+    let mut input = opened("0,1,2,2", &Options::new());
     assert_eq!(input.values("-1").unwrap(), (vec![-1], None));
     assert_eq!(input.values("2,11").unwrap(), (vec![b'2'.into(), Kind::among_digits(11)], None));
     let (values, note) = input.values("23").unwrap();
@@ -71,16 +71,16 @@ fn a_comma_or_a_minus_names_numbers_among_digits() {
 
 #[test]
 fn a_colour_names_its_number() {
-    let input = opened("11,42", &Options::new());
+    let mut input = opened("11,42", &Options::new());
     assert_eq!(input.values("#ff0000, #0000FF,7").unwrap().0, [0xff0000, 0xff, 7]);
     assert!(input.values("#ff00").is_err() && input.values("#+f0000").is_err());
 }
 
 #[test]
-fn after_a_test_other_values_get_a_note() {
+fn after_a_test_other_values_are_refused() {
     for file in ["11,42", "1,5,5", "155"] {
-        let input = opened(file, &tested(">2"));
-        assert!(input.values("5").unwrap().1.unwrap().starts_with("`5` matches nothing"));
+        let mut input = opened(file, &tested(">2"));
+        assert!(input.values("5").unwrap_err().to_string().starts_with("`5` can match nothing"));
         assert_eq!(input.values("0,1").unwrap().1, None);
     }
 }

@@ -3,12 +3,10 @@
 use super::{naive, places};
 use crate::groups::{Grouping, Measure, Patches, Query, Samples, Total};
 use crate::testing::{check, edge_pairs, grids, on_every_backend};
-use crate::{AnyGrid, Axes, BitGrid, Connectivity, Edge, Grid, Hint, Kind, Watcher};
+use crate::{AnyGrid, Axes, BitGrid, Connectivity, Edge, Grid, Kind};
 use proptest::prelude::*;
 use std::collections::HashMap;
 use std::f64::consts::PI;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 const MISSING: u8 = 9;
 /// As signed bytes, these rise.
@@ -41,7 +39,10 @@ fn a_group_by_value_is_its_patches_and_filters_apply_to_it() {
         let (_, patches) = naive(&grid, &Grouping::of(&VALUES).connect(connect).edges(edges));
         let of = |value: u8| patches.iter().filter(move |patch| patch.cell == value);
         let size = |value| of(value).map(|patch| patch.size).sum::<u64>();
-        let at_edge = |place| grid.neighbours_within(place, Connectivity::Four, edges).count() < 4;
+        let at_edge = |place| {
+            grid.neighbours_within(place, Connectivity::Four, edges).count() < 4
+                || grid.neighbours_within(place, connect, edges).any(|near| grid[near] == MISSING)
+        };
         let is_outer = |value| grid.indexed().any(|(place, &cell)| cell == value && at_edge(place));
         let mut kept = Vec::from(VALUES);
         kept.retain(|&value| size(value) >= min_size.max(1) && !(inner && is_outer(value)));
@@ -185,8 +186,11 @@ fn an_empty_cell_takes_the_innermost_value_that_encloses_it() {
             MISSING => 0,
             value => value,
         });
-        let query = Query::new().by_value(true).fill_holes(true).edge(edges);
-        assert_eq!(query.keep(&with_missing(&grid)).unwrap(), AnyGrid::of(Kind::Signed, expected));
+        for by_value in [false, true] {
+            let query = Query::new().by_value(by_value).fill_holes(true).edge(edges);
+            let filled = query.keep(&with_missing(&grid)).unwrap();
+            assert_eq!(filled, AnyGrid::view(Kind::Signed, &expected));
+        }
     });
 }
 
@@ -203,23 +207,18 @@ fn each_of_many_nested_rings_fills_the_gap_inside_it() {
 }
 
 #[test]
-fn a_plain_fill_has_a_note_just_when_a_hole_borders_on_several_values() {
-    struct Noted(Arc<AtomicBool>);
-    impl Watcher for Noted {
-        fn note(&self, _: &Hint) {
-            self.0.store(true, Ordering::Relaxed);
-        }
-    }
-    check((grids(&[1, 1, 0, 0, 0, 0, 2]), edge_pairs()), |(grid, edges)| {
-        let noted = Arc::new(AtomicBool::new(false));
-        let query = Query::new().fill_holes(true).edge(edges).watch(Noted(noted.clone()));
-        let filled = query.keep(&AnyGrid::view(Kind::Unsigned, &grid)).unwrap();
-        let value = |(row, col): Place| filled.value(row, col);
-        let is_mixed = |at| {
-            grid.neighbours_within(at, Connectivity::Four, edges).any(|to| value(to) != value(at))
+fn an_inner_group_touches_neither_the_edge_nor_a_missing_cell() {
+    let grids = prop_oneof![grids(CELLS), grids(&[0, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, MISSING])];
+    check((grids, edge_pairs(), any::<bool>()), |(grid, edges, eight)| {
+        let connect = if eight { Connectivity::Eight } else { Connectivity::Four };
+        let (labels, all) = naive(&grid, &Grouping::of(&VALUES).connect(connect).edges(edges));
+        let is_cut = |at: Place| {
+            grid.neighbours_within(at, Connectivity::Four, edges).count() < 4
+                || grid.neighbours_within(at, connect, edges).any(|near| grid[near] == MISSING)
         };
-        let expected =
-            grid.indexed().any(|(at, &cell)| cell == 0 && value(at) != 0 && is_mixed(at));
-        assert_eq!(noted.load(Ordering::Relaxed), expected);
+        let inner = (1..=all.len()).filter(|&label| !places(&labels, label).any(is_cut));
+        let query = Query::new().inner(true).connect(connect).edge(edges);
+        let sizes = query.label(&with_missing(&grid)).unwrap().sizes();
+        assert_eq!(sizes, Vec::from_iter(inner.map(|label| all[label - 1].size)));
     });
 }

@@ -212,6 +212,8 @@ fn filters_and_measures_match_their_definitions() {
             let edge = grouping.edges;
             let grouping =
                 Grouping { listed: b"ab".to_vec(), listed_are_members: true, ..grouping };
+            // Holes among values that are apart have a test of their own.
+            let fill_holes = fill_holes && (grouping.together || !grid.cells().contains(&b'b'));
             let mut kept = if fill_holes { naive_filled(&grid, &grouping) } else { grid.clone() };
             let (labels, list) = naive(&kept, &grouping);
             let at_edge =

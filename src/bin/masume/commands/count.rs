@@ -56,8 +56,8 @@ pub fn run(args: Args) -> Outcome {
     let takes_any = args.query.has("mark") || args.query.has("sum");
     let alphabet = if takes_any { Alphabet::Any } else { Alphabet::Marks };
     let mut kernel = None;
-    args.job.run(alphabet, |input, job| {
-        let mut query = args.query.build(Some(&input))?.watch(job.watcher());
+    args.job.run(alphabet, |mut input, job| {
+        let mut query = args.query.build(Some(&mut input))?.watch(job.watcher());
         if let Some(path) = &args.kernel {
             // It may come from a pipe, so it is read once for all the grids.
             let (source, weights) = match &kernel {
@@ -110,7 +110,11 @@ fn run_one(
             4 => stream::<u32>,
             _ => stream::<u64>,
         };
-        return stream(args, near, query.listed_marks().unwrap_or(&usual_mark), style, reader, job);
+        let marks = query.listed_marks().unwrap_or(&usual_mark);
+        if !stream(args, near, marks, style, reader, job)? {
+            query.note_no_marks(Kind::Characters);
+        }
+        return Ok(());
     }
 
     let grid = job.source.check(input.into_grid())?;
@@ -130,7 +134,8 @@ fn run_one(
     )
 }
 
-/// Prints each row's counts as soon as the rows under it have been read.
+/// Prints each row's counts as soon as the rows under it have been read. Returns whether any
+/// cell was a mark.
 fn stream<T: Count>(
     args: &Args,
     near: Neighbourhood,
@@ -138,7 +143,8 @@ fn stream<T: Count>(
     mut style: CountStyle,
     reader: &mut Reader<Box<dyn Read + '_>>,
     job: &mut Job<'_>,
-) -> Outcome {
+) -> Outcome<bool> {
+    let mut has_mark = false;
     let mut stream = Stream::<T>::new(reader.cols(), near)?;
     let mut marked = vec![0; reader.cols()];
     let mut waiting = VecDeque::new();
@@ -147,6 +153,7 @@ fn stream<T: Count>(
     };
     while let Some(row) = job.source.check(reader.next_row())? {
         keep_marks(row, marks, &mut marked);
+        has_mark = has_mark || marked.iter().any(|&cell| cell != 0);
         waiting.extend(args.keep_marks.then(|| marked.clone()));
         if let Some(counts) = stream.push(&marked)? {
             print(counts, waiting.pop_front())?;
@@ -155,7 +162,7 @@ fn stream<T: Count>(
     while let Some(counts) = stream.finish() {
         print(counts, waiting.pop_front())?;
     }
-    Ok(())
+    Ok(has_mark)
 }
 
 /// Copies the marks, and puts 0 for other cells. A pass for each mark vectorises.

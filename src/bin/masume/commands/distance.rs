@@ -5,12 +5,12 @@ use crate::flags::Flags;
 use crate::job::{Job, JobArgs, NUMBER, ToArg};
 use crate::options::ThreadsArg;
 use clap::ArgGroup;
-use masume::distance::{Cost, Found, Length, Query, Wanted};
+use masume::distance::{Cost, Found, Length, Query, Wanted, check_is_no_place};
 use masume::draw::Scene;
 use masume::format::text::Alphabet;
 use masume::format::write;
 use masume::read::Input;
-use masume::{AnyGrid, Form, Grid, Kind, Numbers};
+use masume::{AnyGrid, Form, Grid, Kind, Numbers, Setting};
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -84,8 +84,8 @@ impl Args {
     }
 
     /// The grid, and the query with its costs.
-    fn read(&self, input: Input<'_>, job: &Job<'_>) -> Outcome<(AnyGrid<'static>, Query)> {
-        let mut query = self.query.build(Some(&input))?.watch(job.watcher());
+    fn read(&self, mut input: Input<'_>, job: &Job<'_>) -> Outcome<(AnyGrid<'static>, Query)> {
+        let mut query = self.query.build(Some(&mut input))?.watch(job.watcher());
         if let Some(path) = &self.cost_file {
             query = query.cost(Cost::Grid(Arc::new(self.job.read_second(path, job)?.1)));
         }
@@ -105,6 +105,12 @@ fn run_one(args: &Args, form: Form, input: Input<'_>, job: &mut Job<'_>) -> Outc
     let wanted = args.wanted();
     let (grid, query) = args.read(input, job)?;
     job.source.check(query.check(wanted))?;
+    for (name, instead) in [("start", Setting::StartAt), ("goal", Setting::GoalAt)] {
+        for text in args.query.texts(name) {
+            let checked = check_is_no_place(text, instead, &grid);
+            checked.map_err(|error| Failure::from(error).about(&format!("--{name}")))?;
+        }
+    }
     let searched = if job.wants_picture() && !args.nearest { Wanted::Everything } else { wanted };
     let found = job.source.check(query.search(&grid, searched))?;
     if let Some(nearest) = found.nearest_starts.as_ref().filter(|_| args.nearest) {

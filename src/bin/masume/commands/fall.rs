@@ -45,8 +45,8 @@ pub fn run(mut args: Args) -> Outcome {
         args.job.prints_one_line(NUMBER)?;
     }
     let form = args.to.form(&args.job, Form::WRITTEN)?;
-    args.job.run(Alphabet::Any, |input, job| {
-        let fall = args.fall.build(Some(&input))?;
+    args.job.run(Alphabet::Any, |mut input, job| {
+        let fall = args.fall.build(Some(&mut input))?;
         let grid = job.source.check(input.into_grid())?;
         let watched = |bar| fall.clone().watch(job.watcher_with(bar));
         if args.cycle {

@@ -110,8 +110,8 @@ impl Args {
     }
 }
 
-fn run_one(args: &Args, form: Form, input: Input<'_>, job: &mut Job<'_>) -> Outcome {
-    let unwatched = args.query.build(Some(&input))?;
+fn run_one(args: &Args, form: Form, mut input: Input<'_>, job: &mut Job<'_>) -> Outcome {
+    let unwatched = args.query.build(Some(&mut input))?;
     let query = unwatched.clone().watch(job.watcher());
     let grid = job.source.check(input.into_grid())?;
     let kind = grid.kind();

@@ -72,8 +72,8 @@ pub fn run(mut args: Args) -> Outcome {
     args.job.run(Alphabet::Any, |input, job| run_one(&args, asked, input, job))
 }
 
-fn run_one(args: &Args, asked: Option<Form>, input: Input<'_>, job: &mut Job<'_>) -> Outcome {
-    let mut options = args.options.build(Some(&input))?.watch(job.watcher());
+fn run_one(args: &Args, asked: Option<Form>, mut input: Input<'_>, job: &mut Job<'_>) -> Outcome {
+    let mut options = args.options.build(Some(&mut input))?.watch(job.watcher());
     // The workbench reads no file that a page names.
     if args.job.served.is_none() {
         options.look_for_rules(args.job.input.file.as_deref(), args.rules.as_deref());

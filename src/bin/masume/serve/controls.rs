@@ -57,7 +57,8 @@ impl Control {
             _ if flag.get_value_hint() != ValueHint::Unknown => Kind::File,
             _ if !choices.is_empty() && flag.get_value_delimiter().is_some() => Kind::List,
             _ if !choices.is_empty() => Kind::Choice,
-            ArgAction::Append => Kind::Words,
+            // A list of cells may be given again too, but there a space is a cell.
+            ArgAction::Append if long.ends_with("-at") => Kind::Words,
             _ => Kind::Text,
         };
         Some(Control {

@@ -1,0 +1,131 @@
+//! The starts or the goals: cells that are named by their value or by their place.
+
+use crate::grid::spelt;
+use crate::hint::hint;
+use crate::watch::Watch;
+use crate::{AnyGrid, BitGrid, Error, Kind, Result, Setting, Value, memory};
+
+/// All the cells that hold one of these values, and those at these places.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    pub values: Vec<Value>,
+    /// Each has an index for every axis. A negative one counts back from the far edge.
+    pub places: Vec<Vec<Value>>,
+}
+
+/// The cells of a [`Selection`] in one grid.
+#[derive(Default)]
+pub struct Selected {
+    pub by_value: Option<BitGrid>,
+    /// Each one's row and column, and its index among the selection's places.
+    by_place: Vec<((usize, usize), usize)>,
+}
+
+impl Selected {
+    /// Those that were named by value come first, in reading order. That order breaks ties.
+    pub fn indices(&self, cols: usize) -> Vec<usize> {
+        let by_place = self.by_place.iter().map(|((row, col), _)| row * cols + col);
+        let mut indices = Vec::new();
+        for at in self.by_value.iter().flat_map(BitGrid::ones).chain(by_place) {
+            memory::push(&mut indices, at);
+        }
+        indices
+    }
+
+    pub fn into_bits(self, rows: usize, cols: usize) -> BitGrid {
+        let mut bits = self.by_value.unwrap_or_else(|| BitGrid::new(rows, cols));
+        for ((row, col), _) in self.by_place {
+            bits.set(row, col, true);
+        }
+        bits
+    }
+}
+
+impl Selection {
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty() && self.places.is_empty()
+    }
+
+    /// Its cells. `noun` is what messages call one of them.
+    pub fn find(&self, noun: &str, grid: &AnyGrid<'_>, watch: &Watch) -> Result<Selected> {
+        let by_value = (!self.values.is_empty()).then(|| grid.bits(&self.values));
+        if by_value.as_ref().is_some_and(|cells| !cells.any()) {
+            watch.note(grid.kind().note_on_absent(&self.values, &format!("a {noun}")));
+        }
+        let shape = grid.shape();
+        let mut by_place = Vec::new();
+        for (index, place) in self.places.iter().enumerate() {
+            let Some(at) = index_of(place, &shape) else {
+                let fault = if place.len() == shape.len() { "outside" } else { "no place in" };
+                let whole = if grid.is_volume() { "volume" } else { "grid" };
+                let cause =
+                    format!("{} is {fault} the {} {whole}", named(noun, place), spelt(&shape));
+                let axes = if grid.is_volume() { "layer, a row" } else { "row" };
+                return Err(Error::advised(
+                    cause,
+                    format!("give a {axes} and then a column, each from 0"),
+                ));
+            };
+            by_place.push(((at / grid.cols(), at % grid.cols()), index));
+        }
+        Ok(Selected { by_value, by_place })
+    }
+
+    /// Drops the places that are walls from what [`Selection::find`] gave, each with a note.
+    pub fn drop_walls(
+        &self,
+        cells: &mut Selected,
+        noun: &str,
+        grid: &AnyGrid<'_>,
+        walls: &BitGrid,
+        watch: &Watch,
+    ) {
+        cells.by_place.retain(|&((row, col), index)| {
+            if !walls.get(row, col) {
+                return true;
+            }
+            let is_missing = grid.missing().is_some_and(|missing| missing.get(row, col));
+            let what = if is_missing { "missing cell" } else { "wall" };
+            watch.note(format!("{} is a {what}", named(noun, &self.places[index])));
+            false
+        });
+    }
+}
+
+fn named(noun: &str, place: &[Value]) -> String {
+    format!("the {noun} at {}", Vec::from_iter(place.iter().map(Value::to_string)).join(","))
+}
+
+/// The index in reading order of a place whose negative indices count back from the far edge.
+fn index_of(place: &[Value], shape: &[usize]) -> Option<usize> {
+    let add_axis = |before: usize, (&index, &side): (&Value, &usize)| {
+        let index = usize::try_from(if index < 0 { index + side as Value } else { index }).ok()?;
+        (index < side).then(|| before * side + index)
+    };
+    std::iter::zip(place, shape).try_fold(0, add_axis).filter(|_| place.len() == shape.len())
+}
+
+/// Refuses a text that was given as values, but looks like a place for `instead`: a number for
+/// each axis, of which one is repeated or is in no cell.
+pub fn check_is_no_place(text: &str, instead: Setting, grid: &AnyGrid<'_>) -> Result<()> {
+    let numbers: Option<Vec<Value>> =
+        text.split(',').map(|word| word.trim().parse().ok()).collect();
+    let Some(numbers) = numbers.filter(|numbers| numbers.len() == grid.shape().len()) else {
+        return Ok(());
+    };
+    for (at, &number) in numbers.iter().enumerate() {
+        let value =
+            if grid.kind() == Kind::Characters { Kind::among_digits(number) } else { number };
+        let why = if numbers[..at].contains(&number) {
+            "is there twice"
+        } else if !grid.bits(&[value]).any() {
+            "is in no cell"
+        } else {
+            continue;
+        };
+        let cause = format!("`{text}` looks like a place, since the value {number} {why}");
+        let fix = hint!["give a place to ", instead, ", or repeat the flag for each value"];
+        return Err(Error::advised(cause, fix));
+    }
+    Ok(())
+}
