@@ -6,10 +6,9 @@ import signal
 import subprocess
 import sys
 
+import masume
 import numpy as np
 import pytest
-
-import masume
 
 
 def test_counts_labels_and_boxes_are_safe_in_arithmetic():
