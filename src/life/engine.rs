@@ -94,7 +94,9 @@ impl Canvas {
         let cols = span(cells.left, cells.end().1, area.left, area.end().1);
         for row in span(cells.top, cells.end().0, area.top, area.end().0) {
             let pixels = &mut self.pixels.cells_mut()[row * width..][cols.clone()];
-            pixels.iter_mut().for_each(|pixel| *pixel = state.max(*pixel));
+            for pixel in pixels.iter_mut() {
+                *pixel = state.max(*pixel);
+            }
         }
     }
 }

@@ -70,7 +70,9 @@ impl RunList {
 
 impl Extend<Run> for RunList {
     fn extend<I: IntoIterator<Item = Run>>(&mut self, runs: I) {
-        runs.into_iter().for_each(|run| self.push(run));
+        for run in runs {
+            self.push(run);
+        }
     }
 }
 

@@ -21,9 +21,10 @@ pub enum Seed {
 
 impl Seed {
     pub fn of_macrocell(squares: Macrocell, has_two_states: bool) -> Result<Seed> {
-        let tree: Arc<dyn Layout + Send + Sync + RefUnwindSafe> = match has_two_states {
-            true => Arc::new(squares.to_sparse::<Bits>(super::DEFAULT_MAX_MEMORY)?),
-            false => Arc::new(squares.to_sparse::<Bytes>(super::DEFAULT_MAX_MEMORY)?),
+        let tree: Arc<dyn Layout + Send + Sync + RefUnwindSafe> = if has_two_states {
+            Arc::new(squares.to_sparse::<Bits>(super::DEFAULT_MAX_MEMORY)?)
+        } else {
+            Arc::new(squares.to_sparse::<Bytes>(super::DEFAULT_MAX_MEMORY)?)
         };
         Ok(Seed::Macrocell(squares, tree))
     }
@@ -102,9 +103,9 @@ pub fn extent_of_bits(bits: &BitGrid, corner: Place) -> Option<Area> {
 
 pub fn bits_of_runs(runs: Runs<'_>, frame: Area) -> BitGrid {
     let mut bits = BitGrid::new(frame.rows as usize, frame.cols as usize);
-    runs.for_each(|Run { row, col, len, .. }| {
-        bits.set_run(row as usize, col as usize..col as usize + len as usize)
-    });
+    for Run { row, col, len, .. } in runs {
+        bits.set_run(row as usize, col as usize..col as usize + len as usize);
+    }
     bits
 }
 

@@ -137,11 +137,15 @@ fn in_parallel<T: Send>(items: &mut [T], most_helpers: usize, work: impl Fn(&mut
     let waiting = Mutex::new(items.iter_mut());
     let drain = || {
         let next = || waiting.lock().ok()?.next();
-        std::iter::from_fn(next).for_each(&work);
+        while let Some(item) = next() {
+            work(item);
+        }
     };
     std::thread::scope(|scope| {
         // If the system refuses a thread, the others do its work.
-        (0..helpers).for_each(|_| _ = std::thread::Builder::new().spawn_scoped(scope, drain));
+        for _ in 0..helpers {
+            _ = std::thread::Builder::new().spawn_scoped(scope, drain);
+        }
         drain();
     });
 }

@@ -155,7 +155,9 @@ impl<'a, 'b> Worker<'a, 'b> {
         let boards =
             oriented.run(&mut self.beam, setup.tuning, pass, pool, &mut self.speed, budget);
         self.beams += 1;
-        boards.iter().for_each(|landed| self.take(landed));
+        for landed in boards.iter() {
+            self.take(landed);
+        }
 
         is_last
     }

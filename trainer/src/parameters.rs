@@ -74,7 +74,9 @@ fn gates(weights: &mut [Lanes]) -> [&mut [Lanes]; 2] {
 
 /// A gate is a fraction.
 pub fn keep_in_range(weights: &mut [Lanes]) {
-    gates(weights).into_iter().flatten().for_each(|gate| *gate = gate.clamp(-0.999, 0.999));
+    for gate in gates(weights).into_iter().flatten() {
+        *gate = gate.clamp(-0.999, 0.999);
+    }
 }
 
 pub fn random(random: &mut Random) -> Vec<Lanes> {
@@ -88,7 +90,9 @@ pub fn random(random: &mut Random) -> Vec<Lanes> {
     // Each lane starts with its own reach along the border.
     for gates in gates(&mut weights) {
         let reach = row((0.0, 0.4));
-        gates.iter_mut().for_each(|gate| *gate += reach);
+        for gate in gates.iter_mut() {
+            *gate += reach;
+        }
     }
     weights
 }
@@ -114,7 +118,9 @@ pub fn read_earlier(path: &Path, weights: &mut [Lanes]) -> Result<(), String> {
     let rows = rows.ok_or_else(|| {
         format!("{}: the weights are damaged, or for no earlier network", path.display())
     })?;
-    weights.iter_mut().zip(rows).for_each(|(weights, row)| *weights = Lanes(row));
+    for (weights, row) in weights.iter_mut().zip(rows) {
+        *weights = Lanes(row);
+    }
     Ok(())
 }
 

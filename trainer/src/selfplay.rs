@@ -141,9 +141,12 @@ impl Game {
     /// The borders to learn from. Their drift counts only if there is a usual drift for each phase.
     pub fn rivals(&self, rules: &Rules, usual_drifts: Option<&[f32; PHASES]>) -> Vec<Rivals> {
         // A beam replaces its unlucky borders, so a disaster says little more than a setback.
-        let pull = |error: f32| match error > 0.0 {
-            true => error.min(MOST_ERROR),
-            false => rules.optimism * ((error / rules.optimism).exp() - 1.0),
+        let pull = |error: f32| {
+            if error > 0.0 {
+                error.min(MOST_ERROR)
+            } else {
+                rules.optimism * ((error / rules.optimism).exp() - 1.0)
+            }
         };
         let rivals = |step: &Step| {
             let mut pulls =
@@ -151,7 +154,9 @@ impl Game {
             let drift = usual_drifts.map_or(0.0, |usual| step.drift - usual[step.phase]);
             let common =
                 rules.drift * drift.clamp(-MOST_DRIFT, MOST_DRIFT) - mean(pulls.iter().copied());
-            pulls.iter_mut().for_each(|pull| *pull += common);
+            for pull in pulls.iter_mut() {
+                *pull += common;
+            }
             let borders = step.samples.iter().map(|&(_, border)| border).collect();
             Rivals { column: step.column, placed: step.placed, borders, pulls }
         };

@@ -101,7 +101,9 @@ pub fn run(args: &Args) -> Result<(), String> {
         };
         let (up, down) = rayon::join(|| score(1.0), || score(-1.0));
         let step = (up - down) * args.rate * (1.0 - round as f32 / args.rounds as f32);
-        offsets.iter_mut().zip(&signs).for_each(|(offset, sign)| *offset += step * sign);
+        for (offset, sign) in offsets.iter_mut().zip(&signs) {
+            *offset += step * sign;
+        }
     }
     println!("{:#.2?}", shifted(&args.parts, offsets.into_iter()));
     Ok(())

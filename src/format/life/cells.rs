@@ -25,9 +25,9 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
         has_text |= !line.is_empty();
         if line.starts_with(b"!") {
             let comment = String::from_utf8_lossy(line);
-            comment
-                .strip_prefix(RULE)
-                .inspect(|rule| pattern.state_rule(lines.number(), line, rule));
+            if let Some(rule) = comment.strip_prefix(RULE) {
+                pattern.state_rule(lines.number(), line, rule);
+            }
             let generation = comment.strip_prefix(GENERATION).and_then(super::parse_generation);
             pattern.generation = generation.unwrap_or(pattern.generation);
             continue;

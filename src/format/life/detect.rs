@@ -51,7 +51,9 @@ fn evidence(start: &[u8]) -> Evidence {
                 return Evidence::Against;
             }
             _ => {
-                line.iter().for_each(|&byte| seen[usize::from(byte)] = true);
+                for &byte in line.iter() {
+                    seen[usize::from(byte)] = true;
+                }
                 has_body = true;
             }
         }

@@ -85,7 +85,9 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
                 0,
             ),
             Square::Node(_, children) => {
-                children.into_iter().for_each(|child| is_used[child as usize] = true)
+                for child in children {
+                    is_used[child as usize] = true;
+                }
             }
             Square::Bits(_) => {}
         }
@@ -95,12 +97,13 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
     super::check_not_empty(has_text, "start it with `[M2]`")?;
     // The form has no end marker. In a whole file, every square but the last is some square's child.
     if is_used[..squares.len()].contains(&false) {
-        let (cause, fix) = match has_frames {
-            true => ("this is a timeline of several patterns", "save one frame of it from Golly"),
-            false => (
+        let (cause, fix) = if has_frames {
+            ("this is a timeline of several patterns", "save one frame of it from Golly")
+        } else {
+            (
                 "the last square does not hold all the others, so the file may be cut short",
                 "fetch or save it again",
-            ),
+            )
         };
         return Err(crate::TextError::at(lines.number(), b"", 0, cause, fix));
     }

@@ -69,18 +69,21 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
                 fault("this is not an RLE header", "write it like `x = 3, y = 2, rule = B3/S23`")
             })?;
             header = Some(size);
-            rule.inspect(|rule| pattern.state_rule(number, line, rule));
+            if let Some(rule) = rule {
+                pattern.state_rule(number, line, rule);
+            }
         } else if !text.starts_with('#') {
             body.read(number, line, 0, pattern.max_cells)?;
         }
     }
     if !body.ended {
-        let (cause, fix) = match body.started || header.is_some() {
-            true => (
+        let (cause, fix) = if body.started || header.is_some() {
+            (
                 "the pattern ends without `!`, so it may be cut short",
                 "if it is whole, add `!` at its end",
-            ),
-            false => ("the pattern is empty", "give runs such as `bo$2bo$3o!`"),
+            )
+        } else {
+            ("the pattern is empty", "give runs such as `bo$2bo$3o!`")
         };
         return Err(TextError::at(lines.number().max(1), b"", 0, cause, fix));
     }

@@ -50,7 +50,10 @@ impl Automaton {
                 };
                 return Ok(Box::new(move |output| {
                     rle::write(&header, runs, output)?;
-                    self.rule.section.iter().try_for_each(|section| output.write_all(section))
+                    if let Some(section) = &self.rule.section {
+                        output.write_all(section)?;
+                    }
+                    Ok(())
                 }));
             }
             Form::Macrocell => {

@@ -106,7 +106,9 @@ fn group4(data: &[u8], cols: u16, output: &mut [u8]) -> Option<()> {
         // Each pair of changes bounds a run of ones. The last run may go on to the row's end.
         for run in decoder.transition().chunks(2) {
             let end = run.get(1).map_or(cols, |&end| end.min(cols));
-            (run[0]..end).for_each(|col| row[usize::from(col / 8)] |= 0x80 >> (col % 8));
+            for col in run[0]..end {
+                row[usize::from(col / 8)] |= 0x80 >> (col % 8);
+            }
         }
     }
     Some(())

@@ -93,12 +93,18 @@ impl Encoding {
         if self.is_swapped && self.predictor != Predictor::FloatingPoint {
             let unused = 64 - 8 * size_of::<T>();
             let swap = |sample: T| T::low_bits(sample.into().swap_bytes() >> unused);
-            samples.iter_mut().for_each(|sample| *sample = swap(*sample));
+            for sample in samples.iter_mut() {
+                *sample = swap(*sample);
+            }
         }
         let rows = samples.chunks_mut(self.row_len);
         match self.predictor {
             Predictor::Absent => {}
-            Predictor::Horizontal => rows.for_each(|row| accumulate(row, self.channels)),
+            Predictor::Horizontal => {
+                for row in rows {
+                    accumulate(row, self.channels);
+                }
+            }
             Predictor::FloatingPoint => {
                 let mut planes = memory::zeroed::<u8>(self.bytes(1));
                 for row in rows {
@@ -129,9 +135,10 @@ impl Encoding {
                 }
                 let at_top = buffer << (64 - held);
                 held -= bits;
-                *sample = T::low_bits(match is_signed {
-                    true => (at_top as i64 >> (64 - bits)) as u64,
-                    false => at_top >> (64 - bits),
+                *sample = T::low_bits(if is_signed {
+                    (at_top as i64 >> (64 - bits)) as u64
+                } else {
+                    at_top >> (64 - bits)
                 });
             }
         }
@@ -144,9 +151,10 @@ fn sample_type(directory: Directory<'_>) -> Result<(Sample, usize)> {
     let shared = |tag| {
         let field = directory.field(tag)?;
         let first = field.get(0).unwrap_or(1);
-        match field.integers().all(|other| other == first) {
-            true => Ok(first),
-            false => refuse("this TIFF's bands are of different types", "save one of them"),
+        if field.integers().all(|other| other == first) {
+            Ok(first)
+        } else {
+            refuse("this TIFF's bands are of different types", "save one of them")
         }
     };
     let bits = shared(tag::BITS_PER_SAMPLE)?;
@@ -178,11 +186,16 @@ fn accumulate<T: Cell>(row: &mut [T], channels: usize) {
         *sample = T::low_bits(*sum);
     };
     if channels == 1 {
-        return row.iter_mut().for_each(|sample| add(&mut sum, sample));
+        for sample in row.iter_mut() {
+            add(&mut sum, sample);
+        }
+        return;
     }
     for channel in 0..channels {
         sum = 0;
-        row.chunks_exact_mut(channels).for_each(|pixel| add(&mut sum, &mut pixel[channel]));
+        for pixel in row.chunks_exact_mut(channels) {
+            add(&mut sum, &mut pixel[channel]);
+        }
     }
 }
 

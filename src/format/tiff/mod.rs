@@ -156,8 +156,9 @@ fn read_bands(image: &Image<'_>, options: &Options) -> Result<Option<Pixels>> {
         Some(mask) => {
             let hidden = masked(mask, &page, options)?;
             let mut missing = BitGrid::new(rows, cols);
-            (0..rows)
-                .for_each(|row| missing.row_mut(row).copy_from_slice(&hidden.row(row % page.rows)));
+            for row in 0..rows {
+                missing.row_mut(row).copy_from_slice(&hidden.row(row % page.rows));
+            }
             Some(missing)
         }
         None => None,
@@ -167,7 +168,7 @@ fn read_bands(image: &Image<'_>, options: &Options) -> Result<Option<Pixels>> {
     let pixels = Page::decode(&[page], no_data.unwrap_or(0))?;
     let samples = each_width!(&pixels, pixels => {
         let mut layers = memory::with_capacity(pixels.len());
-        (0..bands).for_each(|band| layers.extend(pixels[band..].iter().step_by(bands).copied()));
+        for band in 0..bands { layers.extend(pixels[band..].iter().step_by(bands).copied()); }
         layers.into()
     });
     let no_data = no_data.map(|bits| [bits; 3]);

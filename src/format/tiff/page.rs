@@ -135,20 +135,27 @@ impl<'a> Page<'a> {
                     for (to, from) in zip(self.rows_of(&block, samples), decoded.chunks(row_len)) {
                         match self.planes {
                             1 => to.copy_from_slice(&from[..to.len()]),
-                            planes => zip(to.iter_mut().step_by(planes), from)
-                                .for_each(|(to, from)| *to = *from),
+                            planes => {
+                                for (to, from) in zip(to.iter_mut().step_by(planes), from) {
+                                    *to = *from;
+                                }
+                            }
                         }
                     }
                 }
                 // Memory that is never written costs nothing.
                 None if absent == 0 => {}
-                None if self.planes == 1 => {
-                    self.rows_of(&block, samples).for_each(|row| row.fill(T::low_bits(absent)));
+                None => {
+                    for row in self.rows_of(&block, samples) {
+                        if self.planes == 1 {
+                            row.fill(T::low_bits(absent));
+                        } else {
+                            for sample in row.iter_mut().step_by(self.planes) {
+                                *sample = T::low_bits(absent);
+                            }
+                        }
+                    }
                 }
-                None => self
-                    .rows_of(&block, samples)
-                    .flat_map(|row| row.iter_mut().step_by(self.planes))
-                    .for_each(|sample| *sample = T::low_bits(absent)),
             }
         }
         Ok(())

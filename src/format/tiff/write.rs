@@ -143,7 +143,9 @@ fn compress<T: Cell>(
             filled.clear();
             memory::append(&mut filled, strip);
             for (row, cells) in (top..).zip(filled.chunks_mut(grid.cols())) {
-                missing.runs(row).for_each(|cols| cells[cols].fill(T::low_bits(no_data as u64)));
+                for cols in missing.runs(row) {
+                    cells[cols].fill(T::low_bits(no_data as u64));
+                }
             }
             strip = &filled;
         }
@@ -188,7 +190,9 @@ impl Field {
     /// Numbers that are as wide as the file's offsets.
     fn offsets(tag: u16, numbers: impl Iterator<Item = u64>, size: usize) -> Field {
         let mut bytes = Vec::new();
-        numbers.for_each(|number| push_integer(&mut bytes, number, size));
+        for number in numbers {
+            push_integer(&mut bytes, number, size);
+        }
         let field_type = if size == 8 { field_type::LONG8 } else { field_type::LONG };
         Field { tag, field_type, bytes }
     }

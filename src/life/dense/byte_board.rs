@@ -117,7 +117,9 @@ impl ByteBoard {
         }
         // Only the two ends of a row that is inside can lie beyond an edge.
         let stride = if is_inside { line.len() - 1 } else { 1 };
-        (0..line.len()).step_by(stride).for_each(|at| line[at] = cell(at));
+        for at in (0..line.len()).step_by(stride) {
+            line[at] = cell(at);
+        }
     }
 
     fn clear_fixed(&self, cells: &mut Grid<u8>, area: Area) {
@@ -217,7 +219,9 @@ impl Engine for ByteBoard {
                 return rule.step(&gather, cols, new);
             }
             let mut old = crate::memory::zeroed((new.len() / cols + 2) * stride);
-            old.chunks_mut(stride).enumerate().for_each(|(row, line)| gather(row, line));
+            for (row, line) in old.chunks_mut(stride).enumerate() {
+                gather(row, line);
+            }
             vectorised!(level, _ => for (row, new) in new.chunks_mut(cols).enumerate() {
                 rule.step_line(&old[row * stride..], stride, new);
             });

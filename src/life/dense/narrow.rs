@@ -122,7 +122,9 @@ mod tests {
             on_every_backend(|| {
                 let mut field = Field::new(&BitGrid::where_nonzero(grid.view()), edge);
                 let mut step = Field::stepper(rule);
-                (0..2).for_each(|_| step(&mut field).unwrap());
+                for _ in 0..2 {
+                    step(&mut field).unwrap();
+                }
                 assert_eq!(field.to_bits().to_grid(0, 1), expected);
                 assert_eq!(field, Field::new(&BitGrid::where_nonzero(expected.view()), edge));
             });
@@ -141,7 +143,9 @@ mod tests {
                     by_cell.set(row, col, grid[(row, col)] == 1);
                     wide.set(row, col, narrow.get(row, col));
                 }
-                wide.runs(row).for_each(|cols| by_run.set_run(row, cols));
+                for cols in wide.runs(row) {
+                    by_run.set_run(row, cols);
+                }
                 assert!(narrow.runs(row).eq(wide.runs(row)));
             }
             assert_eq!([&by_cell, &by_run], [&narrow; 2]);

@@ -133,7 +133,9 @@ impl Pattern {
         if states <= 10 {
             let TwoStates { off, on, .. } = pattern.states;
             pattern.states = TwoStates { kind: Kind::Characters, off: off + zero, on: on + zero };
-            pattern.fixed.iter_mut().for_each(|(value, _)| *value += zero);
+            for (value, _) in pattern.fixed.iter_mut() {
+                *value += zero;
+            }
         }
         Ok(pattern)
     }
@@ -167,9 +169,10 @@ impl Pattern {
             other => other,
         };
         let has_states = || grid.characters().is_none_or(|text| text.cells().iter().all(is_digit));
-        let pattern = match states > 2 && mark.is_none() && has_states() {
-            true => Pattern::of_states(grid, fixed, states, *max_cells)?,
-            false => Pattern::of_two_states(grid, *mark, fixed, *max_cells).map_err(advise)?,
+        let pattern = if states > 2 && mark.is_none() && has_states() {
+            Pattern::of_states(grid, fixed, states, *max_cells)?
+        } else {
+            Pattern::of_two_states(grid, *mark, fixed, *max_cells).map_err(advise)?
         };
         Ok(pattern.with_fixed(grid, fixed))
     }
@@ -225,7 +228,9 @@ impl Pattern {
             let cells = match (grid.cells(), mark) {
                 (_, None) if !fixed.is_empty() => {
                     let mut dead = grid.marks(Some(&[fixed, &[0]].concat()));
-                    grid.missing().inspect(|missing| missing.fill(dead.cells_mut(), 1));
+                    if let Some(missing) = grid.missing() {
+                        missing.fill(dead.cells_mut(), 1);
+                    }
                     BitGrid::where_equal(dead.view(), 0)
                 }
                 (Cells::U8(cells), None) => BitGrid::where_nonzero(grid.shaped(cells)),

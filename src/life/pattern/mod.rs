@@ -145,9 +145,10 @@ impl Pattern {
     /// A frame around its cells when they start at `corner`: characters, or numbers for states.
     fn grid(&self, corner: Place, frame: Area) -> Result<AnyGrid<'static>> {
         frame.size_within(self.max_cells).map_err(Error::with_limit_advice)?;
-        Ok(match self.has_states() {
-            true => AnyGrid::of(Kind::Unsigned, self.cells.at(corner).paint(frame, 1)?),
-            false => self.states.grid(&self.cells.at(corner).bits(frame)?),
+        Ok(if self.has_states() {
+            AnyGrid::of(Kind::Unsigned, self.cells.at(corner).paint(frame, 1)?)
+        } else {
+            self.states.grid(&self.cells.at(corner).bits(frame)?)
         })
     }
 }

@@ -69,12 +69,12 @@ impl Pattern {
         };
         let extent = self.cells.at((0, 0)).extent();
         let fits = |&corner: &Place| extent.is_none_or(|extent| bounds.holds(extent.moved(corner)));
-        let by_header = |header: Area| match header.rows > 0
-            && header.cols > 0
-            && bounds.holds(header.moved(centred(header)))
-        {
-            true => centred(header),
-            false => bounds.frame(None).corner(),
+        let by_header = |header: Area| {
+            if header.rows > 0 && header.cols > 0 && bounds.holds(header.moved(centred(header))) {
+                centred(header)
+            } else {
+                bounds.frame(None).corner()
+            }
         };
         let corner = match self.placing {
             Placing::At(corner) => corner,
@@ -174,7 +174,9 @@ impl Pattern {
         }
         automaton.watch = options.watch.clone();
         if self.form == Form::Text {
-            self.notes.hints.iter().for_each(|note| options.watch.note(note.clone()));
+            for note in self.notes.hints.iter() {
+                options.watch.note(note.clone());
+            }
             automaton.look.origin = if is_whole_grid || bounds.is_open() {
                 corner
             } else {

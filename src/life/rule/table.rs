@@ -162,15 +162,17 @@ impl Builder {
             for (name, &set) in &bound {
                 let states = &self.sets[set as usize];
                 let state = states[choice % states.len()].into();
-                zip(words, &mut sets)
-                    .filter(|(word, _)| *word == name)
-                    .for_each(|(_, set)| *set = state);
+                for (_, set) in zip(words, &mut sets).filter(|(word, _)| *word == name) {
+                    *set = state;
+                }
                 choice /= states.len();
             }
             for image in self.symmetry.images(&sets[1..len - 1]) {
                 let mut square = [self.states as Set; 9];
                 square[C] = sets[0];
-                zip(self.neighbours, image).for_each(|(&place, set)| square[place] = set);
+                for (&place, set) in zip(self.neighbours, image) {
+                    square[place] = set;
+                }
                 memory::push(&mut self.transitions, (square, sets[len - 1] as u8));
             }
             if choices.max(self.transitions.len()) > MOST_TRANSITIONS {
@@ -191,13 +193,13 @@ impl Builder {
             for (place, accepted) in accepted.chunks_mut(states).enumerate() {
                 // Most transitions share a few large sets, and each is walked once.
                 let mut users = BTreeMap::<Set, u64>::new();
-                zip(0.., chunk).for_each(|(bit, (square, _))| {
-                    *users.entry(square[place]).or_default() |= 1 << bit
-                });
+                for (bit, (square, _)) in zip(0.., chunk) {
+                    *users.entry(square[place]).or_default() |= 1 << bit;
+                }
                 for (set, users) in users {
-                    sets[set as usize]
-                        .iter()
-                        .for_each(|&state| accepted[usize::from(state)] |= users);
+                    for &state in sets[set as usize].iter() {
+                        accepted[usize::from(state)] |= users;
+                    }
                 }
             }
         }
@@ -223,7 +225,9 @@ pub fn read(mut section: Section<impl Read>) -> Result<Table> {
     let mut builder =
         Builder { states, neighbours, symmetry, sets, numbers, variables, transitions };
     let all = Vec::from_iter((0..states).map(|state| state as u8));
-    all.chunks(1).chain([&all[..]]).for_each(|set| _ = builder.number(set.to_vec()));
+    for set in all.chunks(1).chain([&all[..]]) {
+        _ = builder.number(set.to_vec());
+    }
 
     while let Some(line) = section.next()? {
         let text = String::from_utf8_lossy(&line.text);

@@ -92,7 +92,9 @@ impl<K: Kernel> Leap<'_, K> {
                 *id = self.result(*id)?;
             }
         } else {
-            (0..4).for_each(|at| four[at] = self.middle(quads[at], level - 2));
+            for at in 0..4 {
+                four[at] = self.middle(quads[at], level - 2);
+            }
         }
         Some(self.tree.join(level - 1, four))
     }

@@ -49,17 +49,19 @@ impl Macrocell {
         match id.checked_sub(1).map(|index| self.0[index as usize]) {
             None => {}
             Some(Square::Bits(rows)) => {
-                (0..64).for_each(|at| {
-                    block[top + at / 8][left + at % 8] = rows[at / 8] >> (at % 8) & 1
-                });
+                for at in 0..64 {
+                    block[top + at / 8][left + at % 8] = rows[at / 8] >> (at % 8) & 1;
+                }
             }
             Some(Square::States(states)) => {
-                (0..4).for_each(|at| block[top + at / 2][left + at % 2] = states[at]);
+                for at in 0..4 {
+                    block[top + at / 2][left + at % 2] = states[at];
+                }
             }
             Some(Square::Node(level, children)) => {
-                (0..4).for_each(|at| {
-                    self.unpack(children[at], within((top, left), at, level), block)
-                });
+                for at in 0..4 {
+                    self.unpack(children[at], within((top, left), at, level), block);
+                }
             }
         }
     }
@@ -174,9 +176,10 @@ impl<L: Leaf> Lister<'_, L> {
     fn unpack(&self, id: Id, level: u8, corner: (usize, usize), block: &mut Block) {
         if level > L::LEVEL {
             let children = self.tree.node(id).children;
-            return (0..4).for_each(|at| {
-                self.unpack(children[at], level - 1, within(corner, at, level), block)
-            });
+            for at in 0..4 {
+                self.unpack(children[at], level - 1, within(corner, at, level), block);
+            }
+            return;
         }
         for (row, col) in (0..L::SIDE * L::SIDE).map(|at| (at / L::SIDE, at % L::SIDE)) {
             block[corner.0 + row][corner.1 + col] = self.tree.leaf(id).state(row, col);

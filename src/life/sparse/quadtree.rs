@@ -100,7 +100,9 @@ impl<L: Leaf> Quadtree<L> {
             hashes[at] = hash_of(quads[at]);
             self.nodes.prefetch_slot(hashes[at]);
         }
-        hashes.iter().for_each(|&hash| self.nodes.prefetch_item(hash));
+        for &hash in hashes.iter() {
+            self.nodes.prefetch_item(hash);
+        }
         for at in 0..N {
             ids[at] = self.join_hashed(level, quads[at], hashes[at]);
         }
@@ -132,7 +134,9 @@ impl<L: Leaf> Quadtree<L> {
     /// Makes these leaves the pattern.
     pub fn plant(&mut self, leaves: impl Iterator<Item = (Place, L)>) {
         let mut squares = Vec::new();
-        leaves.for_each(|(place, leaf)| memory::push(&mut squares, (place, self.add_leaf(leaf))));
+        for (place, leaf) in leaves {
+            memory::push(&mut squares, (place, self.add_leaf(leaf)));
+        }
         let quadrant = |(row, col): Place| (2 * (row & 1) + (col & 1)) as usize;
         let is_at_centre = |&((row, col), _): &(Place, Id)| matches!((row, col), (-1..=0, -1..=0));
         self.level = L::LEVEL + 1;
@@ -148,7 +152,9 @@ impl<L: Leaf> Quadtree<L> {
             self.level += 1;
         }
         let mut children = [EMPTY; 4];
-        squares.into_iter().for_each(|(place, id)| children[3 - quadrant(place)] = id);
+        for (place, id) in squares {
+            children[3 - quadrant(place)] = id;
+        }
         self.root = self.join(self.level, children);
     }
 

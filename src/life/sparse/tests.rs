@@ -20,9 +20,10 @@ fn run<K: Kernel>(
         let watch = &mut |_| ControlFlow::Continue(());
         let mut course = Course { steps, done: 0, started_odd: generation % 2 == 1, watch };
         open.cells.max_memory = if on_tiles { u64::MAX } else { max_memory };
-        match on_tiles {
-            true => open.run_tiles(0, &mut course, |_, _| false).unwrap(),
-            false => open.run_hashed(&mut course, |_| false).unwrap(),
+        if on_tiles {
+            open.run_tiles(0, &mut course, |_, _| false).unwrap()
+        } else {
+            open.run_hashed(&mut course, |_| false).unwrap()
         }
         generation += course.done;
     }

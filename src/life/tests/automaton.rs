@@ -96,7 +96,9 @@ fn a_tube_or_a_strip_matches_a_grid_too_long_to_cross() {
             start(cells, &rule, Bounds { cols, ..Bounds::finite(5, 0, edge) })
         });
         if let ([Ok(tube), Ok(grid)], false) = (&mut both, rule.parsed().family.fills_space()) {
-            [&mut *tube, grid].into_iter().for_each(|automaton| automaton.advance(steps).unwrap());
+            for automaton in [&mut *tube, grid] {
+                automaton.advance(steps).unwrap();
+            }
             assert_eq!(tube.cells(grid.frame()).unwrap(), grid.cells(grid.frame()).unwrap());
         }
     });

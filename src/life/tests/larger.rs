@@ -81,8 +81,12 @@ fn rules(kind: impl Strategy<Value = usize>) -> impl Strategy<Value = Naive> {
             near += &",0213"[..=usize::from(count)];
         }
         // Only two states may fill the plane.
-        lists[1].iter_mut().for_each(|range| range.0 += i64::from(count > 2));
-        lists.iter_mut().for_each(|list| list.truncate(if is_old { 1 } else { 3 }));
+        for range in lists[1].iter_mut() {
+            range.0 += i64::from(count > 2);
+        }
+        for list in lists.iter_mut() {
+            list.truncate(if is_old { 1 } else { 3 });
+        }
         let [s, b] = lists.each_ref().map(|list| {
             let word = |&(least, more): &(i64, i64)| match (is_old, more) {
                 (true, _) => format!("{least}..{}", least + more),

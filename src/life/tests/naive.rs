@@ -35,9 +35,10 @@ impl Naive {
     }
 
     pub fn parsed(&self) -> AnyRule {
-        match self.text.starts_with('@') {
-            true => AnyRule::read("Test", self.text.as_bytes()).unwrap(),
-            false => AnyRule::parse(&self.text).unwrap().unwrap(),
+        if self.text.starts_with('@') {
+            AnyRule::read("Test", self.text.as_bytes()).unwrap()
+        } else {
+            AnyRule::parse(&self.text).unwrap().unwrap()
         }
     }
 

@@ -47,7 +47,9 @@ impl Context {
             for group in 0..side.open.min(NODES - nodes) {
                 sizes[nodes] = side.sizes[group].min(SIZE_CAP as u32) as u16;
                 *side_rows |= side.rows[group];
-                set_bits(side.rows[group]).for_each(|row| touched[row] |= 1 << nodes);
+                for row in set_bits(side.rows[group]) {
+                    touched[row] |= 1 << nodes;
+                }
                 nodes += 1;
             }
         }

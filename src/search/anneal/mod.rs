@@ -91,14 +91,18 @@ impl Annealer {
 
     /// Works out the sides to the right of every column. A lap of windows can then go from left to right.
     pub fn start_lap(&mut self) {
-        (0..self.stacks.len()).rev().for_each(|x| self.pass_leftward(x));
+        for x in (0..self.stacks.len()).rev() {
+            self.pass_leftward(x);
+        }
         self.reached = 0;
     }
 
     /// The exact score, and the sum of `size^beta` over the groups that `window` can change. Neither of
     /// its ends may be left of that of an earlier window of the lap.
     pub fn assess(&mut self, window: Range<usize>, beta: f32) -> (u32, f32) {
-        (self.reached..window.start).for_each(|x| self.pass_rightward(x));
+        for x in self.reached..window.start {
+            self.pass_rightward(x);
+        }
         self.reached = window.start;
         let (mut score, mut energy) = (0, 0.0);
         let mut add = |size: u32| energy += power(size as f32, beta);

@@ -82,6 +82,8 @@ impl Stack {
     #[inline(always)]
     pub fn apply(&mut self, shift: Shift) {
         self.cells = self.shifted(shift);
-        self.row[shift.first..shift.end].iter_mut().for_each(|row| *row += shift.by);
+        for row in self.row[shift.first..shift.end].iter_mut() {
+            *row += shift.by;
+        }
     }
 }

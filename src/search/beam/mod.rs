@@ -70,7 +70,9 @@ impl Beam {
     /// Starts from one border, where the first pieces have landed by these drops.
     pub fn start(&mut self, pieces: &[Piece], drops: &[u8], bias: Bias, salt: u32) {
         let mut border = Border::EMPTY;
-        pieces.iter().zip(drops).for_each(|(piece, &drop)| border.place::<Row>(piece, drop));
+        for (piece, &drop) in pieces.iter().zip(drops) {
+            border.place::<Row>(piece, drop);
+        }
         self.children.clear();
         self.children.push(border);
         self.solid_rows = vec![0];

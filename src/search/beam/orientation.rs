@@ -19,7 +19,11 @@ impl Orientation {
     ];
 
     pub fn recoloured(self, mut columns: Vec<Column>) -> Vec<Column> {
-        columns.iter_mut().filter(|_| self.swapped).for_each(|column| column.reverse());
+        if self.swapped {
+            for column in &mut columns {
+                column.reverse();
+            }
+        }
         columns
     }
 

@@ -97,7 +97,9 @@ impl Selector {
             ((best - value) / GRAIN + noise).min(LAST.into()) as u16
         }));
         let mut counts = [0u32; BUCKETS];
-        self.keys.iter().for_each(|&key| counts[usize::from(key) % BUCKETS] += 1);
+        for &key in self.keys.iter() {
+            counts[usize::from(key) % BUCKETS] += 1;
+        }
         counts.iter_mut().fold(0, |before, count| before + std::mem::replace(count, before));
         self.order.resize(values.len(), 0);
         for (index, &key) in self.keys.iter().enumerate() {

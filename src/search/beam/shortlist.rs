@@ -89,7 +89,9 @@ impl Shortlist {
         piece: &Piece,
         moves: &mut Vec<Move>,
     ) {
-        self.probed.drain(..).for_each(|kind| self.kinds[usize::from(kind)] = UNSEEN);
+        for kind in self.probed.drain(..) {
+            self.kinds[usize::from(kind)] = UNSEEN;
+        }
         self.candidates.clear();
         for (rank, &Parent { index, standing, .. }) in parents.iter().enumerate() {
             let border = &borders[index as usize];

@@ -93,7 +93,9 @@ fn without_crowding_the_selection_is_a_sort() {
     check((any::<u64>(), 1..30usize, 1..40usize), |(seed, count, width)| {
         let (mut random, mut points) =
             (Random(seed), Vec::from_iter((0..count as i32).map(|rank| 2 * rank)));
-        (1..count).for_each(|index| points.swap(index, random.below(index + 1)));
+        for index in 1..count {
+            points.swap(index, random.below(index + 1));
+        }
         let candidates = Vec::from_iter(points.iter().map(|&points| (random.bits(), points)));
         let is_kept = |&index: &u32| {
             points.iter().filter(|&&other| other > points[index as usize]).count() < width

@@ -139,7 +139,9 @@ pub fn add_supports(cells: &mut [u8], board: &[Column], landed: &[Column]) {
                 set(piece.row - 1 - drop, b'-');
             } else {
                 let pluses = piece.gap - (drop - under);
-                (piece.row - pluses..piece.row).for_each(|row| set(row, b'+'));
+                for row in piece.row - pluses..piece.row {
+                    set(row, b'+');
+                }
             }
             under = drop;
         }

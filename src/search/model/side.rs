@@ -55,7 +55,9 @@ impl Side {
                 None => visit(size),
             }
         }
-        rows.iter().zip(sizes).filter(|(rows, _)| **rows != 0).for_each(|(_, size)| visit(*size));
+        for (_, size) in rows.iter().zip(sizes).filter(|(rows, _)| **rows != 0) {
+            visit(*size);
+        }
     }
 
     /// Makes `next` the view from one column further on. Groups that end go to `close`.
@@ -87,8 +89,9 @@ impl Side {
             next.sizes[group] = old + next.rows[group].count_ones();
             next.largest = next.largest.max(next.sizes[group]);
         }
-        set_bits(((1 << self.open) - 1) & !u64::from(continued))
-            .for_each(|old| close(self.sizes[old]));
+        for old in set_bits(((1 << self.open) - 1) & !u64::from(continued)) {
+            close(self.sizes[old]);
+        }
     }
 }
 

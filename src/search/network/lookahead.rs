@@ -50,9 +50,10 @@ pub fn columns_left(board: &[Column], column: usize) -> usize {
 /// From 0 to nearly 1: how much further off the far edge is than `columns_left` says.
 pub fn farness(board: &[Column], column: usize) -> f32 {
     const FAR: usize = 32;
-    let hidden = match column < board.len() {
-        true => board.len() - 1 - column - columns_left(board, column),
-        false => 0,
+    let hidden = if column < board.len() {
+        board.len() - 1 - column - columns_left(board, column)
+    } else {
+        0
     };
     hidden.min(FAR - 1) as f32 / FAR as f32
 }
@@ -64,9 +65,10 @@ pub fn far_row<V: Vector>(weights: &Weights, row: usize, farness: f32) -> V {
 }
 
 pub fn stage(board: &[Column], column: usize) -> usize {
-    match column < board.len() {
-        true => STAGE_STARTS.partition_point(|&start| start <= columns_left(board, column)),
-        false => STAGES,
+    if column < board.len() {
+        STAGE_STARTS.partition_point(|&start| start <= columns_left(board, column))
+    } else {
+        STAGES
     }
 }
 

@@ -20,9 +20,10 @@ struct Run {
 
 fn class(border: &Border, slot: usize) -> usize {
     let (colour, size) = (slot / 16, border.sizes[slot]);
-    let grade = match size == border.largest[colour] {
-        true => 6 + usize::from(size >= 40),
-        false => [2, 4, 8, 20, 50].iter().filter(|&&least| size >= least).count(),
+    let grade = if size == border.largest[colour] {
+        6 + usize::from(size >= 40)
+    } else {
+        [2, 4, 8, 20, 50].iter().filter(|&&least| size >= least).count()
     };
     8 * colour + grade
 }

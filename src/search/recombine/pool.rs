@@ -38,9 +38,8 @@ impl Pool {
 
     /// The most that adding a board allocates: its halves, and twice the room for each full column.
     pub fn bytes_to_add(&self) -> usize {
-        let growth = |nodes: &Vec<Node>| match nodes.len() == nodes.capacity() {
-            true => (2 * nodes.len()).max(4),
-            false => 0,
+        let growth = |nodes: &Vec<Node>| {
+            if nodes.len() == nodes.capacity() { (2 * nodes.len()).max(4) } else { 0 }
         };
         (self.columns.len() + self.columns.iter().map(growth).sum::<usize>()) * size_of::<Node>()
     }

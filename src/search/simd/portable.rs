@@ -73,7 +73,9 @@ impl Vector for Row {
     }
     #[inline(always)]
     fn fill(bytes: &mut [u8; 64], mask: u64, byte: u8) {
-        set_bits(mask).for_each(|i| bytes[i] = byte);
+        for i in set_bits(mask) {
+            bytes[i] = byte;
+        }
     }
     #[inline(always)]
     fn look_up<const N: usize>(table: &[u8; N], indices: &[u8; 32]) -> [u8; 32] {

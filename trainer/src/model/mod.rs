@@ -53,7 +53,9 @@ pub struct Gradient {
 impl Model {
     pub fn new(weights: Vec<Lanes>) -> Model {
         let mut packed = [vec![ZERO; weights.len()], vec![ZERO; weights.len()]];
-        (0..TAPS).for_each(|tap| lookahead::tap(tap).pack(&weights, &mut packed));
+        for tap in 0..TAPS {
+            lookahead::tap(tap).pack(&weights, &mut packed);
+        }
         table::LOOKAHEAD_OUT.pack(&weights, &mut packed);
         table::BLOCK_OUT.pack(&weights, &mut packed);
         table::NEAR_AHEAD.pack(&weights, &mut packed);

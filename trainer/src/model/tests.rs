@@ -36,10 +36,9 @@ fn the_gradient_of_each_matrix_matches_finite_differences() {
     let random = &mut Random(1);
     let model = Model::new(shipped_with_noise(random));
     let (board, mut rivals) = played(&model, 20, random);
-    rivals
-        .iter_mut()
-        .flat_map(|rivals| &mut rivals.pulls)
-        .for_each(|pull| *pull = fraction(random) - 0.4);
+    for pull in rivals.iter_mut().flat_map(|rivals| &mut rivals.pulls) {
+        *pull = fraction(random) - 0.4;
+    }
     let gradient = model.gradient(&board, &rivals).weights;
     for matrix in matrices() {
         // Half of the weights, each the way that its gradient points, so that no error can cancel.

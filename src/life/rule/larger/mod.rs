@@ -55,11 +55,15 @@ impl Larger {
 
     /// As [`Map::inverted`](super::map::Map::inverted), under two states.
     pub fn inverted(&self, before: bool, after: bool) -> Larger {
-        let [birth, survival] = match before {
-            true => [&self.survival, &self.birth].map(|counts| counts.taken_from(self.total())),
-            false => [&self.birth, &self.survival].map(Counts::clone),
+        let [mut birth, mut survival] = if before {
+            [self.survival.taken_from(self.total()), self.birth.taken_from(self.total())]
+        } else {
+            [self.birth.clone(), self.survival.clone()]
+        };
+        if after {
+            birth = birth.complement();
+            survival = survival.complement();
         }
-        .map(|counts| if after { counts.complement() } else { counts });
         Larger { birth, survival, ..self.clone() }
     }
 
@@ -102,9 +106,13 @@ impl Larger {
         for row in 0..new.len() / cols + 2 * radius {
             gather(row, &mut line);
             if let Some(weights) = &self.weights {
-                line.iter_mut().for_each(|state| *state = weights[usize::from(*state)]);
+                for state in line.iter_mut() {
+                    *state = weights[usize::from(*state)];
+                }
             } else if self.states > 2 {
-                line.iter_mut().for_each(|state| *state = u8::from(*state == 1));
+                for state in line.iter_mut() {
+                    *state = u8::from(*state == 1);
+                }
             }
             if let Some((counts, done)) = counter.push(&line)?.zip(row.checked_sub(2 * radius)) {
                 gather(row - radius, &mut line);

@@ -58,9 +58,12 @@ impl Near {
             ("g", "") if radius > WIDEST_GAUSSIAN => Err(Error::Invalid(format!(
                 "a Gaussian neighbourhood has a radius of at most {WIDEST_GAUSSIAN}"
             ))),
-            ("g", "") => kernel(&|down, right| match is_left_out(down, right) {
-                true => 0,
-                false => (reach + 1 - down.abs()) * (reach + 1 - right.abs()),
+            ("g", "") => kernel(&|down, right| {
+                if is_left_out(down, right) {
+                    0
+                } else {
+                    (reach + 1 - down.abs()) * (reach + 1 - right.abs())
+                }
             }),
             ("l", "") => Err(triangular()),
             ("@" | "w", digits) if digits.ends_with('l') => Err(triangular()),
