@@ -144,8 +144,13 @@ impl Bounds {
         };
         let shift = (rows.shift, cols.shift);
         let bounds = Bounds { rows: rows.len, cols: cols.len, edge, shift, twist };
-        // Golly takes any shift of a twisted edge as 1 if its length is even, and otherwise as none.
-        let by_one = |side: Side| i64::from(side.len.is_some_and(|len| len % 2 == 0));
+        // Golly takes a twisted edge's shift modulo its length. Any remainder counts as 1 if the
+        // length is even, and as 0 if it is odd.
+        let by_one = |side: Side| {
+            let is_shifted =
+                |len: u64| len.is_multiple_of(2) && !side.shift.unsigned_abs().is_multiple_of(len);
+            i64::from(side.len.is_some_and(is_shifted))
+        };
         match (twist, shift) {
             (Some(twist), _) if !bounds.is_finite() => {
                 Err(invalid(&format!("{}, which cannot be endless", twist.name())))

@@ -22,7 +22,7 @@ const PICTURES: &[(&str, &str)] = &[
     ("C", "0011100 0111110 1111111 1110111 1111111 0111110 0011100"),
     ("2", "0001000 0111110 0111110 1110111 0111110 0111110 0001000"),
     ("H", "1111000 1111100 1111110 1110111 0111111 0011111 0001111"),
-    ("G", "1234321 2468642 369c963 48c0c84 369c963 2468642 1234321"),
+    ("G", "1234321 2468642 369c963 48cgc84 369c963 2468642 1234321"),
 ];
 /// How many of the first pictures allow that.
 const NESTED: usize = 9;
@@ -35,11 +35,8 @@ fn pictured(index: usize, radius: usize, has_self: bool) -> Kernel {
     let radius = if index < NESTED { radius } else { 3 };
     let weights = Grid::from_fn(2 * radius + 1, 2 * radius + 1, |row, col| {
         let digit = char::from(picture.as_bytes()[8 * (row + 3 - radius) + col + 3 - radius]);
-        match (row, col) == (radius, radius) && has_self {
-            true if letter == "G" => 16,
-            true => 1,
-            false => digit.to_digit(16).unwrap().into(),
-        }
+        i64::from(digit.to_digit(17).unwrap())
+            + i64::from((row, col) == (radius, radius) && has_self)
     });
     (letter.into(), weights)
 }
@@ -148,9 +145,17 @@ fn empty_space_may_flash_or_stay_alive() {
 }
 
 #[test]
+fn a_lone_cell_weighs_on_itself_in_a_gaussian() {
+    for (survival, population) in [("S4", 1), ("S0", 0), ("M1,S5..5", 1), ("M1,S4..4", 0)] {
+        let left = after(&format!("x=1,y=1,rule=R1,C2,{survival},B9..9,NG\no!"), 1);
+        assert_eq!(left.population().to_u64(), Some(population), "{survival}");
+    }
+}
+
+#[test]
 fn a_wide_kernel_counts_past_16_bits() {
-    // The middle of a full square has all of the Gaussian's 17^4, but for its own 17^2.
+    // The middle of a full square has all of the Gaussian's 17^4.
     let rows = "33o$".repeat(33);
-    let left = after(&format!("x=33,y=33,rule=R16,C2,S83232,B,NG\n{rows}!"), 1);
+    let left = after(&format!("x=33,y=33,rule=R16,C2,S83521,B,NG\n{rows}!"), 1);
     assert_eq!(left.population().to_u64(), Some(1));
 }

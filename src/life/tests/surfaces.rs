@@ -74,9 +74,15 @@ fn every_small_rule_matches_its_naive_twin_on_each_surface() {
 
 #[test]
 fn bounds_are_completed_as_golly_does() {
-    for (text, whole) in
-        [("k12", ":K12,12*"), ("K12*-3,9", ":K12*+1,9"), ("K11*+1,9", ":K11*,9"), ("C7", ":C7,7")]
-    {
+    for (text, whole) in [
+        ("k12", ":K12,12*"),
+        ("K12*-3,9", ":K12*+1,9"),
+        ("K11*+1,9", ":K11*,9"),
+        ("K4*+4,6", ":K4*,6"),
+        ("K4,6*-12", ":K4,6*"),
+        ("K4*+6,6", ":K4*+1,6"),
+        ("C7", ":C7,7"),
+    ] {
         assert_eq!(Bounds::parse(text).unwrap().to_string(), whole);
     }
     for text in ["K9*,9*", "K12*,8+1", "K0*,9", "C12+1,9", "C9*,9", "S11,9", "S9+1", "T9*,9"] {

@@ -30,7 +30,6 @@ impl Near {
         let kernel = |weight: &dyn Fn(i64, i64) -> i64| {
             Ok(Near::Kernel(Arc::new(Sliding::new(radius as usize, weight))))
         };
-        let is_left_out = |down, right| (down, right) == (0, 0) && !has_self;
         let shape = |is_in: &dyn Fn(i64, i64) -> bool| {
             kernel(&|down, right| match (down, right) {
                 (0, 0) => has_self.into(),
@@ -58,12 +57,10 @@ impl Near {
             ("g", "") if radius > WIDEST_GAUSSIAN => Err(Error::Invalid(format!(
                 "a Gaussian neighbourhood has a radius of at most {WIDEST_GAUSSIAN}"
             ))),
+            // As in Golly, the middle cell always has its weight, and `M1` adds 1 to that.
             ("g", "") => kernel(&|down, right| {
-                if is_left_out(down, right) {
-                    0
-                } else {
-                    (reach + 1 - down.abs()) * (reach + 1 - right.abs())
-                }
+                let weight = (reach + 1 - down.abs()) * (reach + 1 - right.abs());
+                weight + i64::from(has_self && (down, right) == (0, 0))
             }),
             ("l", "") => Err(triangular()),
             ("@" | "w", digits) if digits.ends_with('l') => Err(triangular()),
