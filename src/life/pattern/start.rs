@@ -8,7 +8,7 @@ use crate::life::engine::{Layout, Limits};
 use crate::life::geometry::{Area, Place};
 use crate::life::rule::{AnyRule, Family};
 use crate::life::{Automaton, Rule};
-use crate::{AnyGrid, Edge, Error, Form, Hint, Result, Setting, TwoStates};
+use crate::{AnyGrid, Edge, Error, Form, Result, Setting, TwoStates};
 
 /// What decides where a pattern's cells lie.
 #[derive(Clone, Copy, Debug)]
@@ -153,10 +153,9 @@ impl Pattern {
             .iter()
             .map(|(_, places)| places.clone())
             .reduce(|all, more| all.union(&more));
-        // A grid that keeps its own size is no file of Golly's.
-        let has_stated_bounds = given.is_some() || self.bounds.is_some();
-        if let Some(note) = enlarged_by_golly(&rule, bounds).filter(|_| has_stated_bounds) {
-            options.watch.note(note);
+        // An explicit edge keeps the size as it is, and so does a grid with no stated bounds.
+        if options.edge.is_none() && (given.is_some() || self.bounds.is_some()) {
+            check_wide_enough(&rule, bounds)?;
         }
         let characters = options.characters(rule.family.states())?;
         let limits = Limits { max_cells: self.max_cells, max_memory: options.max_memory };
@@ -187,19 +186,19 @@ impl Pattern {
     }
 }
 
-/// A note on bounds that are too narrow for Golly's Larger than Life.
-fn enlarged_by_golly(rule: &AnyRule, bounds: Bounds) -> Option<Hint> {
-    let least = 2 * rule.family.radius() as u64;
-    let sides = [bounds.cols, bounds.rows].map(|side| side.unwrap_or(0));
-    let is_narrow = !bounds.is_open() && sides.iter().any(|&side| side < least);
-    let [cols, rows] = sides.map(|side| Some(side.max(least)));
-    (is_narrow && matches!(*rule.family, Family::Larger(_))).then(|| {
-        let enlarged = Bounds { rows, cols, ..bounds };
-        hint![
-            format!("kept the bounds {bounds}; Golly enlarges them to {enlarged}, "),
-            "twice the radius, so its results differ"
-        ]
-    })
+/// Refuses bounds that Golly would enlarge under Larger than Life, since either size may be meant.
+fn check_wide_enough(rule: &AnyRule, bounds: Bounds) -> Result<()> {
+    if !matches!(*rule.family, Family::Larger(_)) || bounds.is_open() || bounds.twist.is_some() {
+        return Ok(());
+    }
+    let least = Some(2 * rule.family.radius() as u64);
+    let enlarged = Bounds { rows: bounds.rows.max(least), cols: bounds.cols.max(least), ..bounds };
+    if enlarged == bounds {
+        return Ok(());
+    }
+    let cause = format!("Golly runs the bounds {bounds} as {enlarged}, at least twice the radius");
+    let fix = hint![format!("write {enlarged}, or keep this size by also giving "), Setting::Edge];
+    Err(Error::advised(cause, fix))
 }
 
 /// Where row 0 and column 0 go, to put the middle of `frame` at the origin.
