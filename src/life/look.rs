@@ -4,6 +4,31 @@ use super::Automaton;
 use super::geometry::Place;
 use crate::grid::Meaning;
 use crate::{AnyGrid, BitGrid, Error, Grid, Kind, Result, TwoStates, Value};
+use std::sync::Arc;
+
+/// The cells of a grid that never change.
+#[derive(Debug)]
+pub struct Fixed {
+    pub cells: BitGrid,
+    /// The input, which has their values.
+    grid: AnyGrid<'static>,
+    has_negative: bool,
+}
+
+impl Fixed {
+    /// The cells of `grid` that hold one of `values`, unless that list is empty.
+    pub fn find(grid: &AnyGrid<'_>, values: &[Value]) -> Option<Arc<Fixed>> {
+        if values.is_empty() {
+            return None;
+        }
+        let has_negative = values.iter().any(|&value| value < 0);
+        Some(Arc::new(Fixed {
+            cells: grid.bits(values),
+            grid: grid.borrowed().into_owned(),
+            has_negative,
+        }))
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Look {
@@ -12,8 +37,7 @@ pub struct Look {
     pub characters: Option<Vec<u8>>,
     /// The place that users call row 0 and column 0.
     pub origin: Place,
-    /// Each fixed value, and where it stands.
-    pub fixed: Vec<(Value, BitGrid)>,
+    pub fixed: Option<Arc<Fixed>>,
     /// The input's missing cells and place, if the universe is just that grid.
     pub meaning: Meaning,
 }
@@ -24,7 +48,7 @@ impl Default for Look {
             states: TwoStates::PATTERN,
             characters: None,
             origin: (0, 0),
-            fixed: Vec::new(),
+            fixed: None,
             meaning: Meaning::default(),
         }
     }
@@ -67,21 +91,19 @@ impl Automaton {
         } else if let Some(characters) = &self.look.characters {
             let character = |&state: &u8| characters[usize::from(state)];
             AnyGrid::of(Kind::Characters, self.cells(self.frame())?.map(character))
-        } else if states.kind == Kind::Characters && (self.states() <= 10 || !fixed.is_empty()) {
+        } else if states.kind == Kind::Characters && (self.states() <= 10 || fixed.is_some()) {
             let digit = |&state: &u8| if state == 0 { states.off as u8 } else { b'0' + state };
             AnyGrid::of(Kind::Characters, self.cells(self.frame())?.map(digit))
         } else {
             AnyGrid::of(Kind::Unsigned, self.cells(self.frame())?)
         };
-        if fixed.is_empty() {
-            return Ok(grid);
-        }
+        let Some(fixed) = fixed else { return Ok(grid) };
         let value = |row, col| {
-            let found = fixed.iter().find(|(_, places)| places.get(row, col));
-            found.map_or(grid.value(row, col), |&(value, _)| value)
+            let source = if fixed.cells.get(row, col) { &fixed.grid } else { &grid };
+            source.value(row, col)
         };
         let (rows, cols) = (grid.rows(), grid.cols());
-        let is_signed = grid.kind() == Kind::Signed || fixed.iter().any(|(value, _)| *value < 0);
+        let is_signed = grid.kind() == Kind::Signed || fixed.has_negative;
         Ok(match grid.kind() {
             Kind::Characters => AnyGrid::of(
                 Kind::Characters,

@@ -48,6 +48,19 @@ fn fixed_cells_stay_and_count_as_dead() {
 }
 
 #[test]
+fn each_fixed_cell_keeps_its_own_value() {
+    assert_eq!(result("life --fixed XYZ", "YX.\n###\n..X"), "YX.\n.#.\n.#X\n");
+    assert_eq!(result("life --rule /2/3 --fixed XY", "X1Y\n2.X"), "X2Y\n..X\n");
+}
+
+#[test]
+fn a_mark_that_no_cell_holds_gets_a_note() {
+    assert!(run("life --mark X", "..\n..").stderr.contains("no cell is `X`"));
+    assert!(run("life --mark 7", "[[0, 20]]").stderr.contains("no cell is `7`"));
+    assert_eq!(run("life --mark X", "X.\n..").stderr, "");
+}
+
+#[test]
 fn a_rule_file_is_found_beside_the_pattern_or_in_a_named_folder() {
     let rule = "@RULE Creep\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n0,1,0,1\n1,0,0,2\n";
     let pattern = "x = 1, y = 1, rule = Creep\nA!";

@@ -4,6 +4,7 @@ use super::Pattern;
 use crate::hint::{Notes, hint};
 use crate::life::Options;
 use crate::life::geometry::Area;
+use crate::life::look::Fixed;
 use crate::life::seed::Seed;
 use crate::{
     AnyGrid, BitGrid, Cells, Error, Form, Grid, Hint, Kind, Result, Setting, TwoStates, Value,
@@ -14,7 +15,7 @@ const USUALLY_ALIVE: &[u8] = b"#O*1";
 /// Tells the dead character from the live one, row by row.
 pub struct Characters {
     mark: Option<u8>,
-    fixed: Vec<u8>,
+    is_fixed: [bool; 256],
     /// The dead character and the live one, once each has been seen.
     seen: [Option<u8>; 2],
     pub cells: BitGrid,
@@ -22,16 +23,22 @@ pub struct Characters {
 
 impl Characters {
     pub fn new(mark: Option<u8>, cols: usize) -> Characters {
-        Characters { mark, fixed: Vec::new(), seen: [None, mark], cells: BitGrid::new(0, cols) }
+        Characters {
+            mark,
+            is_fixed: [false; 256],
+            seen: [None, mark],
+            cells: BitGrid::new(0, cols),
+        }
     }
 
     /// Fails with the column of a third character, and the cause.
     pub fn push(&mut self, row: &[u8]) -> std::result::Result<(), (usize, String)> {
         let known = self.seen.map(|cell| cell.unwrap_or(0));
         if row.iter().fold(false, |new, &cell| new | (cell != known[0]) & (cell != known[1])) {
-            for (col, &cell) in
-                row.iter().enumerate().filter(|(_, cell)| !self.fixed.contains(cell))
-            {
+            for (col, &cell) in row.iter().enumerate() {
+                if self.is_fixed[usize::from(cell)] {
+                    continue;
+                }
                 let is_alive = self.mark.map_or(USUALLY_ALIVE.contains(&cell), |mark| cell == mark);
                 let rival = *self.seen[usize::from(is_alive)].get_or_insert(cell);
                 if rival != cell {
@@ -52,7 +59,8 @@ impl Characters {
         let mut notes = Notes::default();
         let [dead, live] = self.seen;
         let has_live = live.is_some();
-        let free = |usual: u8, other: u8| if self.fixed.contains(&usual) { other } else { usual };
+        let free =
+            |usual: u8, other: u8| if self.is_fixed[usize::from(usual)] { other } else { usual };
         let live = live.unwrap_or(free(if dead == Some(b'0') { b'1' } else { b'#' }, b'O'));
         let dead =
             dead.unwrap_or(free(if matches!(live, b'1' | b'.') { b'0' } else { b'.' }, b'_'));
@@ -103,18 +111,13 @@ impl Pattern {
                 Error::at_cell(at / cols, at % cols, &cause, fix)
             })?;
         }
-        Ok(Pattern::of_state_grid(cells, options.max_cells).with_fixed(&grid, &options.fixed))
+        let fixed = Fixed::find(&grid, &options.fixed);
+        Ok(Pattern { fixed, ..Pattern::of_state_grid(cells, options.max_cells) })
     }
 
     fn of_state_grid(cells: Grid<u8>, max_cells: u64) -> Pattern {
         let frame = Area::new((0, 0), cells.rows(), cells.cols());
         Pattern { cells: Seed::States(cells), frame, ..Pattern::new(Form::Text, max_cells) }
-    }
-
-    fn with_fixed(self, grid: &AnyGrid<'_>, fixed: &[Value]) -> Pattern {
-        let places =
-            |&value: &Value| (value, BitGrid::where_nonzero(grid.marks(Some(&[value])).view()));
-        Pattern { fixed: fixed.iter().map(places).collect(), ..self }
     }
 
     /// A table of digits runs as numbers do, and is shown as digits again.
@@ -133,8 +136,8 @@ impl Pattern {
         if states <= 10 {
             let TwoStates { off, on, .. } = pattern.states;
             pattern.states = TwoStates { kind: Kind::Characters, off: off + zero, on: on + zero };
-            for (value, _) in pattern.fixed.iter_mut() {
-                *value += zero;
+            if pattern.fixed.is_some() {
+                pattern.fixed = Fixed::find(grid, &options.fixed);
             }
         }
         Ok(pattern)
@@ -148,8 +151,12 @@ impl Pattern {
                 hint!["leave it out of ", Setting::Fixed],
             ));
         }
-        let is_digit =
-            |&cell: &u8| cell.is_ascii_digit() || cell == b'.' || fixed.contains(&cell.into());
+        let found = Fixed::find(grid, fixed);
+        let cols = grid.cols();
+        let is_fixed =
+            |at: usize| found.as_ref().is_some_and(|it| it.cells.get(at / cols, at % cols));
+        let is_state =
+            |(at, &cell): (usize, &u8)| cell.is_ascii_digit() || cell == b'.' || is_fixed(at);
         if states > 10 && grid.kind() == Kind::Characters && !fixed.is_empty() {
             return Err(Error::advised(
                 "characters show at most ten states beside fixed cells",
@@ -168,18 +175,19 @@ impl Pattern {
             ),
             other => other,
         };
-        let has_states = || grid.characters().is_none_or(|text| text.cells().iter().all(is_digit));
+        let has_states =
+            || grid.characters().is_none_or(|text| text.cells().iter().enumerate().all(is_state));
         let pattern = if states > 2 && mark.is_none() && has_states() {
-            Pattern::of_states(grid, fixed, states, *max_cells)?
+            Pattern::of_states(grid, is_fixed, states, *max_cells)?
         } else {
             Pattern::of_two_states(grid, *mark, fixed, *max_cells).map_err(advise)?
         };
-        Ok(pattern.with_fixed(grid, fixed))
+        Ok(Pattern { fixed: found, ..pattern })
     }
 
     fn of_states(
         grid: &AnyGrid<'_>,
-        fixed: &[Value],
+        is_fixed: impl Fn(usize) -> bool,
         states: usize,
         max_cells: u64,
     ) -> Result<Pattern> {
@@ -187,7 +195,7 @@ impl Pattern {
         let mut cells = Grid::zeroed(grid.rows(), cols);
         for (at, cell) in cells.cells_mut().iter_mut().enumerate() {
             let state = match grid.value(at / cols, at % cols) {
-                value if fixed.contains(&value) => 0,
+                _ if is_fixed(at) => 0,
                 value if kind == Kind::Characters => (value - Value::from(b'0')).max(0),
                 value => value,
             };
@@ -207,9 +215,9 @@ impl Pattern {
                     )
                 })?;
         }
-        let has_dots = grid.characters().is_some_and(|text| text.cells().contains(&b'.'));
+        let first_dot = grid.characters().and_then(|text| memchr::memchr(b'.', text.cells()));
         let states = match kind {
-            Kind::Characters if has_dots && !fixed.contains(&b'.'.into()) => {
+            Kind::Characters if first_dot.is_some_and(|at| !is_fixed(at)) => {
                 TwoStates::characters_of(*b".1")
             }
             Kind::Characters => TwoStates::characters_of(*b"01"),
@@ -218,7 +226,7 @@ impl Pattern {
         Ok(Pattern { states, ..Pattern::of_state_grid(cells, max_cells) })
     }
 
-    pub(crate) fn of_two_states(
+    fn of_two_states(
         grid: &AnyGrid<'_>,
         mark: Option<Value>,
         fixed: &[Value],
@@ -245,7 +253,9 @@ impl Pattern {
             return Ok(Pattern { states, ..Pattern::of_bits(cells, max_cells) });
         };
         let mut characters = Characters::new(mark.map(|mark| mark as u8), text.cols());
-        characters.fixed.extend(fixed.iter().map(|&cell| cell as u8));
+        for &cell in fixed {
+            characters.is_fixed[usize::from(cell as u8)] = true;
+        }
         for row in 0..text.rows() {
             let pushed = characters.push(text.row(row));
             pushed

@@ -8,13 +8,14 @@ pub(crate) use start::Placing;
 
 use super::engine::Layout;
 use super::geometry::{Area, Place};
+use super::look::Fixed;
 use super::options;
 use super::rule::AnyRule;
 use super::run_list::RunList;
 use super::seed::Seed;
 use crate::grid::Meaning;
 use crate::hint::Notes;
-use crate::{AnyGrid, BitGrid, Error, Form, Hint, Kind, Result, TextError, TwoStates, Value};
+use crate::{AnyGrid, BitGrid, Error, Form, Hint, Kind, Result, TextError, TwoStates};
 use std::io::{self, Read};
 use std::sync::Arc;
 
@@ -35,8 +36,7 @@ pub struct Pattern {
     pub(crate) generation: u128,
     pub(crate) highest: Highest,
     pub(crate) states: TwoStates,
-    /// Each fixed value of a grid, and where it stands.
-    pub(crate) fixed: Vec<(Value, BitGrid)>,
+    pub(crate) fixed: Option<Arc<Fixed>>,
     pub(crate) meaning: Meaning,
     pub(crate) notes: Notes,
     pub(crate) max_cells: u64,
@@ -94,7 +94,7 @@ impl Pattern {
             generation: 0,
             highest: None,
             states: TwoStates::PATTERN,
-            fixed: Vec::new(),
+            fixed: None,
             meaning: Meaning::default(),
             notes: Notes::default(),
             max_cells,

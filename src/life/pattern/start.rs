@@ -148,11 +148,7 @@ impl Pattern {
             let cause = "only a grid that keeps its own size can have fixed cells";
             return Err(Error::advised(cause, hint!["leave out ", Setting::Fixed]));
         }
-        let fixed = self
-            .fixed
-            .iter()
-            .map(|(_, places)| places.clone())
-            .reduce(|all, more| all.union(&more));
+        let fixed = self.fixed.as_ref().map(|fixed| fixed.cells.clone());
         // An explicit edge keeps the size as it is, and so does a grid with no stated bounds.
         if options.edge.is_none() && (given.is_some() || self.bounds.is_some()) {
             check_wide_enough(&rule, bounds)?;
@@ -175,6 +171,11 @@ impl Pattern {
         if self.form == Form::Text {
             for note in self.notes.hints.iter() {
                 options.watch.note(note.clone());
+            }
+            let has_cells = self.frame.rows > 0 && self.frame.cols > 0;
+            if options.mark.is_some() && has_cells && automaton.engine().extent().is_none() {
+                let mark = self.states.kind.show(self.states.on);
+                options.watch.note(hint![format!("no cell is `{mark}`, which would be alive")]);
             }
             automaton.look.origin = if is_whole_grid || bounds.is_open() {
                 corner
