@@ -111,8 +111,6 @@ fn runs_without_a_header_may_have_a_rule_or_more_states() {
 }
 
 #[test]
-fn a_form_that_cannot_hold_the_states_gets_a_note() {
-    assert!(
-        run("life --rule LifeHistory --to cells", "3o!").stderr.contains("so the result is RLE")
-    );
+fn a_form_that_cannot_hold_the_states_is_refused() {
+    assert_refused(run("life --rule LifeHistory --to cells", "3o!"), "only two states");
 }
