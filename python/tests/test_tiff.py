@@ -129,7 +129,7 @@ def test_what_tifffile_writes(tmp_path, dtype):
             **pick(rng, {}, {"rowsperstrip": 3}, {"tile": (16, 32)}),
         }
         # tifffile has no predictor for bits or for 64-bit integers.
-        if options["compression"] and dtype not in ("?", "u8", "i8"):
+        if options["compression"] not in (None, "packbits") and dtype not in ("?", "u8", "i8"):
             options["predictor"] = pick(rng, False, True)
         tifffile.imwrite(tmp_path / "a.tif", cells, **options)
         assert_reads_as(tmp_path / "a.tif", cells, (seed, options))
@@ -196,6 +196,7 @@ UNREAD = {
     "LERC": lambda path: geotiff(path, GREY, compress="lerc"),
     "LZMA": lambda path: tifffile.imwrite(path, GREY, compression="lzma"),
     "Group 3": lambda path: geotiff(path, GREY % 2, nbits=1, compress="ccittfax3"),
+    "PackBits with a predictor": lambda path: tifffile.imwrite(path, GREY, compression="packbits", predictor=True),
     "2 bands": lambda path: geotiff(path, THREE[:2]),
     "3 bands": lambda path: geotiff(path, THREE.astype("i2"), interleave="band"),
     "complex": lambda path: geotiff(path, GREY.astype("c8")),
@@ -222,10 +223,9 @@ def test_what_is_not_read_is_refused_by_name(tmp_path, name):
         {"compression": "zlib"},
     ],
 )
-@pytest.mark.filterwarnings("ignore:.*channels as layers")
 def test_a_stack_is_a_volume(tmp_path, options):
     stack = np.arange(5 * 6 * 7, dtype=np.uint16).reshape(5, 6, 7)
-    tifffile.imwrite(tmp_path / "a.tif", stack, **options)
+    tifffile.imwrite(tmp_path / "a.tif", stack, metadata={"axes": "ZYX"}, **options)
     assert_array_equal(masume.read_grid(tmp_path / "a.tif"), stack, strict=True)
     masume.write_grid(stack, tmp_path / "b.tif", to="tiff")
     assert_array_equal(tifffile.imread(tmp_path / "b.tif"), stack, strict=True)
@@ -260,16 +260,73 @@ def test_bands_are_layers_on_request(tmp_path, interleave):
     assert found.tolist() == np.ma.array(stack, mask=stack % 42 == 8).tolist()
 
 
-def test_pages_that_may_be_no_layers_get_a_note(tmp_path):
-    stack = np.zeros((2, 5, 6), np.uint8)
+def test_pages_that_may_be_no_layers_are_read_only_on_request(tmp_path):
+    stack = np.arange(60, dtype=np.uint8).reshape(2, 5, 6)
     for kind in "imagej", "ome":
         tifffile.imwrite(tmp_path / "a.tif", stack, metadata={"axes": "CYX"}, **{kind: True})
-        with pytest.warns(UserWarning, match="2 channels as layers"):
+        with pytest.raises(ValueError, match="2 channels"):
             masume.read_grid(tmp_path / "a.tif")
+        assert_array_equal(masume.read_grid(tmp_path / "a.tif", volume=True), stack)
     for _ in range(2):
         tifffile.imwrite(tmp_path / "b.tif", stack, append=True)
-    with pytest.warns(UserWarning, match="all 4 pages as layers, though the first speaks of 2"):
+    with pytest.raises(ValueError, match="4 pages, but the first speaks of 2"):
         masume.read_grid(tmp_path / "b.tif")
+    assert_array_equal(masume.read_grid(tmp_path / "b.tif", volume=True), [*stack, *stack])
+
+
+@pytest.mark.parametrize(
+    "description",
+    [
+        "ImageJ=1.54f\nimages=3\nslices=3\n",
+        '{"shape": [3, SIDE, SIDE]}',
+        '{"shape": [3, SIDE, SIDE], "truncated": true}',
+        '<OME><Pixels SizeC="1" SizeT="1" SizeZ="3"/></OME>',
+    ],
+)
+@pytest.mark.parametrize("side", [1, 2, 3, 8, 16])
+def test_a_page_that_was_cut_from_a_stack_is_flat(tmp_path, description, side):
+    page, path = GREY[:side, :side], tmp_path / "a.tif"
+    description = description.replace("SIDE", str(side))
+    tifffile.imwrite(path, page, description=description, metadata=None)
+    assert_array_equal(masume.read_grid(path), page, strict=True)
+    # A longer comment moves to the end of the file, and so does the directory when GDAL adds a tag.
+    tifffile.tiffcomment(path, description + " " * 999)
+    assert_array_equal(masume.read_grid(path), page, strict=True)
+    tifffile.imwrite(path, page, description=description, metadata=None)
+    with rasterio.open(path, "r+") as file:
+        file.update_tags(note="x" * 999)
+    assert_array_equal(masume.read_grid(path), as_gdal_reads(path).data, strict=True)
+
+
+def test_abandoned_tags_after_a_page_are_not_layers(tmp_path):
+    path, description = tmp_path / "a.tif", "ImageJ=1.54f\nimages=3\nslices=3\n"
+    tifffile.imwrite(path, GREY, description=description, metadata=None)
+    tifffile.tiffcomment(path, description + " " * 999)
+    with rasterio.open(path, "r+") as file:
+        file.update_tags(note="x")
+    with pytest.raises(ValueError, match="may not be pixels"):
+        masume.read_grid(path)
+
+
+@pytest.mark.parametrize("lost", [1, 300, 400])
+def test_a_stack_of_unlisted_pages_that_is_cut_short_is_refused(tmp_path, lost):
+    path = tmp_path / "a.tif"
+    tifffile.imwrite(path, THREE, photometric="minisblack", truncate=True)
+    path.write_bytes(path.read_bytes()[:-lost])
+    with pytest.raises(ValueError, match="cut short"):
+        masume.read_grid(path)
+
+
+@pytest.mark.parametrize("compression", ["raw", "packbits"])
+def test_a_predictor_that_does_not_apply_is_ignored(tmp_path, compression):
+    path = tmp_path / "a.tif"
+    # A page number's tag, 297, is renumbered as the predictor's, 317.
+    Image.fromarray(GREY).save(path, compression=compression, tiffinfo={297: (2, 2)})
+    path.write_bytes(path.read_bytes().replace(b"\x29\x01\x03\x00\x02", b"\x3d\x01\x03\x00\x01", 1))
+    with tifffile.TiffFile(path) as file:
+        assert file.pages[0].predictor == 2
+    assert_array_equal(as_gdal_reads(path), GREY)
+    assert_reads_as(path, GREY)
 
 
 @pytest.mark.parametrize("dtype", INTEGERS)

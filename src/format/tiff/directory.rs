@@ -18,11 +18,13 @@ pub mod tag {
     pub const ROWS_PER_STRIP: u16 = 278;
     pub const STRIP_BYTE_COUNTS: u16 = 279;
     pub const PLANAR_CONFIGURATION: u16 = 284;
+    pub const SOFTWARE: u16 = 305;
     pub const PREDICTOR: u16 = 317;
     pub const TILE_WIDTH: u16 = 322;
     pub const TILE_LENGTH: u16 = 323;
     pub const TILE_OFFSETS: u16 = 324;
     pub const TILE_BYTE_COUNTS: u16 = 325;
+    pub const SUB_IFDS: u16 = 330;
     pub const EXTRA_SAMPLES: u16 = 338;
     pub const SAMPLE_FORMAT: u16 = 339;
     pub const IMAGE_DEPTH: u16 = 32997;
@@ -31,6 +33,7 @@ pub mod tag {
     pub const UIC2: u16 = 33629;
     pub const MODEL_TIEPOINT: u16 = 33922;
     pub const MODEL_TRANSFORMATION: u16 = 34264;
+    pub const EXIF_IFD: u16 = 34665;
     pub const GEO_KEY_DIRECTORY: u16 = 34735;
     pub const GEO_DOUBLE_PARAMS: u16 = 34736;
     pub const GEO_ASCII_PARAMS: u16 = 34737;
@@ -98,7 +101,7 @@ impl<'a> File<'a> {
             let entries = self.slice(start + count_size, len)?;
             let left = room.checked_sub(entries.len() + self.offset_size);
             room = left.ok_or_else(|| faulty("its list of pages never ends"))?;
-            Ok(Some((Directory { file: self, entries }, start + count_size + len)))
+            Ok(Some((Directory { file: self, start, entries }, start + count_size + len)))
         };
         std::iter::from_fn(move || {
             let found = follow(link.take()?).transpose()?;
@@ -129,6 +132,7 @@ impl<'a> File<'a> {
 #[derive(Clone, Copy)]
 pub struct Directory<'a> {
     pub file: File<'a>,
+    start: u64,
     entries: &'a [u8],
 }
 
@@ -151,6 +155,22 @@ impl<'a> Directory<'a> {
         let bytes =
             if fits { &value[..len as usize] } else { file.slice(file.integer(value), len)? };
         Ok(Field { file, field_type, bytes })
+    }
+
+    /// The offsets in the file of this directory, of its long fields, and of the directories under it.
+    pub fn metadata_offsets(self) -> Result<Vec<u64>> {
+        let file = self.file;
+        let mut offsets = vec![self.start];
+        for entry in self.entries.chunks_exact(file.entry_size()) {
+            let size = field_type::size(file.integer(&entry[2..4]) as u16) as u64;
+            let (count, value) = entry[4..].split_at(file.offset_size);
+            if file.integer(count).saturating_mul(size) > value.len() as u64 {
+                offsets.push(file.integer(value));
+            }
+        }
+        offsets.extend(self.integer(tag::SUB_IFDS)?);
+        offsets.extend(self.integer(tag::EXIF_IFD)?);
+        Ok(offsets)
     }
 
     /// The first element of a field of whole numbers, if it is there.

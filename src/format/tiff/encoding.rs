@@ -42,7 +42,7 @@ impl Encoding {
         if matches!(codec, Codec::Group4 { .. }) && bits * channels > 1 {
             return Err(faulty("it is a fax with more than one bit a pixel"));
         }
-        let predictor = match (directory.integer(tag::PREDICTOR)?.unwrap_or(1), bits) {
+        let predictor = match (predictor_in_use(directory, codec)?, bits) {
             (1, _) => Predictor::Absent,
             (2, 8 | 16 | 32 | 64) => Predictor::Horizontal,
             (3, 8 | 16 | 32 | 64) => Predictor::FloatingPoint,
@@ -143,6 +143,23 @@ impl Encoding {
             }
         }
     }
+}
+
+/// The number of the predictor, which is 1 for none. As in libtiff, the tag counts only under LZW,
+/// Deflate and ZSTD. Programs that change a file's compression often leave it behind.
+fn predictor_in_use(directory: Directory<'_>, codec: Codec) -> Result<u64> {
+    let stated = directory.integer(tag::PREDICTOR)?.unwrap_or(1);
+    if codec == Codec::PackBits && stated != 1 {
+        // Only tifffile applies it here, and its name also outlasts a change of compression.
+        let first = directory.file.directories().next().unwrap_or(Ok(directory))?;
+        if first.field(tag::SOFTWARE)?.text().starts_with(b"tifffile") {
+            let cause =
+                "this TIFF has PackBits with a predictor, which tifffile applies and GDAL ignores";
+            return refuse(cause, "save it with LZW or Deflate, from the program that wrote it");
+        }
+    }
+    let is_ignored = matches!(codec, Codec::Uncompressed | Codec::PackBits | Codec::Group4 { .. });
+    Ok(if is_ignored { 1 } else { stated })
 }
 
 /// The type of every sample, and its bits.

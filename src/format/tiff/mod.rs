@@ -90,7 +90,8 @@ fn read_pages(images: &[Image<'_>], options: &Options, notes: &mut Notes) -> Res
     }
     let channels = channels(first)?;
     let page = Page::new(first, channels.len(), options)?;
-    let layers = stack::layers(first, &page, channels.len(), images.len(), notes)?;
+    let is_volume = options.text.is_volume;
+    let layers = stack::layers(first, &page, channels.len(), images.len(), is_volume, notes)?;
     let stack = (layers > 1).then_some(layers);
     let (rows, cols) = check_stack(stack, page.rows as u64, page.cols as u64, options)?;
     let layers = layers as usize;
@@ -149,7 +150,7 @@ fn read_bands(image: &Image<'_>, options: &Options) -> Result<Option<Pixels>> {
     let page = Page::new(directory, bands as usize, options)?;
     let (rows, cols) = check_stack(Some(bands), page.rows as u64, page.cols as u64, options)?;
     let bands = bands as usize;
-    if stack::layers(directory, &page, bands, 1, &mut Notes::default())? > 1 {
+    if stack::layers(directory, &page, bands, 1, true, &mut Notes::default())? > 1 {
         return Ok(None);
     }
     let missing = match image.mask {

@@ -3,10 +3,12 @@
 use super::codec::Codec;
 use super::directory::{Directory, Field, faulty, tag};
 use super::encoding::Encoding;
+use crate::error::refuse;
 use crate::format::Options;
 use crate::format::raster::{check_size, cut_short};
 use crate::grid::{Cell, each_width};
-use crate::{Cells, Result, memory};
+use crate::hint::hint;
+use crate::{Cells, Result, Setting, memory};
 use std::iter::zip;
 
 #[derive(Clone)]
@@ -98,10 +100,44 @@ impl<'a> Page<'a> {
         kind(self) == kind(other)
     }
 
-    /// Whether it is uncompressed, and the file has room for another such image after its start.
-    pub fn may_run_on(&self) -> bool {
-        let rest = (self.file.len() as u64).saturating_sub(self.offsets.get(0).unwrap_or(0));
-        self.encoding.codec == Codec::Uncompressed && rest / 2 >= self.stored_bytes() as u64
+    /// Whether this page starts an unbroken run of `layers` uncompressed images. The run may cover
+    /// nothing else that the file points to. Unless `is_certain`, it must also fill its gap in the
+    /// file, since a program that edits tags leaves their old bytes behind.
+    pub fn runs_on(&self, first: Directory<'_>, layers: u64, is_certain: bool) -> Result<bool> {
+        /// Writers may pad a page's data by less than this.
+        const ALIGNMENT: u64 = 16;
+        if self.encoding.codec != Codec::Uncompressed {
+            return Ok(false);
+        }
+        let start = self.offsets.get(0).unwrap_or(0);
+        let mut others = Vec::new();
+        for (index, directory) in first.file.directories().enumerate() {
+            let directory = directory?;
+            others.extend(directory.metadata_offsets()?);
+            if index > 0 {
+                others.extend(directory.integer(tag::STRIP_OFFSETS)?);
+                others.extend(directory.integer(tag::TILE_OFFSETS)?);
+            }
+        }
+        let file_end = self.file.len() as u64;
+        let end = others.into_iter().filter(|&offset| offset > start).fold(file_end, u64::min);
+        let (room, page) = (end.saturating_sub(start), self.stored_bytes() as u64);
+        if let Some(spare) = room.checked_sub(page.saturating_mul(layers)) {
+            if spare >= ALIGNMENT && !is_certain {
+                let cause = format!(
+                    "this TIFF lists one page but speaks of {layers}, and what follows it may not be pixels"
+                );
+                return refuse(
+                    cause,
+                    hint!["save it again, or pass ", Setting::Volume, " if it is a whole stack"],
+                );
+            }
+            return Ok(true);
+        }
+        if end == file_end && room.saturating_sub(page) >= ALIGNMENT.min(page) {
+            return Err(cut_short());
+        }
+        Ok(false)
     }
 
     /// The page at this place in a stack that runs on from this one, with no directories.

@@ -2,17 +2,20 @@
 
 use super::directory::{Directory, tag};
 use super::page::Page;
-use crate::error::{counted, refuse};
+use crate::error::refuse;
 use crate::hint::{Notes, hint};
 use crate::{Result, Setting};
 
 /// The layers of a file that lists this many pages, with this many `samples` in a pixel. ImageJ
 /// lists only the first page of a large stack, and tifffile and MetaMorph may too.
+///
+/// Pages that may be no layers are refused, unless the user has said that the file `is_volume`.
 pub fn layers(
     first: Directory<'_>,
     page: &Page<'_>,
     samples: usize,
     listed: usize,
+    is_volume: bool,
     notes: &mut Notes,
 ) -> Result<u64> {
     if first.integer(tag::IMAGE_DEPTH)? > Some(1) {
@@ -23,25 +26,41 @@ pub fn layers(
     // ImageJ may write a unit's name in Latin-1, after the counts.
     let description = description.utf8_chunks().next().map_or("", |chunk| chunk.valid());
     let Stated { mut sides, channels } = stated(description, page, samples);
-    let is_described = !sides.is_empty();
     sides.retain(|&side| side > 1);
     let stated = sides.iter().fold(1, |all: u64, &side| all.saturating_mul(side));
-    let stated = stated.max(first.field(tag::UIC2)?.len() as u64);
-    // A page that was cut from a stack may have kept its description.
-    let layers = if listed == 1 && page.may_run_on() { stated } else { listed as u64 };
+    let planes = first.field(tag::UIC2)?.len() as u64;
+    let stated = stated.max(planes);
+    // A page that was cut from a stack may have kept its description, so that alone proves nothing.
+    let may_be_unlisted =
+        planes > 1 || description.starts_with("ImageJ=") || description.contains(TRUNCATED);
+    let is_unlisted = listed == 1
+        && stated > 1
+        && may_be_unlisted
+        && page.runs_on(first, stated, is_volume || planes > 1)?;
+    let layers = if is_unlisted { stated } else { listed as u64 };
     if sides.len() > 1 && layers > 1 {
         let cause =
             format!("this TIFF is a stack of {} dimensions, and a volume has 3", sides.len() + 2);
         return refuse(cause, "save one of its channels or times");
     }
-    if is_described && layers > 1 && layers != stated {
-        let stated = counted(stated, "layer");
-        notes.push(format!(
-            "read all {layers} pages as layers, though the first speaks of {stated}"
-        ));
-    } else if layers > 1 && channels > Some(1) {
-        notes.push(format!("read the image's {layers} channels as layers"));
-    } else if layers == 1 && samples > 1 && page.is_planar() && description.contains(SHAPE) {
+    if layers > 1 && !is_volume {
+        if stated > 1 && layers != stated {
+            let cause =
+                format!("this TIFF has {layers} pages, but the first speaks of {stated} layers");
+            return refuse(
+                cause,
+                hint!["pass ", Setting::Volume, " if its pages are one whole stack"],
+            );
+        }
+        if channels > Some(1) {
+            let cause = format!("this TIFF has {layers} channels, and a grid is one");
+            return refuse(
+                cause,
+                hint!["save one of them, or pass ", Setting::Volume, " if they are layers"],
+            );
+        }
+    }
+    if layers == 1 && samples > 1 && page.is_planar() && description.contains(SHAPE) {
         // tifffile saves any array of 3 or 4 layers in this way.
         let read = format!("read the array's {samples} planes as one colour image; ");
         notes.push(hint![read, Setting::Volume, " reads them as layers"]);
@@ -51,6 +70,9 @@ pub fn layers(
 
 /// What comes before the sides in tifffile's description, which is like `{"shape": [3, 2, 5]}`.
 const SHAPE: &str = r#""shape": ["#;
+
+/// What tifffile's description says if only the first page is listed.
+const TRUNCATED: &str = r#""truncated": true"#;
 
 /// A stack as ImageJ, OME or tifffile describes it.
 struct Stated {
