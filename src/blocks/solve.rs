@@ -6,7 +6,7 @@ use crate::search::{self, Backend, Budget, Job, Limit, Outcome};
 use crate::{Grid, memory};
 use std::ops::ControlFlow;
 use std::panic::resume_unwind;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -135,15 +135,7 @@ pub fn solve_with_answers(
     // The search has a thread of its own, and helpers if they fit.
     memory::require(SEARCH_STACK);
     let running = memory::threads_that_fit(options.threads).max(1);
-    let refused = AtomicUsize::new(0);
-    let has_room = |bytes: usize| {
-        let has_room = memory::has_room(bytes.saturating_mul(running));
-        if !has_room {
-            refused.store(bytes.max(1), Ordering::Relaxed);
-        }
-        has_room
-    };
-    let budget = Budget::new(limit, &stop).within_memory(memory::room().map(|_| &has_room as _));
+    let budget = Budget::new(limit, &stop);
 
     let job = Job {
         // Workers that take turns would leave each other no time.
@@ -182,10 +174,6 @@ pub fn solve_with_answers(
             |thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
         )
     });
-
-    if let bytes @ 1.. = refused.into_inner() {
-        memory::refused::<u8>(bytes);
-    }
 
     let answer = answer_of(&best.landed);
     let score = answer.score();

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 #[derive(Clone, Copy, Debug)]
 pub enum Limit {
     Deadline(Instant),
-    /// Borders valued, and other work by what it costs beside that. The clock is never read, so the answer is reproducible.
+    /// Units of work. Valuing one border is one unit, and other steps count by their relative cost.
+    /// The clock is never read, so the answer is reproducible.
     Work(u64),
 }
 
@@ -25,29 +26,11 @@ pub struct Budget<'a> {
     started: Instant,
     work: u64,
     stop: &'a AtomicBool,
-    has_room: Option<HasRoom<'a>>,
 }
-
-/// Whether the calling thread may take this many more bytes.
-pub type HasRoom<'a> = &'a (dyn Fn(usize) -> bool + Sync);
 
 impl<'a> Budget<'a> {
     pub fn new(limit: Limit, stop: &'a AtomicBool) -> Budget<'a> {
-        Budget { limit, started: Instant::now(), work: 0, stop, has_room: None }
-    }
-
-    /// For a process whose memory is limited.
-    pub fn within_memory(self, has_room: Option<HasRoom<'a>>) -> Budget<'a> {
-        Budget { has_room, ..self }
-    }
-
-    /// Whether a step that allocates at most `bytes` may go ahead. If not, the whole search stops.
-    pub fn affords(&self, bytes: usize) -> bool {
-        let affords = self.has_room.is_none_or(|has_room| has_room(bytes));
-        if !affords {
-            self.stop.store(true, Ordering::Relaxed);
-        }
-        affords
+        Budget { limit, started: Instant::now(), work: 0, stop }
     }
 
     pub fn spend(&mut self, work: usize) {
@@ -65,7 +48,7 @@ impl<'a> Budget<'a> {
                 Limit::Work((allowed.saturating_sub(self.work) as f64 * share) as u64)
             }
         };
-        let mut part = Budget::new(limit, self.stop).within_memory(self.has_room);
+        let mut part = Budget::new(limit, self.stop);
         let result = task(&mut part);
         self.work += part.work;
         result

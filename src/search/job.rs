@@ -15,9 +15,6 @@ use std::sync::Mutex;
 /// The boards that workers pass to each other between generations.
 const MOST_MIGRANTS: usize = 16;
 
-/// What a worker takes at its start, on the widest board.
-const BYTES_A_WORKER: usize = 1 << 20;
-
 pub struct Job<'a> {
     pub backend: Backend,
     pub board: &'a [Column],
@@ -94,9 +91,6 @@ impl<'a> Job<'a> {
         budget: &mut Budget<'_>,
         report: Report<'_>,
     ) -> Scored {
-        if !budget.affords(self.threads.saturating_mul(BYTES_A_WORKER)) {
-            return start;
-        }
         let setup = Setup {
             backend: self.backend,
             board: self.board,

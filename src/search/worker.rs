@@ -125,8 +125,7 @@ impl<'a, 'b> Worker<'a, 'b> {
     }
 
     fn take(&mut self, landed: &[Column]) {
-        let is_kept = self.has_work() && self.budget.affords(self.pool.bytes_to_add());
-        let score = if is_kept { self.pool.add(landed) } else { score(landed) };
+        let score = if self.has_work() { self.pool.add(landed) } else { score(landed) };
         self.offer(score, || landed.to_vec());
     }
 

@@ -5,8 +5,6 @@ use crate::search::model::pieces::Piece;
 
 /// This many borders take about 80 MB.
 pub const WIDEST: usize = 100_000;
-/// The most that a step allocates for each border, which is when all its vectors double.
-pub const BYTES_A_BORDER: usize = 1200;
 /// A beam this narrow takes milliseconds.
 pub const QUICK: usize = 16;
 

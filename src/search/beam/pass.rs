@@ -5,14 +5,14 @@ use super::backtrack::Backtrack;
 use super::bias::Bias;
 use super::border::{Border, SLOTS};
 use super::orientation::Orientation;
-use super::pace::{BYTES_A_BORDER, Pace, Speed};
+use super::pace::{Pace, Speed};
 use super::trail::Trail;
 use crate::search::budget::Budget;
 use crate::search::maths::Random;
 use crate::search::model::Scored;
 use crate::search::model::pieces::{Column, Piece, all_pieces, drops_to, land};
+use crate::search::network::Network;
 use crate::search::network::fixed::Weights;
-use crate::search::network::{BYTES_A_COLUMN, Network};
 use crate::search::recombine::half::Half;
 use crate::search::recombine::pool::Pool;
 use crate::search::simd::set_bits;
@@ -68,10 +68,6 @@ impl<'a> Oriented<'a> {
         while next < end && pace.used < 1.0 {
             let (piece, parents) = (&pieces[next], beam.chosen.len());
             let width = pace.width(backtrack.widening(piece.column));
-            let remembered = if piece.last { BYTES_A_COLUMN } else { 0 };
-            if !budget.affords(width.max(parents) * BYTES_A_BORDER + remembered) {
-                return Vec::new();
-            }
             beam.advance(board, network, piece, width);
             trail
                 .push(beam.chosen.iter().map(|parent| beam.moves[parent.index as usize]).collect());

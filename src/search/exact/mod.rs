@@ -162,8 +162,6 @@ impl Kernel for Exact<'_, '_> {
                 return Some(self.known.clone());
             }
 
-            // The trail takes a word for each state, and as much twice more to prune.
-            self.budget.affords(3 * size_of::<Move>() * parents.len()).then_some(())?;
             trail.push(parents.iter().map(|entry| entry.from).collect());
             // It gives up once its pace so far would need 1.5 budgets. The margin is for the last
             // columns, where the known score prunes most states.

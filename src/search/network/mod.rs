@@ -77,9 +77,8 @@ pub struct Network<'a> {
     places: Box<[Row; near::PLACES]>,
 }
 
+/// Each takes about 55 KB.
 const COLUMNS_TO_REMEMBER: usize = 128;
-/// About what each of them takes.
-pub const BYTES_A_COLUMN: usize = 55_000;
 
 impl<'a> Network<'a> {
     /// It serves one board.

@@ -36,14 +36,6 @@ impl Pool {
         Pool { columns: vec![Vec::new(); cols] }
     }
 
-    /// The most that adding a board allocates: its halves, and twice the room for each full column.
-    pub fn bytes_to_add(&self) -> usize {
-        let growth = |nodes: &Vec<Node>| {
-            if nodes.len() == nodes.capacity() { (2 * nodes.len()).max(4) } else { 0 }
-        };
-        (self.columns.len() + self.columns.iter().map(growth).sum::<usize>()) * size_of::<Node>()
-    }
-
     pub fn nodes(&self) -> usize {
         self.columns.iter().map(Vec::len).sum()
     }
