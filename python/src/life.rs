@@ -58,9 +58,11 @@ impl Pattern {
         let read = |watcher| {
             let mut input = text.open(Alphabet::Any)?.remove(0);
             notes = text.notes(input.notes());
-            options.mark = mark.map(|mark| input.value(mark)).transpose()?;
-            options.fixed = fixed.iter().map(|cell| input.value(cell)).collect::<Result<_, _>>()?;
-            input.start(&options.watch(watcher))
+            if let Some(mark) = mark {
+                options = options.mark([input.value(mark)?]);
+            }
+            let fixed: Result<Vec<_>, _> = fixed.iter().map(|cell| input.value(cell)).collect();
+            input.start(&options.fixed(fixed?).watch(watcher))
         };
         let automaton = running::run(keywords.py(), 0, 1, |watcher| Ok(read(watcher)))?;
         running::warn(keywords.py(), notes)?;

@@ -14,14 +14,14 @@
 //! ```
 
 mod adder;
-pub(crate) mod automaton;
-pub(crate) mod bounds;
-pub(crate) mod dense;
+mod automaton;
+mod bounds;
+mod dense;
 pub(crate) mod engine;
 pub(crate) mod geometry;
 mod look;
 mod motion;
-pub(crate) mod options;
+mod options;
 pub(crate) mod pattern;
 pub(crate) mod rule;
 pub(crate) mod run_list;

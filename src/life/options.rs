@@ -19,24 +19,16 @@ const GOLLY_RULES: &[&str] =
 
 /// How to run a pattern. `rule` and `edge` each override their part of a pattern's file.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Options {
-    // These fields were released as public. The methods below are the way to set them.
-    #[doc(hidden)]
-    pub rule: Option<String>,
+    rule: Option<String>,
     /// `Some(None)` is the open plane.
-    #[doc(hidden)]
-    pub edge: Option<Option<Edge>>,
-    #[doc(hidden)]
-    pub mark: Option<Value>,
-    #[doc(hidden)]
-    pub fixed: Vec<Value>,
+    pub(super) edge: Option<Option<Edge>>,
+    pub(crate) mark: Option<Value>,
+    pub(crate) fixed: Vec<Value>,
     /// Where to look for `.rule` files, in order. With none, no file is read.
-    #[doc(hidden)]
-    pub rule_folders: Vec<PathBuf>,
+    rule_folders: Vec<PathBuf>,
     /// In bytes.
-    #[doc(hidden)]
-    pub max_memory: u64,
+    pub(super) max_memory: u64,
     has_several_marks: bool,
     states: Option<String>,
     pub(crate) max_cells: u64,

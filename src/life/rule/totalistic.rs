@@ -18,7 +18,7 @@ use std::fmt;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rule {
-    /// Bit `n` says whether a dead cell with `n` live neighbours comes alive, then whether a live one stays.
+    /// The counts for birth, and for survival. Bit `n` stands for `n` live neighbours.
     sets: [u16; 2],
 }
 
@@ -44,12 +44,6 @@ impl Rule {
     }
 }
 
-impl Default for Rule {
-    fn default() -> Rule {
-        Rule::CONWAY
-    }
-}
-
 fn digits(text: &str) -> Option<u16> {
     text.chars().try_fold(0, |set, digit| Some(set | 1 << digit.to_digit(9)?))
 }
@@ -68,29 +62,6 @@ fn parse(text: &str) -> Option<Rule> {
     Some(Rule { sets: [digits(birth)?, digits(survival)?] })
 }
 
-/// What an unsupported rule is called, if it is of a known family.
-fn family(text: &str) -> Option<&'static str> {
-    let starts_with_number = |letter| {
-        text.strip_prefix(letter)
-            .is_some_and(|rest: &str| rest.starts_with(|c: char| c.is_ascii_digit()))
-    };
-    let without = |suffix| text.strip_suffix(suffix).and_then(parse).is_some();
-    let lettered: String = text.chars().filter(|&c| !"-cekainyqjrtwz".contains(c)).collect();
-    Some(match () {
-        () if text.starts_with("map") => "a MAP rule",
-        () if starts_with_number('r') => "a Larger than Life rule",
-        () if starts_with_number('w') => "a one-dimensional Wolfram rule",
-        () if text.ends_with("history") || text.ends_with("super") => "a rule with history states",
-        () if text.matches('/').count() == 2 => "a Generations rule, with more than two states",
-        () if without('h') => "a rule on a hexagonal grid",
-        () if without('v') => "a rule on the von Neumann neighbourhood",
-        () if lettered.contains(|c: char| c.is_ascii_digit()) && parse(&lettered).is_some() => {
-            "a non-totalistic rule in Hensel's notation"
-        }
-        () => return None,
-    })
-}
-
 impl std::str::FromStr for Rule {
     type Err = Error;
 
@@ -98,10 +69,7 @@ impl std::str::FromStr for Rule {
         let plain = text.replace([' ', '\t'], "").to_ascii_lowercase();
         parse(&plain).ok_or_else(|| {
             let shown = shortened(text.as_bytes());
-            Error::Invalid(match family(&plain) {
-                Some(family) => format!("`{shown}` is {family}, which only an `Automaton` runs"),
-                None => format!("`{shown}` is not a rule like B3/S23, with digits from 0 to 8"),
-            })
+            Error::Invalid(format!("`{shown}` is not a rule like B3/S23, with digits from 0 to 8"))
         })
     }
 }
