@@ -7,8 +7,8 @@ use super::engine::{Engine, Layout, Limits};
 use super::geometry::Area;
 use super::look::Look;
 use super::rule::{AnyRule, Family, Phases};
-use super::seed::{Placed, Seed};
-use super::sparse::{BitKernel, ByteKernel, Open};
+use super::seed::{Placed, Seed, sparse_of};
+use super::sparse::{BitKernel, Bits, ByteKernel, Bytes, Macrocell, Open};
 use crate::watch::Watch;
 use crate::{BitGrid, Error, Grid, Result, Watcher};
 use num_bigint::BigUint;
@@ -152,6 +152,24 @@ impl Automaton {
             World::Bits(engine) => engine,
             World::Bytes(engine) => engine,
         }
+    }
+
+    /// Its cells as the squares of a macrocell file.
+    pub(crate) fn macrocell(&self) -> Result<Macrocell> {
+        let has_two_states = self.states() == 2;
+        let at_hand = match &self.world {
+            World::Bits(engine) => engine.macrocell(has_two_states),
+            World::Bytes(engine) => engine.macrocell(has_two_states),
+            World::BitBoard(_) | World::ByteBoard(_) => None,
+        };
+        let (engine, max_memory) = (self.engine(), self.limits.max_memory);
+        Ok(match at_hand {
+            Some(squares) => squares,
+            None if has_two_states => {
+                Macrocell::of(&sparse_of::<Bits>(engine, max_memory)?.tree, true)
+            }
+            None => Macrocell::of(&sparse_of::<Bytes>(engine, max_memory)?.tree, false),
+        })
     }
 
     pub(crate) fn is_odd(&self) -> bool {

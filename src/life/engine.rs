@@ -1,13 +1,13 @@
 //! What every engine does.
 
 use super::geometry::{Area, Run, Runs};
-use super::sparse::Macrocell;
 use crate::hint::hint;
 use crate::{BitGrid, Error, Grid, Result, Setting};
 use num_bigint::BigUint;
 use std::ops::ControlFlow;
 
-/// It is told how many generations have been computed, after every change and at other times too.
+/// Receives the number of generations computed so far, at least each time that it grows. It breaks
+/// to stop the run.
 pub type Watch<'a> = &'a mut dyn FnMut(u64) -> ControlFlow<()>;
 
 pub fn go_on(watch: Watch<'_>, done: u64) -> Result<()> {
@@ -36,7 +36,7 @@ pub trait Layout: std::fmt::Debug {
 
     /// Those cells in a frame that is known to be within the limits.
     fn bits(&self, frame: Area) -> Result<BitGrid> {
-        Ok(super::seed::bits_of_runs(self.runs(frame)?, frame))
+        Ok(bits_of_runs(self.runs(frame)?, frame))
     }
 
     /// The highest state in each square of `scale` cells a side, in any area.
@@ -58,11 +58,6 @@ pub trait Engine: Layout {
     fn advance(&mut self, steps: u64, odd: bool, watch: Watch<'_>) -> Result<()>;
 
     fn population(&self) -> BigUint;
-
-    /// Its cells as a quadtree, if it has one at hand.
-    fn macrocell(&self, _has_two_states: bool) -> Option<Macrocell> {
-        None
-    }
 }
 
 /// An area of the plane, with one pixel for each square of `scale` cells a side.
@@ -99,4 +94,12 @@ impl Canvas {
             }
         }
     }
+}
+
+pub fn bits_of_runs(runs: Runs<'_>, frame: Area) -> BitGrid {
+    let mut bits = BitGrid::new(frame.rows as usize, frame.cols as usize);
+    for Run { row, col, len, .. } in runs {
+        bits.set_run(row as usize, col as usize..col as usize + len as usize);
+    }
+    bits
 }

@@ -1,6 +1,6 @@
 //! Cells as a file gives them, before an engine is chosen.
 
-use super::engine::Layout;
+use super::engine::{Layout, bits_of_runs};
 use super::geometry::{Area, Place, Run, Runs};
 use super::run_list::RunList;
 use super::sparse::{Bits, Bytes, Leaf, Macrocell, Sparse};
@@ -99,14 +99,6 @@ pub fn extent_of_bits(bits: &BitGrid, corner: Place) -> Option<Area> {
     let (cropped, (top, left)) = bits.cropped();
     let area = Area::new((top as i128, left as i128), cropped.rows(), cropped.cols());
     (area.rows > 0).then(|| area.moved(corner))
-}
-
-pub fn bits_of_runs(runs: Runs<'_>, frame: Area) -> BitGrid {
-    let mut bits = BitGrid::new(frame.rows as usize, frame.cols as usize);
-    for Run { row, col, len, .. } in runs {
-        bits.set_run(row as usize, col as usize..col as usize + len as usize);
-    }
-    bits
 }
 
 pub fn runs_of_bits<'a>(bits: impl Borrow<BitGrid> + 'a, corner: Place, frame: Area) -> Runs<'a> {

@@ -4,8 +4,6 @@ use super::{cells, macrocell, rle};
 use crate::format::write;
 use crate::hint::hint;
 use crate::life::Automaton;
-use crate::life::seed::sparse_of;
-use crate::life::sparse::{Bits, Bytes, Macrocell};
 use crate::{Error, Form, Result, Setting};
 use std::io::{self, Write};
 
@@ -83,17 +81,5 @@ impl Automaton {
         }
         let grid = self.grid()?;
         Ok(Box::new(move |output| grid.write(form, output)))
-    }
-
-    fn macrocell(&self) -> Result<Macrocell> {
-        let engine = self.engine();
-        let max_memory = self.limits.max_memory;
-        Ok(match engine.macrocell(self.states() == 2) {
-            Some(squares) => squares,
-            None if self.states() == 2 => {
-                Macrocell::of(&sparse_of::<Bits>(engine, max_memory)?.tree, true)
-            }
-            None => Macrocell::of(&sparse_of::<Bytes>(engine, max_memory)?.tree, false),
-        })
     }
 }

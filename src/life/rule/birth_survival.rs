@@ -3,7 +3,7 @@
 
 use super::compass::{HEXAGONAL, MOORE, VON_NEUMANN};
 use super::map::{CENTRE, Map};
-use super::{AnyRule, Rule, generations, isotropic};
+use super::{AnyRule, Rule, isotropic, parse_states};
 use crate::Result;
 
 /// The survivals, the births and the states. A part without a letter takes the first free place.
@@ -52,7 +52,7 @@ pub fn parse(text: &str) -> Option<Result<AnyRule>> {
         let ring = neighbours.iter().rev().fold(0, |ring, place| 2 * ring + (cells >> place & 1));
         named[usize::from(cells & CENTRE != 0)][ring]
     });
-    Some(generations::states(states.unwrap_or("2")).map(|states| {
+    Some(parse_states(states.unwrap_or("2")).map(|states| {
         let name = match (states, map.totalistic) {
             (2, Some(rule)) => rule.to_string(),
             (2, None) => format!("B{birth}/S{survival}{suffix}"),

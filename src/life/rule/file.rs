@@ -1,12 +1,11 @@
-//! The sections of a `.rule` file. The first `@TABLE` or `@TREE` is the rule.
+//! One section of a `.rule` file, such as `@TABLE` or `@TREE`.
 
-use super::{Family, table, tree};
 use crate::lines::{Line, Lines};
 use crate::{Error, Result, TextError};
 use std::io::Read;
 
 /// The lines of one section, without comments and blank lines.
-pub struct Section<R>(Lines<R>);
+pub struct Section<R>(pub Lines<R>);
 
 impl<R: Read> Section<R> {
     pub fn next(&mut self) -> Result<Option<Line>> {
@@ -42,15 +41,4 @@ impl<R: Read> Section<R> {
     pub fn fault(&self, cause: impl Into<String>, fix: impl Into<String>) -> Error {
         TextError::at(self.0.number().max(1), self.0.text(), 0, cause, fix.into())
     }
-}
-
-pub fn read(mut lines: Lines<impl Read>) -> Result<Family> {
-    while lines.advance()? {
-        match lines.text().trim_ascii() {
-            b"@TABLE" => return table::read(Section(lines)).map(Family::Table),
-            b"@TREE" => return tree::read(Section(lines)).map(Family::Tree),
-            _ => {}
-        }
-    }
-    Err(Section(lines).fault("the file ends without a rule", "give it a @TABLE or @TREE section"))
 }

@@ -4,17 +4,11 @@
 use super::compass::C;
 use super::map::Map;
 use super::{Square, each_square};
-use crate::{Error, Result};
 
 #[derive(Debug)]
 pub struct Generations {
     pub map: Map,
     pub states: usize,
-}
-
-pub fn states(text: &str) -> Result<usize> {
-    let states = text.parse().ok().filter(|states| (2..=256).contains(states));
-    states.ok_or_else(|| Error::Invalid("a rule has from 2 to 256 states".into()))
 }
 
 /// A cell's next state. `thrives` is whether its neighbours would give it birth or survival.

@@ -1,7 +1,7 @@
 //! Any rule of two states on the 3×3 square, and its spelling as `MAP` and base64.
 
 use super::compass::{C, E, HEXAGONAL, MOORE, N, NW, S, SE, VON_NEUMANN, W};
-use super::{AnyRule, Rule, generations};
+use super::{AnyRule, Rule, parse_states};
 use crate::{Error, Result};
 use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
@@ -71,7 +71,7 @@ pub fn parse(text: &str) -> Option<Result<AnyRule>> {
         let cause = "a MAP rule has 86, 22 or 6 digits of base64";
         return (rest.len() > 20).then(|| Err(Error::Invalid(cause.into())));
     };
-    Some(generations::states(states).map(|states| {
+    Some(parse_states(states).map(|states| {
         // The first cell is the highest bit of an index. They are in reading order, except that
         // Golly 3.3 swaps the outer rows of a hexagonal rule with two states.
         let mut places = Vec::from_iter((0..9).filter(|at| *at == C || neighbours.contains(at)));

@@ -15,8 +15,9 @@ mod wolfram;
 
 pub use totalistic::Rule;
 
-use crate::Result;
 use crate::lines::Lines;
+use crate::{Error, Result};
+use file::Section;
 use generations::Generations;
 use history::History;
 use larger::Larger;
@@ -89,7 +90,7 @@ impl AnyRule {
 
     /// Reads a `.rule` file.
     pub fn read(name: &str, source: impl Read) -> Result<AnyRule> {
-        Ok(AnyRule::new(name, file::read(Lines::new(source))?))
+        Ok(AnyRule::new(name, read_file(Lines::new(source))?))
     }
 }
 
@@ -207,4 +208,21 @@ impl Phases {
     pub fn alternates(&self) -> bool {
         self.inverted[0] != self.inverted[1]
     }
+}
+
+/// Reads a `.rule` file. Its first `@TABLE` or `@TREE` is the rule.
+fn read_file(mut lines: Lines<impl Read>) -> Result<Family> {
+    while lines.advance()? {
+        match lines.text().trim_ascii() {
+            b"@TABLE" => return table::read(Section(lines)).map(Family::Table),
+            b"@TREE" => return tree::read(Section(lines)).map(Family::Tree),
+            _ => {}
+        }
+    }
+    Err(Section(lines).fault("the file ends without a rule", "give it a @TABLE or @TREE section"))
+}
+
+fn parse_states(text: &str) -> Result<usize> {
+    let states = text.parse().ok().filter(|states| (2..=256).contains(states));
+    states.ok_or_else(|| Error::Invalid("a rule has from 2 to 256 states".into()))
 }

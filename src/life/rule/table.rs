@@ -2,7 +2,7 @@
 
 use super::compass::{C, E, HEXAGONAL, MOORE, VON_NEUMANN, W};
 use super::file::Section;
-use super::{Square, generations};
+use super::{Square, parse_states};
 use crate::error::shortened;
 use crate::{Result, memory};
 use std::collections::{BTreeMap, HashMap};
@@ -208,8 +208,7 @@ impl Builder {
 }
 
 pub fn read(mut section: Section<impl Read>) -> Result<Table> {
-    let states =
-        section.setting(("n_states", ':'), "2 to 256", |text| generations::states(text).ok())?;
+    let states = section.setting(("n_states", ':'), "2 to 256", |text| parse_states(text).ok())?;
     let names = "Moore, vonNeumann, hexagonal or oneDimensional";
     let neighbours = section.setting(("neighborhood", ':'), names, |name| match name {
         "Moore" => Some(MOORE),

@@ -2,7 +2,7 @@
 
 use super::compass::{C, E, N, NE, NW, S, SE, SW, W};
 use super::file::Section;
-use super::{Square, generations};
+use super::{Square, parse_states};
 use crate::{Result, memory};
 use std::io::Read;
 
@@ -30,7 +30,7 @@ impl Tree {
 
 pub fn read(mut section: Section<impl Read>) -> Result<Tree> {
     let states =
-        section.setting(("num_states", '='), "2 to 256", |text| generations::states(text).ok())?;
+        section.setting(("num_states", '='), "2 to 256", |text| parse_states(text).ok())?;
     let neighbours = section.setting(("num_neighbors", '='), "4 or 8", |text| {
         text.parse().ok().filter(|count: &u32| matches!(count, 4 | 8))
     })?;

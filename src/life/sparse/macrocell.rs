@@ -59,8 +59,8 @@ impl Macrocell {
                 }
             }
             Some(Square::Node(level, children)) => {
-                for at in 0..4 {
-                    self.unpack(children[at], within((top, left), at, level), block);
+                for (at, &child) in children.iter().enumerate() {
+                    self.unpack(child, within((top, left), at, level), block);
                 }
             }
         }
@@ -176,8 +176,8 @@ impl<L: Leaf> Lister<'_, L> {
     fn unpack(&self, id: Id, level: u8, corner: (usize, usize), block: &mut Block) {
         if level > L::LEVEL {
             let children = self.tree.node(id).children;
-            for at in 0..4 {
-                self.unpack(children[at], level - 1, within(corner, at, level), block);
+            for (at, &child) in children.iter().enumerate() {
+                self.unpack(child, level - 1, within(corner, at, level), block);
             }
             return;
         }

@@ -90,6 +90,11 @@ fn make_room<L: Leaf>(cells: &mut Sparse<L>, tiles: usize) -> bool {
 }
 
 impl<K: Kernel> Open<K> {
+    /// Its cells as a quadtree, if it has one at hand.
+    pub fn macrocell(&self, has_two_states: bool) -> Option<Macrocell> {
+        Some(Macrocell::of(&self.cells.tree, has_two_states))
+    }
+
     pub fn new(cells: Sparse<K::Leaf>, kernel: K) -> Open<K> {
         Open { cells, kernel, exponent: 4 }
     }
@@ -240,10 +245,6 @@ impl<K: Kernel> Engine for Open<K> {
 
     fn population(&self) -> BigUint {
         self.cells.population()
-    }
-
-    fn macrocell(&self, has_two_states: bool) -> Option<Macrocell> {
-        Some(Macrocell::of(&self.cells.tree, has_two_states))
     }
 }
 

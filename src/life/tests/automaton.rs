@@ -1,37 +1,13 @@
 use super::larger::larger;
 use super::naive::{Naive, naive, naive_on_the_plane, small_rules};
+use super::{after, read, start, written};
 use crate::cycle::Cycle;
 use crate::life::bounds::Bounds;
-use crate::life::engine::Limits;
-use crate::life::seed::Seed;
-use crate::life::{Area, Automaton, Options};
-use crate::read::{self, Form};
+use crate::life::{Area, Options};
+use crate::read::Form;
 use crate::testing::{check, edges, on_every_backend, random_grid};
-use crate::{Edge, Grid, Result};
+use crate::{Edge, Grid};
 use proptest::prelude::*;
-
-pub fn start(soup: &Grid<u8>, rule: &Naive, bounds: Bounds) -> Result<Automaton> {
-    let (seed, limits) =
-        (Seed::States(soup.clone()), Limits { max_cells: 1 << 32, max_memory: 1 << 30 });
-    Automaton::new(&seed.at(bounds.frame(None).corner()), rule.parsed(), bounds, None, limits)
-}
-
-pub fn read(text: &str) -> Result<Automaton> {
-    let input = read::open(text.as_bytes(), &read::Options::default())?;
-    input.start(&Options::default())
-}
-
-pub fn after(text: &str, steps: u64) -> Automaton {
-    let mut automaton = read(text).unwrap();
-    automaton.advance(steps).unwrap();
-    automaton
-}
-
-pub fn written(automaton: &Automaton, form: Form, position: bool) -> Result<String> {
-    let mut text = Vec::new();
-    automaton.writer(form, position)?(&mut text)?;
-    Ok(String::from_utf8(text).unwrap())
-}
 
 fn rules() -> impl Strategy<Value = Naive> {
     prop_oneof![4 => small_rules(), 1 => larger()]

@@ -1,4 +1,4 @@
-use super::automaton::{after, read, written};
+use super::{after, read, written};
 use crate::Form;
 
 fn placed(text: &str) -> String {

@@ -1,7 +1,7 @@
 //! Larger than Life, against a table of weights for each neighbourhood.
 
-use super::automaton::{after, start};
 use super::naive::{Naive, Near, aged, naive};
+use super::{after, start};
 use crate::life::bounds::Bounds;
 use crate::testing::{check, random_grid};
 use crate::{Edge, Grid};

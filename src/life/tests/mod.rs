@@ -6,3 +6,34 @@ mod rules;
 mod surfaces;
 
 pub use naive::{naive_on_the_plane, small_rules};
+
+use crate::life::bounds::Bounds;
+use crate::life::engine::Limits;
+use crate::life::seed::Seed;
+use crate::life::{Automaton, Options};
+use crate::read::{self, Form};
+use crate::{Grid, Result};
+use naive::Naive;
+
+fn start(soup: &Grid<u8>, rule: &Naive, bounds: Bounds) -> Result<Automaton> {
+    let (seed, limits) =
+        (Seed::States(soup.clone()), Limits { max_cells: 1 << 32, max_memory: 1 << 30 });
+    Automaton::new(&seed.at(bounds.frame(None).corner()), rule.parsed(), bounds, None, limits)
+}
+
+fn read(text: &str) -> Result<Automaton> {
+    let input = read::open(text.as_bytes(), &read::Options::default())?;
+    input.start(&Options::default())
+}
+
+fn after(text: &str, steps: u64) -> Automaton {
+    let mut automaton = read(text).unwrap();
+    automaton.advance(steps).unwrap();
+    automaton
+}
+
+fn written(automaton: &Automaton, form: Form, position: bool) -> Result<String> {
+    let mut text = Vec::new();
+    automaton.writer(form, position)?(&mut text)?;
+    Ok(String::from_utf8(text).unwrap())
+}

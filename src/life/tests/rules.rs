@@ -1,4 +1,4 @@
-use super::automaton::read;
+use super::read;
 use crate::life::rule::AnyRule;
 
 fn name(text: &str) -> Option<String> {
@@ -139,7 +139,7 @@ fn a_hexagonal_map_has_golly_s_order_of_cells() {
     // A cell is born if the last cell of the index is its only live neighbour.
     let moved = |states: &str| {
         let pattern = format!("x=1,y=1,rule=MAPQ{}{states}\no!", "A".repeat(21));
-        let box_ = super::automaton::after(&pattern, 1).extent().unwrap();
+        let box_ = super::after(&pattern, 1).extent().unwrap();
         (box_.top, box_.left)
     };
     assert_eq!((moved(""), moved("/3")), ((1, 0), (-1, -1)));
@@ -147,7 +147,6 @@ fn a_hexagonal_map_has_golly_s_order_of_cells() {
 
 #[test]
 fn history_under_b0_and_s8_is_that_of_the_inverse() {
-    let after =
-        |rule| super::automaton::after(&format!("x=3,y=3,rule={rule}History\n.AC$2A$.E!"), 20);
+    let after = |rule| super::after(&format!("x=3,y=3,rule={rule}History\n.AC$2A$.E!"), 20);
     assert_eq!(after("B0123478/S01234678").grid().unwrap(), after("Life").grid().unwrap());
 }

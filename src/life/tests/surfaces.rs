@@ -1,7 +1,7 @@
 //! The twisted surfaces, against a plain account of the cell beyond each edge.
 
-use super::automaton::{after, start};
 use super::naive::{naive, small_rules};
+use super::{after, start};
 use crate::Grid;
 use crate::life::bounds::Bounds;
 use crate::testing::{check, random_grid};

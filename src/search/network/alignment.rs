@@ -7,18 +7,14 @@
 //! empty rows so far. Each half of a vector serves one border.
 
 use super::POINT;
-use super::features::BATCH;
 use super::fixed::ONE;
-use super::lookahead;
+pub use super::shape::alignment::*;
+use super::shape::{BATCH, lookahead};
 use crate::search::beam::border::Border;
 use crate::search::model::pieces::{Column, below};
 use crate::search::simd::{BYTE_SHIFT, LANES, Row, Vector, from_fn};
 use std::ops::Range;
 
-/// A block's kind also says whether the blocks under and over it have its colour.
-pub const KINDS: usize = 4 * lookahead::KINDS;
-/// A block's earnings in the column being filled, its earnings in the next column, and its prices.
-pub const BLOCK_ROWS: usize = 3;
 /// The slacks that an alignment can have.
 pub const SLACKS: usize = LANES / 2;
 /// The most empty rows that an alignment puts under one piece.

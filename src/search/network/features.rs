@@ -4,11 +4,10 @@
 //! free of branches, so they fill whole vectors. `tests.rs` has the same for one run at a time.
 
 use super::alignment::Cells;
+pub use super::shape::BATCH;
 use crate::search::beam::border::{Border, SLOTS};
 use crate::search::simd::{Vector, from_fn};
 
-/// The borders in a batch. A group's id, `32 × border + slot`, then fits in a byte.
-pub const BATCH: usize = 8;
 pub const MOST_RUNS: usize = 64 * BATCH;
 /// What is known of a run. Each input picks one row from its own part of the table.
 pub const RUN_INPUTS: usize = 8;

@@ -1,9 +1,9 @@
 //! The weights in fixed point, as the search uses them.
 
 use super::features::{SCAN_ROWS, part};
-use super::lookahead::{HIDDEN, HIDDEN_ROWS, OUTPUT_ROWS, TAPS};
+use super::shape::lookahead::{HIDDEN, HIDDEN_ROWS, OUTPUT_ROWS, TAPS};
+use super::shape::{alignment, near};
 use super::weights::{self, Floats, at};
-use super::{alignment, near};
 use crate::search::simd::{BYTE_SHIFT, LANES, Matrix, Row, from_fn};
 use std::sync::OnceLock;
 

@@ -6,37 +6,11 @@
 use super::alignment::{self, Block};
 use super::features::{ROLES, SIZE_BUCKETS, part};
 use super::fixed::{GATE_ONE, Weights};
-use super::near;
+pub use super::shape::lookahead::*;
+use super::shape::near;
 use super::weights::at;
 use crate::search::model::pieces::{Column, height};
-use crate::search::simd::{LANES, Matrix, Row, Vector, set_bits};
-
-/// The columns that the first layer sees. The second sees one more.
-pub const DEPTH: usize = 2;
-/// The blocks in view under and over a row. Blocks land above their packed height, never below.
-pub const UNDER: usize = 10;
-pub const OVER: usize = 4;
-const WINDOW: usize = UNDER + 1 + OVER;
-/// A block is one of two colours over a gap of 0, 1, 2 or more dots. Other cells add nothing.
-pub const KINDS: usize = 8;
-const HEIGHTS: usize = 33;
-
-/// The columns after the first, on a contest board.
-pub const HORIZON: usize = 49;
-/// The numbers of columns left at which stages begin, after the first.
-pub const STAGE_STARTS: [usize; 15] = [1, 2, 3, 4, 5, 7, 9, 12, 16, 21, 27, 34, 41, 45, 48];
-pub const STAGES: usize = STAGE_STARTS.len() + 1;
-
-const HEIGHT_INPUTS: usize = DEPTH * WINDOW * KINDS;
-const ROW_INPUTS: usize = HEIGHT_INPUTS + DEPTH * HEIGHTS;
-const STAGE_INPUTS: usize = ROW_INPUTS + 64;
-pub const INPUTS: usize = STAGE_INPUTS + STAGES + 1;
-pub const HIDDEN_ROWS: usize = 3;
-pub const HIDDEN: usize = HIDDEN_ROWS * LANES;
-/// The second layer sees three rows in each of two columns.
-pub const TAPS: usize = 6;
-/// For the old and the new column of a border: a run's start and end, in each colour.
-pub const OUTPUT_ROWS: usize = 8;
+use crate::search::simd::{LANES, Matrix, Row, Vector};
 
 type Hidden = [Row; HIDDEN_ROWS];
 
@@ -70,16 +44,6 @@ pub fn stage(board: &[Column], column: usize) -> usize {
     } else {
         STAGES
     }
-}
-
-/// The kind of each block of a column, lowest first.
-pub fn kinds(&[o, x]: &Column) -> Vec<usize> {
-    let mut top = 0;
-    let kind = |row: usize| {
-        let gap = row - std::mem::replace(&mut top, row + 1);
-        2 * gap.min(3) + (x >> row & 1) as usize
-    };
-    set_bits(o | x).map(kind).collect()
 }
 
 /// Adds the rows of weights from `first` on.

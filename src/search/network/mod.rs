@@ -10,6 +10,7 @@ pub mod features;
 pub mod fixed;
 pub mod lookahead;
 pub mod near;
+mod shape;
 #[cfg(test)]
 mod tests;
 pub mod weights;

@@ -6,17 +6,10 @@
 use super::features::part;
 use super::fixed::Weights;
 use super::lookahead::{KINDS, Outlook};
+pub use super::shape::near::*;
 use super::weights::at;
 use crate::search::simd::{LANES, Row, Vector};
 
-/// The rows that it has: the one under the step, and those from the step up.
-pub const ROWS: usize = 8;
-/// The blocks in view over a row.
-const OVER: usize = 4;
-pub const INPUTS: usize = ROWS + (ROWS - 1 + OVER) * KINDS;
-pub const HIDDEN_ROWS: usize = 2;
-/// For a run of each colour, of one cell and of more.
-pub const OUTPUT_ROWS: usize = 4;
 /// The rows of the `PLACE` part during a step: its fixed rows for runs of one cell, and again for longer ones.
 pub const PLACES: usize = 2 * (part::BELOW - part::PLACE);
 

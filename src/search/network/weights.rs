@@ -1,7 +1,7 @@
 //! The network's learned numbers, and their text form.
 
 use super::features::{BUCKET_STARTS, GRADE_STARTS, LARGE, REACH, ROLES, SIZE_CAP, part};
-use super::{alignment, lookahead, near};
+use super::shape::{alignment, lookahead, near};
 use crate::search::simd::{LANES, from_fn};
 
 /// One row of weights.
@@ -71,7 +71,9 @@ pub fn shipped() -> Vec<Floats> {
 /// Reads `layout HASH`, and then one row a line. It fails if they are for another network.
 pub fn decode(text: &str) -> Option<Vec<Floats>> {
     let (heading, rows) = text.split_once('\n')?;
-    (heading.trim_end() == format!("layout {:016x}", layout_hash())).then_some(())?;
+    if heading.trim_end() != format!("layout {:016x}", layout_hash()) {
+        return None;
+    }
     rows.lines().map(decode_row).collect::<Option<Vec<_>>>().filter(|rows| rows.len() == at::COUNT)
 }
 
