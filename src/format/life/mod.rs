@@ -46,7 +46,10 @@ pub fn read_text(
 
 /// A pattern may have no cells, but a file with no text at all is what a failed export leaves.
 fn check_not_empty(has_text: bool, fix: &str) -> Result<()> {
-    has_text.then_some(()).ok_or_else(|| TextError::at(1, b"", 0, "the input is empty", fix))
+    if !has_text {
+        return Err(TextError::at(1, b"", 0, "the input is empty", fix));
+    }
+    Ok(())
 }
 
 /// Golly may write a large number with commas.

@@ -1,6 +1,6 @@
 //! The ways in which a strip or a tile is compressed.
 
-use super::directory::{Directory, faulty, tag};
+use super::directory::{Directory, damaged_tiff, tag};
 use crate::Result;
 use crate::error::refuse;
 use crate::format::raster::{DEFLATE_RATIO, cut_short};
@@ -90,7 +90,8 @@ impl Codec {
             #[cfg(feature = "zstd")]
             Codec::Zstd => ("ZSTD", zstd(data, output, whole)),
         };
-        outcome.ok_or_else(|| faulty(format!("its {name} data is not valid, or is cut short")))
+        outcome
+            .ok_or_else(|| damaged_tiff(format!("its {name} data is not valid, or is cut short")))
     }
 }
 

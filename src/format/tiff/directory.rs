@@ -61,7 +61,7 @@ pub mod field_type {
     }
 }
 
-pub fn faulty(why: impl std::fmt::Display) -> Error {
+pub fn damaged_tiff(why: impl std::fmt::Display) -> Error {
     damaged("TIFF image", why)
 }
 
@@ -79,7 +79,7 @@ impl<'a> File<'a> {
         let offset_size = match bytes.first_chunk() {
             Some(b"II*\0" | b"MM\0*") => 4,
             Some(b"II+\0" | b"MM\0+") => 8,
-            _ => return Err(faulty("it does not start as one")),
+            _ => return Err(damaged_tiff("it does not start as one")),
         };
         Ok(File { bytes, is_big_endian: bytes[0] == b'M', offset_size })
     }
@@ -100,7 +100,7 @@ impl<'a> File<'a> {
             let len = count.saturating_mul(self.entry_size() as u64);
             let entries = self.slice(start + count_size, len)?;
             let left = room.checked_sub(entries.len() + self.offset_size);
-            room = left.ok_or_else(|| faulty("its list of pages never ends"))?;
+            room = left.ok_or_else(|| damaged_tiff("its list of pages never ends"))?;
             Ok(Some((Directory { file: self, start, entries }, start + count_size + len)))
         };
         std::iter::from_fn(move || {
@@ -147,7 +147,7 @@ impl<'a> Directory<'a> {
         let field_type = file.integer(&entry[2..4]) as u16;
         let size = field_type::size(field_type);
         if size == 0 {
-            return Err(faulty(format!("its tag {tag} has an unknown type")));
+            return Err(damaged_tiff(format!("its tag {tag} has an unknown type")));
         }
         let (count, value) = entry[4..].split_at(file.offset_size);
         let len = file.integer(count).saturating_mul(size as u64);
@@ -202,7 +202,7 @@ impl<'a> Field<'a> {
         elements.map(move |bytes| self.file.integer(bytes))
     }
 
-    pub fn reals(self) -> impl ExactSizeIterator<Item = f64> {
+    pub fn floats(self) -> impl ExactSizeIterator<Item = f64> {
         self.integers().map(move |bits| match self.field_type {
             field_type::DOUBLE => f64::from_bits(bits),
             field_type::FLOAT => f32::from_bits(bits as u32).into(),

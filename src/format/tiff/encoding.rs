@@ -1,7 +1,7 @@
 //! From the bytes of one strip or tile to its samples.
 
 use super::codec::{Codec, RECOMPRESS};
-use super::directory::{Directory, faulty, tag};
+use super::directory::{Directory, damaged_tiff, tag};
 use crate::error::refuse;
 use crate::format::raster::{Sample, unpack_into};
 use crate::grid::Cell;
@@ -40,7 +40,7 @@ impl Encoding {
         let codec = Codec::new(directory, cols)?;
         let (sample, bits) = sample_type(directory)?;
         if matches!(codec, Codec::Group4 { .. }) && bits * channels > 1 {
-            return Err(faulty("it is a fax with more than one bit a pixel"));
+            return Err(damaged_tiff("it is a fax with more than one bit a pixel"));
         }
         let predictor = match (predictor_in_use(directory, codec)?, bits) {
             (1, _) => Predictor::Absent,
@@ -182,7 +182,7 @@ fn sample_type(directory: Directory<'_>) -> Result<(Sample, usize)> {
         5 | 6 => {
             return refuse("this TIFF holds complex numbers", "save their real part or magnitude");
         }
-        other => return Err(faulty(format!("its samples have the unknown format {other}"))),
+        other => return Err(damaged_tiff(format!("its samples have the unknown format {other}"))),
     };
     let what = match (sample, bits) {
         (Sample::Float, 16 | 32 | 64) => return Ok((sample, bits as usize)),

@@ -19,7 +19,7 @@ use crate::grid::each_width;
 use crate::hint::{Notes, hint};
 use crate::{BitGrid, Frame, Georeference, Result, Setting, memory};
 use codec::Codec;
-use directory::{Directory, File, faulty, tag};
+use directory::{Directory, File, damaged_tiff, tag};
 use page::Page;
 use std::io::Read;
 use std::sync::Arc;
@@ -34,7 +34,7 @@ pub fn read(source: impl Read, options: &Options) -> Result<Loaded> {
     let image = images[0].pixels;
     let mut notes = Notes::default();
     let pixels = read_pages(&images, options, &mut notes)?;
-    let place = georeference(image)?;
+    let georeference = georeference(image)?;
     let is_min_white = image.integer(tag::PHOTOMETRIC)? == Some(MIN_IS_WHITE);
     drop(file);
     let mut loaded = pixels.load(options)?;
@@ -44,7 +44,7 @@ pub fn read(source: impl Read, options: &Options) -> Result<Loaded> {
             "the file says that 0 is white; each cell is the stored value, not the brightness",
         );
     }
-    loaded.grid = loaded.grid.with_georeference(place);
+    loaded.grid = loaded.grid.with_georeference(georeference);
     Ok(loaded)
 }
 
@@ -59,7 +59,7 @@ fn images(file: File<'_>) -> Result<Vec<Image<'_>>> {
     const OVERVIEW: u64 = 1;
     const MASK: u64 = 4;
     let mut directories = file.directories();
-    let pixels = directories.next().ok_or_else(|| faulty("it holds no image"))??;
+    let pixels = directories.next().ok_or_else(|| damaged_tiff("it holds no image"))??;
     let mut images = Vec::new();
     let mut image = Image { pixels, mask: None };
     for directory in directories {
@@ -80,7 +80,7 @@ fn images(file: File<'_>) -> Result<Vec<Image<'_>>> {
 /// Decodes the pages, one under another.
 fn read_pages(images: &[Image<'_>], options: &Options, notes: &mut Notes) -> Result<Pixels> {
     let first = images[0].pixels;
-    // JPEG comes with YCbCr colours, and is the better cause to name.
+    // Check the compression first, so that a JPEG is refused as such and not for its YCbCr colours.
     Codec::new(first, 1)?;
     if options.text.is_volume
         && let [image] = images
@@ -189,7 +189,7 @@ fn channels(image: Directory<'_>) -> Result<Channels> {
     // The two kinds of alpha are 1 and 2. Any other extra sample is a band of data.
     let is_alpha = image.integer(tag::EXTRA_SAMPLES)?.map(|extra| matches!(extra, 1 | 2));
     let space = match (image.integer(tag::PHOTOMETRIC)?.unwrap_or(MIN_IS_BLACK), samples) {
-        (_, 0) => return Err(faulty("its pixels have no samples")),
+        (_, 0) => return Err(damaged_tiff("its pixels have no samples")),
         (MIN_IS_WHITE | MIN_IS_BLACK | PALETTE | MASK, 1) => return Ok(Channels::Grey),
         (MIN_IS_WHITE | MIN_IS_BLACK | PALETTE, 2) if is_alpha == Some(true) => {
             return Ok(Channels::GreyAlpha);
@@ -232,16 +232,16 @@ fn masked(mask: Directory<'_>, page: &Page<'_>, options: &Options) -> Result<Bit
 }
 
 fn georeference(image: Directory<'_>) -> Result<Option<Arc<Georeference>>> {
-    let reals = |tag| image.field(tag).map(|field| memory::collect(field.reals()));
-    let place = Georeference {
-        scale: reals(tag::MODEL_PIXEL_SCALE)?,
-        tie_points: reals(tag::MODEL_TIEPOINT)?,
-        matrix: reals(tag::MODEL_TRANSFORMATION)?,
+    let floats = |tag| image.field(tag).map(|field| memory::collect(field.floats()));
+    let found = Georeference {
+        scale: floats(tag::MODEL_PIXEL_SCALE)?,
+        tie_points: floats(tag::MODEL_TIEPOINT)?,
+        matrix: floats(tag::MODEL_TRANSFORMATION)?,
         keys: memory::collect(image.field(tag::GEO_KEY_DIRECTORY)?.integers().map(|it| it as u16)),
-        key_numbers: reals(tag::GEO_DOUBLE_PARAMS)?,
+        key_numbers: floats(tag::GEO_DOUBLE_PARAMS)?,
         key_text: memory::copy(image.field(tag::GEO_ASCII_PARAMS)?.bytes),
     };
     let says_nothing =
-        place.tie_points.is_empty() && place.matrix.is_empty() && place.keys.is_empty();
-    Ok((!says_nothing).then(|| Arc::new(place)))
+        found.tie_points.is_empty() && found.matrix.is_empty() && found.keys.is_empty();
+    Ok((!says_nothing).then(|| Arc::new(found)))
 }

@@ -1,7 +1,7 @@
 //! One image of a TIFF, put together from its blocks, which are strips or tiles.
 
 use super::codec::Codec;
-use super::directory::{Directory, Field, faulty, tag};
+use super::directory::{Directory, Field, damaged_tiff, tag};
 use super::encoding::Encoding;
 use crate::error::refuse;
 use crate::format::Options;
@@ -42,7 +42,8 @@ struct Block<'a> {
 impl<'a> Page<'a> {
     /// Reads the layout of an image with `channels` samples in a pixel, and checks it against the file.
     pub fn new(directory: Directory<'a>, channels: usize, options: &Options) -> Result<Page<'a>> {
-        let side = |tag| directory.integer(tag)?.ok_or_else(|| faulty("it does not give its size"));
+        let side =
+            |tag| directory.integer(tag)?.ok_or_else(|| damaged_tiff("it does not give its size"));
         let (rows, cols) = check_size(side(tag::IMAGE_LENGTH)?, side(tag::IMAGE_WIDTH)?, options)?;
         let (block_rows, block_cols) = match directory.integer(tag::TILE_WIDTH)? {
             Some(width) => (side(tag::TILE_LENGTH)?, width),
@@ -53,7 +54,7 @@ impl<'a> Page<'a> {
         };
         let block_side = |side: u64| match usize::try_from(side) {
             Ok(side @ 1..) => Ok(side),
-            _ => Err(faulty("its strips or tiles have no valid size")),
+            _ => Err(damaged_tiff("its strips or tiles have no valid size")),
         };
         let block_cols = block_side(block_cols)?;
         let either = |tiles, strips| match directory.field(tiles)? {
@@ -140,7 +141,7 @@ impl<'a> Page<'a> {
         Ok(false)
     }
 
-    /// The page at this place in a stack that runs on from this one, with no directories.
+    /// A later layer of a stack whose images follow this one in the file, with no directories.
     pub fn unlisted(&self, layer: usize) -> Result<Page<'a>> {
         let file =
             self.file.get(layer.saturating_mul(self.stored_bytes())..).ok_or_else(cut_short)?;
@@ -179,7 +180,7 @@ impl<'a> Page<'a> {
                         }
                     }
                 }
-                // Memory that is never written costs nothing.
+                // The samples start as 0, and memory that is never written takes no pages.
                 None if absent == 0 => {}
                 None => {
                     for row in self.rows_of(&block, samples) {
@@ -256,7 +257,7 @@ impl<'a> Page<'a> {
         const SLACK: usize = 1 << 26;
         let count = self.block_count();
         if self.offsets.len() < count || count > 1 && self.byte_counts.len() < count {
-            return Err(faulty("it lists too few strips or tiles for its size"));
+            return Err(damaged_tiff("it lists too few strips or tiles for its size"));
         }
         let ratio = self.encoding.codec.best_ratio();
         let mut stored = 0usize;
@@ -275,7 +276,7 @@ impl<'a> Page<'a> {
         if stored.saturating_sub(allowance) > self.file.len()
             || decoded.saturating_sub(allowance) / ratio > self.file.len()
         {
-            return Err(faulty("its strips or tiles are far larger than the image"));
+            return Err(damaged_tiff("its strips or tiles are far larger than the image"));
         }
         Ok(())
     }

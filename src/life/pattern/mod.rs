@@ -75,7 +75,7 @@ pub(crate) struct OwnRule {
 
 impl OwnRule {
     pub(crate) fn parse(&self) -> Result<AnyRule> {
-        // Blank lines give each fault its line in the pattern's file.
+        // Leading blank lines make an error's line number that of the pattern's file.
         let source = io::repeat(b'\n').take(self.lines_before).chain(&self.text[..]);
         Ok(AnyRule { section: Some(self.text.clone()), ..AnyRule::read(&self.name, source)? })
     }

@@ -32,8 +32,8 @@ impl Pattern {
         self.bounds.as_ref().map(parse).transpose()
     }
 
-    /// Its rule and edge, if the rule is like B3/S23 and an array with that edge keeps its bounds.
-    /// No edge is the open plane.
+    /// Its rule and edge, if the rule is like B3/S23 and its universe is the open plane, a bounded
+    /// grid or a plain torus. The edge is `None` for the open plane.
     pub fn plain_rule(&self) -> Option<(Rule, Option<Edge>)> {
         let rule = self.rule.as_ref().map_or(Ok(Rule::CONWAY), |rule| rule.text.trim().parse());
         let bounds = self.own_bounds().ok()?.unwrap_or_default();
@@ -84,18 +84,14 @@ impl Pattern {
                 Some(by_header(header)).filter(fits).unwrap_or(centred(self.frame))
             }
         };
-        let side = |side: Option<u64>| side.map_or("endless".into(), |side| side.to_string());
-        let cause = || {
-            format!(
-                "the pattern does not fit its bounds of {} rows and {} columns",
-                side(bounds.rows),
-                side(bounds.cols)
-            )
-        };
-        Some(corner)
-            .filter(fits)
-            .map(|corner| (bounds, corner))
-            .ok_or_else(|| Error::Invalid(cause()))
+        if !fits(&corner) {
+            let side = |side: Option<u64>| side.map_or("endless".into(), |side| side.to_string());
+            let (rows, cols) = (side(bounds.rows), side(bounds.cols));
+            let cause =
+                format!("the pattern does not fit its bounds of {rows} rows and {cols} columns");
+            return Err(Error::Invalid(cause));
+        }
+        Ok((bounds, corner))
     }
 
     pub(crate) fn check_states(&self, states: usize) -> Result<()> {
@@ -169,7 +165,7 @@ impl Pattern {
         }
         automaton.watch = options.watch.clone();
         if self.form == Form::Text {
-            for note in self.notes.hints.iter() {
+            for note in &self.notes.hints {
                 options.watch.note(note.clone());
             }
             let has_cells = self.frame.rows > 0 && self.frame.cols > 0;

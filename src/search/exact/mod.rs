@@ -35,7 +35,9 @@ pub fn optimum(
     budget: &mut Budget<'_>,
 ) -> Option<Scored> {
     let pieces = &all_pieces(board);
-    pieces.iter().all(|piece| piece.runs.len() <= MOST_RUNS).then_some(())?;
+    if pieces.iter().any(|piece| piece.runs.len() > MOST_RUNS) {
+        return None;
+    }
     backend.run(Exact { pieces, known, budget })
 }
 
@@ -167,7 +169,9 @@ impl Kernel for Exact<'_, '_> {
             // columns, where the known score prunes most states.
             let used = self.budget.used();
             let needed = (used - started) * pieces.len() as f64 / (index + 1) as f64;
-            (started + needed < 1.5 && trail.moves() < MOST_MOVES).then_some(())?;
+            if started + needed >= 1.5 || trail.moves() >= MOST_MOVES {
+                return None;
+            }
         }
         let best = (0..parents.len()).max_by_key(|&index| parents[index].value)?;
         Some(Scored::new(land(pieces, &trail.drops(best))))

@@ -87,7 +87,9 @@ impl Table {
     #[inline(always)]
     pub fn offer(&mut self, entries: &[Entry]) -> Option<()> {
         let most = self.entries.len() + entries.len();
-        (most <= MOST_STATES).then_some(())?;
+        if most > MOST_STATES {
+            return None;
+        }
         self.entries.try_reserve(most.next_power_of_two() - self.entries.len()).ok()?;
         if 2 * most > self.slots.len() {
             self.rehash(most)?;

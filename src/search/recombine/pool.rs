@@ -158,7 +158,9 @@ impl Pool {
         for distance in 0..self.columns.len() {
             let x = self.column_from(edge, distance);
             let nodes = &mut self.columns[x];
-            proceed(before.len() * nodes.len()).then_some(())?;
+            if !proceed(before.len() * nodes.len()) {
+                return None;
+            }
             for node in nodes.iter_mut() {
                 (node.score, node.links[edge as usize]) = (0, 0);
                 for (index, half) in before.iter().enumerate() {

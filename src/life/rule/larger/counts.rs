@@ -2,11 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-/// Ranges, in order and apart.
+/// Sorted ranges that neither overlap nor touch.
 #[derive(Clone, Debug)]
 pub struct Counts(Vec<RangeInclusive<i64>>);
 
-/// Past any count, and safe to do sums with.
+/// Larger than any count, and too small to overflow in a sum.
 const BEYOND: i64 = 1 << 40;
 
 impl Counts {
@@ -32,7 +32,7 @@ impl Counts {
         Counts(self.0.iter().map(|range| range.start() + 1..=range.end() + 1).collect())
     }
 
-    /// What each leaves of `total`.
+    /// `total - count`, for each count.
     pub fn taken_from(&self, total: i64) -> Counts {
         Counts::new(
             self.0.iter().map(|range| total - range.end()..=total - range.start()).collect(),

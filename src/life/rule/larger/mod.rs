@@ -79,8 +79,9 @@ impl Larger {
         step(self, gather, cols, new).expect("the counts fit, and the rows are of one length");
     }
 
-    /// The ends of a range of births beside those of a range of survivals, until both lists are
-    /// done. Comparing in the counts' own width takes the most cells to a vector.
+    /// Pairs each range of births with a range of survivals, so that one pass over a row tests both.
+    /// The shorter list is padded with empty ranges. The ends have the counts' own type, so that a
+    /// vector compares as many cells as it can.
     fn ranges<T: Count + Cell>(&self) -> Vec<Ranges<T>> {
         const NONE: [i64; 2] = [1, 0];
         let possible = self.range();
