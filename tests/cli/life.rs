@@ -61,6 +61,13 @@ fn a_mark_that_no_cell_holds_gets_a_note() {
 }
 
 #[test]
+fn a_grid_of_one_unusual_character_needs_a_mark() {
+    assert_refused(run("life", "XXX"), "--mark");
+    assert_eq!(result("life --mark X", "XXX"), ".X.\n");
+    assert_eq!(result("life", "___"), "___\n");
+}
+
+#[test]
 fn a_rule_file_is_found_beside_the_pattern_or_in_a_named_folder() {
     let rule = "@RULE Creep\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n0,1,0,1\n1,0,0,2\n";
     let pattern = "x = 1, y = 1, rule = Creep\nA!";

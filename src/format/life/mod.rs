@@ -41,7 +41,7 @@ pub fn read_text(
         let pushed = characters.push(reader.row());
         pushed.map_err(|(col, cause)| reader.fault(col, cause, use_two_characters()))?;
     }
-    Ok(characters.into_pattern(max_cells))
+    characters.into_pattern(max_cells)
 }
 
 /// A pattern may have no cells, but a file with no text at all is what a failed export leaves.

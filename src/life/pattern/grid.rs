@@ -1,7 +1,7 @@
 //! A grid of characters or numbers as a pattern: which of its cells are alive, or in which state.
 
 use super::Pattern;
-use crate::hint::{Notes, hint};
+use crate::hint::hint;
 use crate::life::Options;
 use crate::life::geometry::Area;
 use crate::life::look::Fixed;
@@ -11,6 +11,7 @@ use crate::{
 };
 
 const USUALLY_ALIVE: &[u8] = b"#O*1";
+const USUALLY_DEAD: &[u8] = b".0 -_";
 
 /// Tells the dead character from the live one, row by row.
 pub struct Characters {
@@ -55,8 +56,7 @@ impl Characters {
         Ok(())
     }
 
-    pub fn into_pattern(self, max_cells: u64) -> Pattern {
-        let mut notes = Notes::default();
+    pub fn into_pattern(self, max_cells: u64) -> Result<Pattern> {
         let [dead, live] = self.seen;
         let has_live = live.is_some();
         let free =
@@ -64,12 +64,16 @@ impl Characters {
         let live = live.unwrap_or(free(if dead == Some(b'0') { b'1' } else { b'#' }, b'O'));
         let dead =
             dead.unwrap_or(free(if matches!(live, b'1' | b'.') { b'0' } else { b'.' }, b'_'));
-        if !has_live && self.seen[0].is_some() && !b".0 ".contains(&dead) {
-            let read = format!("read `{}` as dead; ", char::from(dead));
-            notes.push(hint![read, Setting::Mark, " names the live character"]);
+        if !has_live && self.seen[0].is_some() && !USUALLY_DEAD.contains(&dead) {
+            let cause =
+                format!("the grid has only `{}`, which may be dead or alive", char::from(dead));
+            return Err(Error::advised(
+                cause,
+                hint!["name the live character with ", Setting::Mark],
+            ));
         }
         let states = TwoStates { kind: Kind::Characters, off: dead.into(), on: live.into() };
-        Pattern { states, notes, ..Pattern::of_bits(self.cells, max_cells) }
+        Ok(Pattern { states, ..Pattern::of_bits(self.cells, max_cells) })
     }
 }
 
@@ -261,6 +265,6 @@ impl Pattern {
             pushed
                 .map_err(|(col, cause)| Error::at_cell(row, col, &cause, use_two_characters()))?;
         }
-        Ok(characters.into_pattern(max_cells))
+        characters.into_pattern(max_cells)
     }
 }

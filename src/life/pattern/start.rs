@@ -165,9 +165,6 @@ impl Pattern {
         }
         automaton.watch = options.watch.clone();
         if self.form == Form::Text {
-            for note in &self.notes.hints {
-                options.watch.note(note.clone());
-            }
             let has_cells = self.frame.rows > 0 && self.frame.cols > 0;
             if options.mark.is_some() && has_cells && automaton.engine().extent().is_none() {
                 let mark = self.states.kind.show(self.states.on);
