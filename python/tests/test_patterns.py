@@ -82,5 +82,5 @@ def test_hrot_history_and_twisted_surfaces() -> None:
     glider = masume.Pattern("bo$2bo$3o!", rule="R1,C2,S2-3,B3").after(4)
     assert glider.box == (1, 1, 3, 3)
     assert masume.life("3o!", rule="LifeHistory:K9*,9", population=True) == 5
-    with pytest.raises(ValueError, match="Golly runs the bounds :T4,4 as :T10,10"):
+    with pytest.raises(ValueError, match="Golly enlarges"):
         masume.Pattern("o!", rule="R5,C2,S1,B1:T4,4")

@@ -104,7 +104,7 @@ fn a_state_that_looks_like_a_separator_gets_a_note() {
 fn bounds_that_golly_would_enlarge_need_an_edge() {
     let life = |flags: &str| run(&format!("life --rule R5,C2,S1,B1{flags}"), "#.\n..");
     assert_refused(life(":T9,40"), ":T10,40");
-    assert_refused(life(":P40,0"), ":P40,10");
+    assert_refused(life(":P40,3"), ":P40,10");
     for (flags, rows) in [(":T10,10", 10), (":T9,4 --edge wrap", 4), (" --edge wrap", 2)] {
         assert_eq!(life(flags).stdout.lines().count(), rows, "{flags}");
     }

@@ -182,15 +182,16 @@ impl Pattern {
 
 /// Refuses bounds that Golly would enlarge under Larger than Life, since either size may be meant.
 fn check_wide_enough(rule: &AnyRule, bounds: Bounds) -> Result<()> {
-    if !matches!(*rule.family, Family::Larger(_)) || bounds.is_open() || bounds.twist.is_some() {
+    if !matches!(*rule.family, Family::Larger(_)) || bounds.twist.is_some() {
         return Ok(());
     }
-    let least = Some(2 * rule.family.radius() as u64);
-    let enlarged = Bounds { rows: bounds.rows.max(least), cols: bounds.cols.max(least), ..bounds };
+    let least = 2 * rule.family.radius() as u64;
+    let [rows, cols] = [bounds.rows, bounds.cols].map(|side| side.map(|len| len.max(least)));
+    let enlarged = Bounds { rows, cols, ..bounds };
     if enlarged == bounds {
         return Ok(());
     }
-    let cause = format!("Golly runs the bounds {bounds} as {enlarged}, at least twice the radius");
+    let cause = format!("Golly enlarges each side of {bounds} to twice the radius, {least}");
     let fix = hint![format!("write {enlarged}, or keep this size by also giving "), Setting::Edge];
     Err(Error::advised(cause, fix))
 }
