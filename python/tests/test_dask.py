@@ -1,5 +1,6 @@
 """Chunked results against in-memory ones, on a cluster of worker processes."""
 
+import copy
 import itertools
 import os
 import sys
@@ -82,6 +83,80 @@ def test_life(client, chunks, halo, rule, edge):
 @pytest.mark.parametrize("connect", [4, 8])
 def test_groups_in_uneven_chunks(client, connect, edge):
     assert_same_groups(GRID, da.from_array(GRID, UNEVEN), client, connect=connect, edge=edge)
+
+
+def test_a_kernel_and_its_transpose_differ_and_are_copied():
+    kernel = np.arange(9).reshape(3, 3)
+    array = da.from_array(GRID, TINY)
+    lazy = [masume.dask.count(array, kernel=weights) for weights in (kernel, kernel.T)]
+    expected = [masume.count(GRID, kernel=weights) for weights in (kernel, kernel.T)]
+    kernel[:] = 0
+    assert_array_equal(dask.compute(*lazy, scheduler="sync"), expected)
+
+
+def labels_of(module, grid, **options):
+    return module.groups(grid, **options).labels
+
+
+def sums_of(module, grid, **options):
+    return module.groups(grid, **options).table["sum"]
+
+
+def counts_of(module, grid, **options):
+    return module.count(grid, **options)
+
+
+def life_of(module, grid, **options):
+    return module.life(grid, **options)
+
+
+def distances_of(module, grid, start=1, **options):
+    return module.distance(grid, start=start, metric="euclidean", **options)
+
+
+SQUARE = np.random.default_rng(0).integers(0, 4, (6, 6))
+
+
+@pytest.mark.parametrize(
+    ("result", "name", "first", "second"),
+    [
+        *((result, "grid", SQUARE, SQUARE.T) for result in (counts_of, life_of, labels_of, distances_of)),
+        (counts_of, "kernel", [[1, 2, 3]], [[3, 2, 1]]),
+        (counts_of, "mark", [1, 2], [1, 3]),
+        (counts_of, "radius", [1, 2], [2, 1]),
+        (counts_of, "edge", ["wrap", "bounded"], ["bounded", "wrap"]),
+        (life_of, "mark", [1], [2]),
+        (labels_of, "of", [1, 2], [1, 3]),
+        (labels_of, "connect", np.array(4), np.array(8)),
+        (labels_of, "edge", ["wrap", "bounded"], ["bounded", "wrap"]),
+        (sums_of, "values", SQUARE, SQUARE.T),
+        (distances_of, "start", [1, 2], [1, 3]),
+        (distances_of, "spacing", np.array([1.0, 2.0]), np.array([2.0, 1.0])),
+    ],
+)
+def test_an_argument_is_copied_and_is_part_of_the_key(result, name, first, second):
+    # A deep copy keeps an array's order in memory.
+    given = [copy.deepcopy(first), copy.deepcopy(second)]
+    expected = [result(masume, **{"grid": SQUARE, name: argument}) for argument in given]
+    assert not np.array_equal(*expected)
+    lazy = [result(masume.dask, **{"grid": da.from_array(SQUARE, 3), name: argument}) for argument in given]
+    given[0][slice(None) if np.ndim(first) else ()] = second
+    for found, wanted in zip(dask.compute(*lazy, scheduler="sync"), expected, strict=True):
+        assert_array_equal(found, wanted)
+
+
+@pytest.mark.parametrize("rule", ["Drift", "drift.rule", "{folder}/Drift.rule"])
+def test_a_rule_file_is_read_at_the_call(client, tmp_path, monkeypatch, rule):
+    monkeypatch.setenv("MASUME_RULES", str(tmp_path))
+    file, rule = tmp_path / "Drift.rule", rule.format(folder=tmp_path)
+    lazy, expected = [], []
+    for birth in ["0,1,0,1", "0,0,1,1"]:
+        file.write_text(f"@TABLE\nn_states:2\nneighborhood:oneDimensional\nsymmetries:none\n{birth}\n")
+        lazy.append(masume.dask.life(da.from_array(GRID, 20), 2, rule=rule))
+        expected.append(masume.life(GRID, 2, rule=rule))
+    file.unlink()
+    assert not np.array_equal(*expected)
+    assert_array_equal(dask.compute(*lazy, scheduler=client), expected)
 
 
 def test_a_spiral_through_every_chunk_is_one_group(client):

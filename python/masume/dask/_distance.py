@@ -48,7 +48,7 @@ def distance(
     dtype = _transform(np.ones((1,) * array.ndim, np.bool_), spacing=spacing, edge=edge, dtype=dtype).dtype
     if array.size == 0:
         return da.zeros_like(array, dtype=dtype)
-    sizes = np.broadcast_to(np.asarray(1 if spacing is None else spacing, np.float64), array.ndim)
+    sizes = np.full(array.ndim, 1 if spacing is None else spacing, np.float64)
     layout = Layout.of(array, edge)
     outlines = summarise(partial(_outline, starts, layout), partial(_Outlines.of, layout), array)
     step = partial(_distances, starts, layout, sizes, dtype)

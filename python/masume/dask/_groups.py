@@ -10,7 +10,7 @@ import numpy as np
 
 import masume
 
-from .._arguments import Edges, Neighbours, whole
+from .._arguments import Edges, Neighbours, whole, word
 from .._cells import Array, Values, numbers
 from .._groups import Measure
 from . import _by_value, _holes, _join
@@ -84,7 +84,7 @@ def groups(
         layout=Layout.of(array, edge),
         of=None if of is None else numbers("of", of, array.dtype),
         together=bool(together),
-        connect=2 * array.ndim if connect is None else connect,
+        connect=word(2 * array.ndim if connect is None else connect),
         by_value=bool(by_value),
         measure=measure if isinstance(measure, str) else tuple(measure),
         wanted=Filter(whole("min_size", min_size), most, bool(inner), None if top is None else whole("top", top)),

@@ -15,7 +15,7 @@ class Question:
     layout: Layout
     of: list[int] | None
     together: bool
-    connect: int
+    connect: str
     by_value: bool
     measure: Any
     wanted: Filter
@@ -23,7 +23,7 @@ class Question:
     @property
     def slant(self) -> int:
         """The most axes along which two cells that join may differ."""
-        return {4: 1, 8: 2, 6: 1, 18: 2, 26: 3}[self.connect]
+        return {"4": 1, "8": 2, "6": 1, "18": 2, "26": 3}[self.connect]
 
     def labels(self, cells: Array, **changes: Any) -> masume.Groups:
         """A chunk's parts, unfiltered, without the further columns."""

@@ -1,7 +1,10 @@
 """`count` and `life`, which need only a halo around each chunk."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import dask.array as da
@@ -9,8 +12,9 @@ import numpy as np
 
 import masume
 
+from .. import _core
 from .._arguments import Edge, Edges, radii, whole
-from .._cells import Array, GridLike, numbers
+from .._cells import Array, Cells, GridLike, numbers
 from .._count import Options, kernel_cells
 from ._chunks import as_grid, chunked, sample, wraps
 
@@ -30,12 +34,15 @@ def count(grid: Any, *, kernel: GridLike | None = None, **options: "Unpack[Optio
     array = chunked(grid)
     if (mark := options.get("mark")) is not None:
         options["mark"] = numbers("mark", mark, array.dtype)
-    operation = partial(_count_chunk, **options, kernel=kernel)
+    sides = () if kernel is None else kernel_cells(kernel).array.shape
+    if not isinstance(kernel, str | None):
+        # The copy is in C order, since Dask gives an array and its transposed view the same key.
+        kernel = np.asanyarray(kernel).copy()
+    operation = partial(_count_chunk, **deepcopy(options), kernel=kernel)
     meta = operation(sample(array))
     if kernel is None:
         depth = tuple(np.broadcast_to(radii(options.get("radius", 1)), array.ndim))
     else:
-        sides = kernel_cells(kernel).array.shape
         depth = (0,) * (array.ndim - len(sides)) + tuple(side // 2 for side in sides)
     return _with_halo(operation, array, depth, options.get("edge", "bounded"), meta)
 
@@ -64,6 +71,9 @@ def life(
     if edge not in ("bounded", "wrap") or ":" in str(rule):
         raise ValueError("a Dask array keeps its size, so edge is 'bounded' or 'wrap' and the rule has no bounds")
     radius = masume.Pattern([[0]], rule=rule)._core.facts()[3]
+    file = None if rule is None else _core.Pattern.rule_file(rule)
+    mark = None if mark is None else Cells(sample(array)).single("mark", mark)
+    advance = partial(_life_chunk, rule if file is None else file.read_bytes(), edge=edge, mark=mark)
     halo = max(halo // radius, 1)
     if steps > halo * _MOST_EXCHANGES:
         raise ValueError(
@@ -72,9 +82,20 @@ def life(
         )
     for done in range(0, max(steps, 1), halo):
         stride = min(halo, steps - done)
-        operation = partial(masume.life, steps=stride, rule=rule, edge=edge, mark=mark, threads=1)
+        operation = partial(advance, steps=stride)
         array = _with_halo(operation, array, (stride * radius,) * 2, edge, operation(sample(array)))
     return array
+
+
+def _life_chunk(rule: str | bytes | None, chunk: Array, **options: Any) -> Array:
+    """`rule` is spelled out, or is what a `.rule` file held at the call."""
+    if not isinstance(rule, bytes):
+        return np.asarray(masume.life(as_grid(chunk), rule=rule, **options, threads=1))
+    with TemporaryDirectory() as folder:
+        # The working folder is searched first, so the copy takes a name that no file there has.
+        copy = Path(folder, f"copy-{Path(folder).name}.rule")
+        copy.write_bytes(rule)
+        return np.asarray(masume.life(as_grid(chunk), rule=copy.name, rules=folder, **options, threads=1))
 
 
 def _with_halo(
