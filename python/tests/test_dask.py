@@ -159,6 +159,31 @@ def test_a_rule_file_is_read_at_the_call(client, tmp_path, monkeypatch, rule):
     assert_array_equal(dask.compute(*lazy, scheduler=client), expected)
 
 
+@pytest.mark.parametrize(
+    "result",
+    [
+        lambda array: masume.dask.groups(array).labels,
+        lambda array: masume.dask.groups(array, fill_holes=True).count,
+        lambda array: masume.dask.groups(da.ones_like(array), values=array).table,
+        lambda array: distances_of(masume.dask, array),
+    ],
+)
+def test_an_input_that_differs_between_passes_is_refused(result):
+    calls = itertools.count(1)
+    array = da.map_blocks(lambda: np.full((2, 2), next(calls)), chunks=((2, 2), (2,)), meta=np.empty((0, 0), int))
+    with pytest.raises(ValueError, match="came out differently"):
+        result(array).compute(scheduler="sync")
+
+
+@pytest.mark.parametrize("result", [counts_of, life_of, labels_of, distances_of])
+def test_a_mask_that_the_array_does_not_declare_is_refused(result):
+    array = da.from_array(SQUARE, 3).map_blocks(np.ma.masked_equal, 1, meta=SQUARE[:0, :0])
+    with pytest.raises(TypeError, match="masked"):
+        result(masume.dask, array).compute(scheduler="sync")
+    with pytest.raises(TypeError, match="masked"):
+        result(masume.dask, list(np.ma.masked_equal(SQUARE, 1)))
+
+
 def test_a_spiral_through_every_chunk_is_one_group(client):
     grid = spiral(41)
     assert masume.groups(grid).count == masume.groups(~grid).count == 1

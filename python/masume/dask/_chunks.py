@@ -8,8 +8,10 @@ from typing import Any
 import dask.array as da
 import numpy as np
 
-from .._cells import Array, Cells, check_numbers
+from .._cells import Array, Cells, _has_mask, check_numbers
 from .._options import converted
+
+_NO_MASKS = "masume.dask takes no masked arrays; pass dask.array.ma.filled(grid, 0)"
 
 
 def chunked(grid: Any) -> da.Array:
@@ -22,16 +24,23 @@ def chunked(grid: Any) -> da.Array:
 def plain(grid: Any) -> da.Array:
     """`grid` as a Dask array of any type, with a known shape and no mask."""
     array = grid if isinstance(grid, da.Array) else da.asanyarray(grid)
-    if isinstance(da.utils.meta_from_array(array), np.ma.MaskedArray):
-        raise TypeError("masume.dask takes no masked arrays; pass dask.array.ma.filled(grid, 0)")
+    if isinstance(da.utils.meta_from_array(array), np.ma.MaskedArray) or _has_mask(grid):
+        raise TypeError(_NO_MASKS)
     if any(map(math.isnan, array.shape)):
         raise ValueError("the sizes of the chunks are unknown; call compute_chunk_sizes() first")
     return da.asarray(array)
 
 
+def unmasked(chunk: Array) -> Array:
+    """Refuses masked cells in a chunk of an array that did not declare them, as one from NetCDF may not."""
+    if np.ma.is_masked(chunk):
+        raise TypeError(_NO_MASKS)
+    return np.asarray(chunk)
+
+
 def as_grid(chunk: Array) -> Any:
     """A chunk as masume's functions take it with no note on its shape, which is not the user's."""
-    return Cells(np.asarray(chunk))
+    return Cells(unmasked(chunk))
 
 
 def sample(array: da.Array) -> Array:

@@ -157,7 +157,7 @@ def _bands(function: Any, boxes: da.Array, no_rows: Array) -> da.Array:
 
 
 def _whole_table(joined: Array) -> Array:
-    return np.asarray(joined.item().table)
+    return np.asarray(joined.item().found.table)
 
 
 def _in_order(rows: Array) -> Array:
@@ -171,4 +171,4 @@ def _number(name: str, joined: da.Array) -> da.Array:
 
 
 def _field(name: str, joined: Array) -> Array:
-    return np.full(joined.shape, getattr(joined.item(), name), np.int64)
+    return np.full(joined.shape, getattr(joined.item().found, name), np.int64)

@@ -79,6 +79,8 @@ class Seams:
         ends = np.cumsum([0, *(len(rim.labels) for rim in rims)])
         #: The number of listed parts, and the numbers of each chunk's.
         self.count = int(ends[-1])
+        if self.count >= 2**31:
+            raise ValueError("2^31 groups or more touch the sides of chunks; rechunk into larger ones")
         self.spans = [slice(start, stop) for start, stop in pairwise(ends)]
 
     def across(self, axis: int) -> Iterator[tuple[int, Side, Side]]:
