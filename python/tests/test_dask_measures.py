@@ -159,6 +159,8 @@ def test_what_cannot_be_done_is_refused_before_anything_is_computed():
         (lambda: masume.dask.groups(array, values=array[1:]), ValueError, "shape"),
         (lambda: masume.dask.groups(array, values=array * 1j), TypeError, "complex"),
         (lambda: masume.dask.groups(array, values=np.ma.masked_all((4, 4))), TypeError, "masked"),
+        (lambda: masume.dask.distance(array, start=(0, 1), metric="euclidean"), TypeError, "may be a place"),
+        (lambda: masume.dask.distance(array[None], start=(0, 1, 2), metric="euclidean"), TypeError, "may be a place"),
         (lambda: masume.dask.distance(array, start=1), ValueError, "metric='euclidean'"),
         (lambda: masume.dask.distance(array, start=1, metric="euclidean", spacing=0), ValueError, "size of a cell"),
         (lambda: masume.dask.distance(array, start=1, metric="euclidean", edge="open"), ValueError, "edge"),

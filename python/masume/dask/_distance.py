@@ -43,6 +43,11 @@ def distance(
         raise ValueError(
             f"masume.dask.distance needs metric='euclidean'; a search by metric={metric!r} needs the whole grid at once"
         )
+    if isinstance(start, tuple) and len(start) == array.ndim and not isinstance(start[0], str):
+        raise TypeError(
+            f"start={start!r} may be a place, and masume.dask.distance has no start_at;"
+            " pass a list for several values, or a grid that marks the place"
+        )
     starts = numbers("start", start, array.dtype)
     # A call on one cell checks the other options before anything is computed.
     dtype = _transform(np.ones((1,) * array.ndim, np.bool_), spacing=spacing, edge=edge, dtype=dtype).dtype
