@@ -7,6 +7,7 @@ import masume.dask
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy import ndimage
 
 MEASURES = ["centroid", "wraps", "axes", "mass"]
 #: Each is a seed and a number of axes.
@@ -75,13 +76,68 @@ def test_measures(seed, axes, by_value):
     assert_same(lazy, masume.groups(grid, values=values, **options))
 
 
-@pytest.mark.filterwarnings("ignore:a hole borders on several values")
 @pytest.mark.parametrize(("seed", "axes"), CASES)
-def test_fill_holes(seed, axes):
+def test_fill_holes_where_any_value_encloses(seed, axes):
     random = np.random.default_rng(seed)
     grid, options = some_groups(random, axes, (0.5, 0.7) if axes == 2 else (0.7, 0.85))
+    options |= pick(random, {"together": True}, {"of": 1}) | {"by_value": seed % 3 == 0}
     lazy = masume.dask.groups(cut(random, grid), fill_holes=True, **options)
     assert_same(lazy, masume.groups(grid, fill_holes=True, **options))
+
+
+def has_a_mixed_shore(grid):
+    """Whether several values lie round a hole of a bounded grid, leaving out its islands."""
+    gaps, count = ndimage.label(np.pad(grid, 1) == 0)
+    corners = np.ones((3,) * grid.ndim)
+    for label in range(2, count + 1):
+        with_islands = ndimage.binary_fill_holes(gaps == label, corners)
+        shore = ndimage.binary_dilation(gaps == label) & ~with_islands
+        if len(set(np.pad(grid, 1)[shore])) > 1:
+            return True
+    return False
+
+
+def some_frames(random, axes):
+    """Hollow boxes of several values, which may nest, touch or cross, and a few stray cells."""
+    side = 16 if axes == 2 else 9
+    grid = np.zeros((side,) * axes, pick(random, "i1", "u8"))
+    for margin in np.sort(random.integers(0, side // 2, random.integers(1, 4))):
+        box = [(margin + random.integers(2), side - margin - random.integers(2)) for _ in range(axes)]
+        grid[tuple(slice(start, stop) for start, stop in box)] = random.integers(1, 4)
+        grid[tuple(slice(start + 1, stop - 1) for start, stop in box)] = 0
+    for _ in range(random.integers(4)):
+        grid.flat[random.integers(grid.size)] = random.integers(4)
+    return grid
+
+
+@pytest.mark.parametrize("axes", [2, 3])
+@pytest.mark.parametrize("edge", ["bounded", "wrap"])
+def test_a_hole_among_several_values_is_filled_as_in_memory_or_refused(axes, edge):
+    filled = refused = 0
+    for seed in range(25):
+        random = np.random.default_rng(seed)
+        grid = some_frames(random, axes)
+        if edge == "wrap":
+            grid = np.roll(grid, random.integers(0, 9, axes), range(axes))
+        options = {"fill_holes": True, "edge": edge, "by_value": seed % 2 == 0}
+        lazy = masume.dask.groups(cut(random, grid), **options)
+        try:
+            assert_same(lazy, masume.groups(grid, **options))
+        except ValueError as error:
+            assert "several values lie round" in str(error)
+            assert edge == "wrap" or has_a_mixed_shore(grid)
+            refused += 1
+        else:
+            assert edge == "wrap" or not has_a_mixed_shore(grid)
+            filled += 1
+    assert filled >= 5 and refused >= 3
+
+
+@pytest.mark.parametrize("chunks", [1, 3, -1])
+def test_a_hole_between_two_values_is_refused_by_its_place(chunks):
+    grid = np.pad([[1, 1, 2], [1, 0, 2], [1, 1, 2]], 1, constant_values=3)
+    with pytest.raises(ValueError, match=r"hole at \(2, 2\)"):
+        masume.dask.groups(da.from_array(grid, chunks), fill_holes=True).count.compute()
 
 
 def test_weights_that_cancel_within_a_chunk_still_move_the_mass():
@@ -149,7 +205,6 @@ def test_distance_without_a_start(shape):
 def test_what_cannot_be_done_is_refused_before_anything_is_computed():
     array = da.ones((4, 4), dtype=int, chunks=2)
     for call, kind, cause in [
-        (lambda: masume.dask.groups(array, by_value=True, fill_holes=True), ValueError, "by_value with fill_holes"),
         (lambda: masume.dask.groups(array, connect=26), ValueError, "26"),
         (lambda: masume.dask.groups(array[None], connect=8), ValueError, "6 by faces"),
         (lambda: masume.dask.count(array, radius=(1, 2, 3)), ValueError, "radius"),

@@ -79,6 +79,13 @@ class Layout:
         """The place of a chunk's first cell."""
         return tuple(bounds[at] for bounds, at in zip(self.bounds, index, strict=True))
 
+    def positions(self, places: tuple[Array, ...], corner: tuple[int, ...]) -> Array:
+        """The positions in the whole grid's reading order of places that are counted from `corner`."""
+        positions = np.zeros(len(places[0]), np.uint64)
+        for line, start, length in zip(places, corner, self.shape, strict=True):
+            positions = positions * np.uint64(length) + (line + start).astype(np.uint64)
+        return positions
+
     def window(self, index: tuple[int, ...]) -> tuple[slice, ...]:
         return tuple(slice(*bounds[at : at + 2]) for bounds, at in zip(self.bounds, index, strict=True))
 

@@ -73,11 +73,6 @@ def groups(
     array = chunked(grid)
     if max(array.shape) >= 2**32:
         raise ValueError(f"groups needs fewer than 2^32 cells along each axis, not {array.shape}")
-    if by_value and fill_holes:
-        raise ValueError(
-            "masume.dask.groups does not take by_value with fill_holes, since what one value encloses"
-            " can depend on every patch of the grid; leave one out, or use masume.groups"
-        )
     seconds = [] if values is None else [_aligned(values, array)]
     most = 2**64 if max_size is None else whole("max_size", max_size)
     question = Question(
@@ -95,12 +90,12 @@ def groups(
         none = da.zeros((), dtype=np.int64)
         return Groups(da.zeros_like(array, dtype=dtype), da.from_array(no_rows), none, none)
 
-    holes = _holes.find(array, question.of, question.layout) if fill_holes else None
+    holes = _holes.find(array, question) if fill_holes else None
 
     def cells(after: da.Array | None) -> da.Array:
         """The cells to label, read once `after` is ready. Dask would otherwise hold them from the pass before."""
         read = array if after is None else again(array, after)
-        return read if holes is None else _holes.filled(read, holes, question.of, question.layout)
+        return read if holes is None else _holes.filled(read, holes, question)
 
     first = [cells(after=holes), *(second if holes is None else again(second, holes) for second in seconds)]
     if by_value:

@@ -11,7 +11,9 @@ import masume
 from .._cells import Array, Cells
 from ._chunks import Layout
 from ._passes import Index, revisit, summarise
+from ._question import Question
 from ._seams import Rim, Seams
+from ._shores import Shores, check
 
 _NOWHERE = np.iinfo(np.uint64).max
 
@@ -21,23 +23,24 @@ class _Gaps:
     """The parts of a chunk that are in no group."""
 
     labels: Array
-    #: For each label, the first of its cells with a group on its left in this chunk, as a number in
+    #: For each label, the first of its cells with a group on its left in this chunk, as a position in
     #: the whole grid's reading order, and that group's value.
-    places: Array
+    positions: Array
     values: Array
 
     @staticmethod
-    def of(cells: Array, of: list[int] | None, layout: Layout, index: Index) -> "_Gaps":
-        is_gap = Cells(cells).marks(of) == 0
+    def of(cells: Array, question: Question, index: Index) -> "_Gaps":
+        layout = question.layout
+        is_gap = Cells(cells).marks(question.of) == 0
         labels, count = masume.label(is_gap, threads=1)
         on_the_left = np.nonzero(~is_gap[..., :-1] & is_gap[..., 1:])
         found, first = np.unique(labels[..., 1:][on_the_left], return_index=True)
         on_the_left = tuple(line[first] for line in on_the_left)
-        places = np.full(count + 1, _NOWHERE)
-        places[found] = _numbers(on_the_left, layout.corner(index), layout) + np.uint64(1)
+        positions = np.full(count + 1, _NOWHERE)
+        positions[found] = layout.positions(on_the_left, layout.corner(index)) + np.uint64(1)
         values = np.zeros(count + 1, cells.dtype)
         values[found] = cells[on_the_left]
-        return _Gaps(labels, places, values)
+        return _Gaps(labels, positions, values)
 
 
 @dataclass(frozen=True)
@@ -49,59 +52,72 @@ class _Filling:
     values: Array
 
 
-def find(array: da.Array, of: list[int] | None, layout: Layout) -> da.Array:
-    """The summary that `filled` needs."""
-    return summarise(partial(_report, of, layout), partial(_join, layout), array)
+@dataclass(frozen=True)
+class _Report:
+    rim: Rim
+    #: For each listed gap: whether it touches an end of each of the grid's axes, and what `_Gaps` has.
+    at_ends: Array
+    positions: Array
+    values: Array
+    #: `None` if the values cannot differ, or all count as one.
+    shores: Shores | None
 
 
-def filled(array: da.Array, holes: da.Array, of: list[int] | None, layout: Layout) -> da.Array:
-    return revisit(partial(_fill, of, layout), holes, array, dtype=array.dtype, chunks=array.chunks)
+def find(array: da.Array, question: Question) -> da.Array:
+    """The summary that `filled` needs. Its computation raises if chunks cannot tell what fills a hole."""
+    return summarise(partial(_report, question), partial(_join, question.layout), array)
 
 
-def _numbers(places: tuple[Array, ...], corner: tuple[int, ...], layout: Layout) -> Array:
-    """The positions in the whole grid's reading order of places that are counted from `corner`."""
-    numbers = np.zeros(len(places[0]), np.uint64)
-    for line, start, length in zip(places, corner, layout.shape, strict=True):
-        numbers = numbers * np.uint64(length) + (line + start).astype(np.uint64)
-    return numbers
+def filled(array: da.Array, holes: da.Array, question: Question) -> da.Array:
+    return revisit(partial(_fill, question), holes, array, dtype=array.dtype, chunks=array.chunks)
 
 
-def _report(of: list[int] | None, layout: Layout, index: Index, cells: Array) -> tuple[Rim, Array, Array, Array]:
-    gaps = _Gaps.of(cells, of, layout, index)
+def _report(question: Question, index: Index, cells: Array) -> _Report:
+    layout = question.layout
+    gaps = _Gaps.of(cells, question, index)
     rim = Rim.of(cells, gaps.labels)
-    at_edge = np.zeros(len(rim.labels), np.bool_)
-    for sides, at, blocks, wraps in zip(rim.sides, index, layout.blocks, layout.wraps, strict=True):
-        for side, is_outermost in zip(sides, [at == 0, at == blocks - 1], strict=True):
-            at_edge[side.parts[side.parts >= 0]] |= is_outermost and not wraps
-    return rim, at_edge, gaps.places[rim.labels], gaps.values[rim.labels]
+    at_ends = np.zeros((len(rim.labels), cells.ndim), np.bool_)
+    for axis, sides in enumerate(rim.sides):
+        for side, outermost in zip(sides, [0, layout.blocks[axis] - 1], strict=True):
+            at_ends[side.parts[side.parts >= 0], axis] |= index[axis] == outermost
+    shores = None
+    is_single = cells.dtype.kind == "b" or (question.of is not None and len(set(question.of)) == 1)
+    if not (question.together or is_single):
+        shores = Shores.of(cells, gaps.labels, rim.labels, gaps.positions, gaps.values, layout, index)
+    return _Report(rim, at_ends, gaps.positions[rim.labels], gaps.values[rim.labels], shores)
 
 
-def _join(layout: Layout, reports: list[tuple[Rim, Array, Array, Array]]) -> dict[Index, _Filling]:
-    rims, at_edge, places, values = map(list, zip(*reports, strict=True))
-    seams = Seams(rims, layout)
+def _join(layout: Layout, reports: list[_Report]) -> dict[Index, _Filling]:
+    seams = Seams([report.rim for report in reports], layout)
     gap = seams.groups(1, together=True)
-    is_hole = seams.wrapping(gap, 1, together=True).sum(axis=1) == 0
-    is_hole[gap[np.concatenate(at_edge)]] = False
+    goes_round = seams.wrapping(gap, 1, together=True)
+    at_ends = np.zeros_like(goes_round)
+    np.logical_or.at(at_ends, gap, np.concatenate([report.at_ends for report in reports]))
+    is_hole = np.where(layout.wraps, goes_round, at_ends).sum(axis=1) == 0
 
     # The group on a gap's left may be in the chunk before.
     gaps = [gap]
+    positions = [report.positions for report in reports]
+    values = [report.values for report in reports]
     last_axis = len(layout.shape) - 1
     for column, near, far in seams.across(last_axis):
         starts = np.nonzero((near.parts < 0) & (far.parts >= 0))
         gaps.append(gap[far.parts[starts]])
-        places.append(_numbers(starts, (0,) * last_axis + (column,), layout))
+        positions.append(layout.positions(starts, (0,) * last_axis + (column,)))
         values.append(near.values[starts])
-    order = np.argsort(np.concatenate(places))
+    order = np.argsort(np.concatenate(positions))
     first = order[np.unique(np.concatenate(gaps)[order], return_index=True)[1]]
-    value = np.concatenate(values)[first]
+    position, value = np.concatenate(positions)[first], np.concatenate(values)[first]
+    if shores := [report.shores for report in reports if report.shores]:
+        check(shores, seams, gap, is_hole, at_ends.sum(axis=1) > 0, position, value)
     return {
-        index: _Filling(rim.labels, is_hole[gap[span]], value[gap[span]])
-        for index, rim, span in zip(np.ndindex(layout.blocks), rims, seams.spans, strict=True)
+        index: _Filling(report.rim.labels, is_hole[gap[span]], value[gap[span]])
+        for index, report, span in zip(np.ndindex(layout.blocks), reports, seams.spans, strict=True)
     }
 
 
-def _fill(of: list[int] | None, layout: Layout, fillings: dict[Index, _Filling], index: Index, cells: Array) -> Array:
-    gaps = _Gaps.of(cells, of, layout, index)
+def _fill(question: Question, fillings: dict[Index, _Filling], index: Index, cells: Array) -> Array:
+    gaps = _Gaps.of(cells, question, index)
     filling = fillings[index]
     # A gap that touches no side of its chunk is a hole.
     is_hole = np.arange(len(gaps.values)) > 0
