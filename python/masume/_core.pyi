@@ -17,14 +17,17 @@ __all__ = [
     "bomber",
     "check_flat",
     "count",
+    "crofton_length",
     "distance",
     "draw",
+    "ellipses",
     "fall",
     "fall_cycle",
     "generate",
     "groups",
     "keep",
     "label",
+    "moments",
     "note_on_colours",
     "options",
     "read",
@@ -70,6 +73,9 @@ def label(
     cells: _Bits, keywords: _Keywords, out: NDArray[np.uint32] | None, threads: int
 ) -> tuple[NDArray[np.int32], int]: ...
 def keep(cells: _Bits, keywords: _Keywords, threads: int) -> NDArray[Any]: ...
+def moments(cells: _Bits, corner: tuple[int, ...]) -> list[list[int]]: ...
+def ellipses(moments: list[list[int]], is_volume: bool) -> list[list[float]]: ...
+def crofton_length(straight: int, diagonal: int) -> float: ...
 def distance(
     cells: _Bits,
     keywords: _Keywords,

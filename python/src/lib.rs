@@ -11,6 +11,7 @@ mod failure;
 mod fall;
 mod groups;
 mod life;
+mod measures;
 mod options;
 mod reading;
 mod repeat;
@@ -29,6 +30,7 @@ mod _core {
         fall::{fall, fall_cycle},
         groups::{groups, keep, label, total},
         life::Pattern,
+        measures::{crofton_length, ellipses, moments},
         options::{among_digits, options, split_costs},
         reading::read,
         repeat::repeat,

@@ -140,6 +140,13 @@ def test_a_hole_between_two_values_is_refused_by_its_place(chunks):
         masume.dask.groups(da.from_array(grid, chunks), fill_holes=True).count.compute()
 
 
+@pytest.mark.parametrize("shape", [(1, 2**22), (2**22, 1)])
+def test_the_moments_of_a_long_chunk_pass_64_bits(shape):
+    table = masume.dask.groups(da.ones(shape, dtype=bool, chunks=2**22 - 9), measure="axes").table.compute()
+    assert_allclose(table["major"], 4 * np.sqrt((2**44 - 1) / 12))
+    assert_allclose(table["orientation"], np.pi / 2 if shape[0] == 1 else 0)
+
+
 def test_weights_that_cancel_within_a_chunk_still_move_the_mass():
     grid, values = np.ones((1, 4), bool), np.array([[1, -1, 2, 3]])
     table = masume.dask.groups(da.from_array(grid, 2), values=values, measure="mass").table.compute()

@@ -24,9 +24,15 @@ impl Labelling {
             }
         }
         memory::collect(self.sizes().into_iter().enumerate().map(|(group, size)| {
-            let exits = |pairs: &[u64]| (2 * size - pairs[group + 1]) as f64;
-            FRAC_PI_4 * (exits(&straight_pairs) + exits(&diagonal_pairs) / SQRT_2)
+            let exits = |pairs: &[u64]| 2 * size - pairs[group + 1];
+            Labelling::crofton_length(exits(&straight_pairs), exits(&diagonal_pairs))
         }))
+    }
+
+    /// The length of an outline that rows and columns leave `straight` times, and diagonals
+    /// `diagonal` times. Each line is followed in one direction.
+    pub fn crofton_length(straight: u64, diagonal: u64) -> f64 {
+        FRAC_PI_4 * (straight as f64 + diagonal as f64 / SQRT_2)
     }
 
     /// Counts, for each label, its cells in `own` that have another of its cells in `other`, this
@@ -53,9 +59,10 @@ pub fn add_overlaps(
             let start = (run.cols.start as i64 + right).max(other_run.cols.start as i64);
             overlaps[*label as usize] += (end.min(other_end) - start).max(0) as u64;
         }
-        match end < other_end {
-            true => own = &own[1..],
-            false => other = &other[1..],
+        if end < other_end {
+            own = &own[1..];
+        } else {
+            other = &other[1..];
         }
     }
 }

@@ -20,6 +20,11 @@ pub struct Ellipse {
 }
 
 impl Ellipse {
+    /// The ellipse of a group, from the sum of the [`Labelling::moments`] of its pieces.
+    pub fn of_moments(moments: [i128; 13], is_volume: bool) -> Ellipse {
+        Moments::from_terms(moments).ellipse(is_volume, [1, 2])
+    }
+
     fn of([[of_rows, covariance], [_, of_cols]]: [[f64; 2]; 2]) -> Ellipse {
         let mean = (of_rows + of_cols) / 2.0;
         let spread = ((of_rows - of_cols) / 2.0).hypot(covariance);
@@ -29,10 +34,11 @@ impl Ellipse {
             major: 4.0 * longer.sqrt(),
             minor: 4.0 * shorter.sqrt(),
             eccentricity: if longer == 0.0 { 0.0 } else { (1.0 - shorter / longer).sqrt() },
-            orientation: match spread == 0.0 {
+            orientation: if spread == 0.0 {
                 // No axis is the longer. This is the angle that scikit-image gives.
-                true => -FRAC_PI_4,
-                false => (2.0 * covariance).atan2(of_rows - of_cols) / 2.0,
+                -FRAC_PI_4
+            } else {
+                (2.0 * covariance).atan2(of_rows - of_cols) / 2.0
             },
         }
     }
@@ -76,18 +82,51 @@ struct Moments {
     size: i128,
     /// Of each coordinate.
     sums: [i128; 3],
-    /// Of each product of two coordinates.
+    /// Of each product of two coordinates. Only those on and above the diagonal are used.
     products: [[i128; 3]; 3],
 }
 
 impl Moments {
+    /// The size, the sums and the products in one list, with the `axes` in that order and each
+    /// place moved `by` so many cells.
+    fn terms(&self, axes: [usize; 3], by: [i128; 3]) -> [i128; 13] {
+        let sums = axes.map(|axis| self.sums[axis]);
+        let mut terms = [self.size; 13];
+        for a in 0..3 {
+            terms[1 + a] = sums[a] + self.size * by[a];
+            for b in 0..3 {
+                let moved = by[a] * sums[b] + by[b] * sums[a] + by[a] * by[b] * self.size;
+                terms[4 + 3 * a + b] = self.product(axes[a], axes[b]) + moved;
+            }
+        }
+        terms
+    }
+
+    fn from_terms(terms: [i128; 13]) -> Moments {
+        let three = |first: usize| [terms[first], terms[first + 1], terms[first + 2]];
+        Moments { size: terms[0], sums: three(1), products: [4, 7, 10].map(three) }
+    }
+
+    /// `plane` has the axes of a flat grid's rows and columns.
+    fn ellipse(&self, is_volume: bool, plane: [usize; 2]) -> Ellipse {
+        if is_volume {
+            Ellipse::of_solid(self.covariances([0, 1, 2]))
+        } else {
+            Ellipse::of(self.covariances(plane))
+        }
+    }
+
+    fn product(&self, a: usize, b: usize) -> i128 {
+        self.products[a.min(b)][a.max(b)]
+    }
+
     fn covariances<const N: usize>(&self, axes: [usize; N]) -> [[f64; N]; N] {
         axes.map(|a| axes.map(|b| self.covariance(a, b)))
     }
 
     fn covariance(&self, a: usize, b: usize) -> f64 {
         // On a vast grid the two terms pass 128 bits well before their difference does.
-        let scaled = self.size.wrapping_mul(self.products[a.min(b)][a.max(b)]);
+        let scaled = self.size.wrapping_mul(self.product(a, b));
         let difference = scaled.wrapping_sub(self.sums[a].wrapping_mul(self.sums[b]));
         difference as f64 / (self.size as f64).powi(2)
     }
@@ -96,7 +135,22 @@ impl Moments {
 impl Labelling {
     /// The ellipse of each group. On a torus too, the places are the grid's own rows and columns.
     pub fn ellipses(&self) -> Vec<Ellipse> {
-        let totals = self.totals(Moments::default(), |moments, run| {
+        let ellipse = |moments: &Moments| moments.ellipse(self.is_volume(), self.oriented([1, 2]));
+        memory::collect(self.moments_of_runs().iter().map(ellipse))
+    }
+
+    /// For each group, its size and the sums of its cells' layers, rows and columns and of their
+    /// nine products, where this grid is a piece of a larger one that starts at `corner`. The terms
+    /// of a group's pieces add up to the group's, which [`Ellipse::of_moments`] takes.
+    pub fn moments(&self, corner: [u64; 3]) -> Vec<[i128; 13]> {
+        let axes = self.in_grid_order([0, 1, 2]);
+        let terms = |moments: &Moments| moments.terms(axes, corner.map(i128::from));
+        memory::collect(self.moments_of_runs().iter().map(terms))
+    }
+
+    /// The axes are those of the runs, which lie along a grid that is one column.
+    fn moments_of_runs(&self) -> Vec<Moments> {
+        self.totals(Moments::default(), |moments, run| {
             let [layer, row] = self.space.layer_and_row(run.row).map(|index| index as i128);
             let [first, len] = [run.cols.start, run.cols.len()].map(|n| n as u64);
             // The sums of 0, 1 … len − 1, and of their squares.
@@ -111,11 +165,6 @@ impl Labelling {
                 moments.products[1][axis] += row * sum;
             }
             moments.products[2][2] += first * (sums[2] + steps) + squares;
-        });
-        let ellipse = |moments: &Moments| match self.is_volume() {
-            true => Ellipse::of_solid(moments.covariances([0, 1, 2])),
-            false => Ellipse::of(moments.covariances(self.oriented([1, 2]))),
-        };
-        memory::collect(totals.iter().map(ellipse))
+        })
     }
 }

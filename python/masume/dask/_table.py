@@ -1,18 +1,17 @@
 """The table's rows for whole groups, from the rows of their parts."""
 
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
 
 import numpy as np
 
-from .._cells import Array
+from .. import _core
+from .._cells import Array, Cells
 from ._seams import Seams
 
-#: What one side between a group and the rest adds to Crofton's perimeter, and what one corner adds.
-_CROFTON_SIDE = np.pi / 8
-_CROFTON_CORNER = _CROFTON_SIDE / np.sqrt(2)
 #: The columns of the centre of mass. A flat grid has the last two.
 _MASS = ["mass_layer", "mass_row", "mass_col"]
+#: The columns of the measure `axes`. A volume has the first two.
+_ELLIPSE = ["major", "minor", "eccentricity", "orientation"]
 
 
 def box_names(axes: int) -> list[tuple[str, str]]:
@@ -57,7 +56,7 @@ class Parts:
             if values is not None:
                 sums |= _value_sums(parts, len(listed), values, corner, _has(table, "mass_row"))
             if _has(table, "major"):
-                sums |= _moments(parts, len(listed), corner)
+                sums["moments"] = _moments(parts, corner)
             if _has(table, "crofton"):
                 corners = _corners(parts, len(listed))
         return Parts(moved(table[listed - 1], corner), sums, corners)
@@ -87,9 +86,9 @@ def merged(chunks: list[Parts], group: Array, leaders: Array, seams: Seams) -> A
 
     sums = {name: total(np.concatenate([chunk.sums[name] for chunk in chunks])) for name in chunks[0].sums}
     axes = len(seams.layout.shape)
-    sides = 2 * pairs_within(1)
+    sides = pairs_within(1)
     boundary = "perimeter" if axes == 2 else "surface"
-    table[boundary] = total(parts[boundary]) - sides
+    table[boundary] = total(parts[boundary]) - 2 * sides
     table["size"] = total(parts["size"])
     for first, last in box_names(axes):
         table[first] = total(parts[first], np.minimum)
@@ -97,13 +96,17 @@ def merged(chunks: list[Parts], group: Array, leaders: Array, seams: Seams) -> A
     if _has(table, "centroid"):
         table["centroid"] = total(_place_sums(parts)) / table["size"][:, np.newaxis]
     if _has(table, "major"):
-        _set_axes(table, sums, axes)
+        ellipses = np.reshape(_core.ellipses(sums["moments"].tolist(), axes == 3), (-1, len(_ELLIPSE)))
+        for name, column in zip(_ELLIPSE, ellipses.T, strict=True):
+            if _has(table, name):
+                table[name] = column
     if _has(table, "crofton"):
         corners = pairs_within(2)
         for chunk, span in zip(chunks, seams.spans, strict=True):
             near, far = group[span][chunk.corners[:2]]
             np.add.at(corners, near[near == far], chunk.corners[2, near == far])
-        table["crofton"] = total(parts["crofton"]) - sides * _CROFTON_SIDE - 2 * corners * _CROFTON_CORNER
+        # A line that goes from one part into another of the same group does not leave the group.
+        table["crofton"] = total(parts["crofton"]) - list(map(_core.crofton_length, sides, corners))
     if _has(table, "sum"):
         table["min"] = total(parts["min"], np.fmin)
         table["max"] = total(parts["max"], np.fmax)
@@ -140,23 +143,10 @@ def _value_sums(parts: Array, count: int, values: Array, corner: tuple[int, ...]
     return sums
 
 
-def _moments(parts: Array, count: int, corner: tuple[int, ...]) -> dict[str, Array]:
-    """The sums of places and of their products, exactly, since a rounding error can turn a round group."""
-    places = np.nonzero(parts >= 0)
-    owners = parts[places]
-
-    def total(terms: Array | int) -> Array:
-        sums = np.zeros(count, np.int64)
-        np.add.at(sums, owners, terms)
-        return sums.astype(object)
-
-    sizes = total(1)
-    firsts = [total(line) for line in places]
-    sums = {f"place {axis}": firsts[axis] + sizes * by for axis, by in enumerate(corner)}
-    for a, b in combinations_with_replacement(range(parts.ndim), 2):
-        shift = corner[a] * firsts[b] + corner[b] * firsts[a] + corner[a] * corner[b] * sizes
-        sums[f"product {a} {b}"] = total(places[a] * places[b]) + shift
-    return sums
+def _moments(parts: Array, corner: tuple[int, ...]) -> Array:
+    """A row of Python's integers for each part, since they may pass 64 bits and must add up exactly."""
+    moments = _core.moments(Cells(parts + 1).bits(), (0, *corner)[-3:])
+    return np.array(moments, object).reshape(-1, 13)
 
 
 def _corners(parts: Array, count: int) -> Array:
@@ -165,33 +155,6 @@ def _corners(parts: Array, count: int) -> Array:
     meet = (near != far) & (near >= 0) & (far >= 0)
     pairs, times = np.unique(near[meet].astype(np.int64) * count + far[meet], return_counts=True)
     return np.stack([*np.divmod(pairs, max(count, 1)), times])
-
-
-def _set_axes(table: Array, sums: dict[str, Array], axes: int) -> None:
-    """The formulas are those of the library's `Ellipse`."""
-    sizes = table["size"].astype(object)
-
-    def covariance(a: int, b: int) -> Array:
-        scaled = sizes * sums[f"product {a} {b}"] - sums[f"place {a}"] * sums[f"place {b}"]
-        return np.asarray(scaled / sizes**2, np.float64)
-
-    if axes == 3:
-        upper = np.zeros((len(table), axes, axes))
-        for a, b in combinations_with_replacement(range(axes), 2):
-            upper[:, a, b] = covariance(a, b)
-        lengths = np.sqrt(20 * np.linalg.eigvalsh(upper, "U").clip(0))
-        table["major"] = lengths[:, -1]
-        table["minor"] = lengths[:, 0]
-        return
-
-    rows, both, cols = covariance(0, 0), covariance(0, 1), covariance(1, 1)
-    spread = np.hypot((rows - cols) / 2, both)
-    longer = (rows + cols) / 2 + spread
-    shorter = np.maximum((rows + cols) / 2 - spread, 0)
-    table["major"] = 4 * np.sqrt(longer)
-    table["minor"] = 4 * np.sqrt(shorter)
-    table["eccentricity"] = np.sqrt(1 - np.divide(shorter, longer, out=np.ones_like(longer), where=longer > 0))
-    table["orientation"] = np.where(spread == 0, -np.pi / 4, np.arctan2(2 * both, rows - cols) / 2)
 
 
 def _set_sums(table: Array, totals: Array, sums: dict[str, Array]) -> None:
