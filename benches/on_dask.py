@@ -41,7 +41,7 @@ def soup(block_id: tuple[int, int]) -> Array:
 
 def blobs(block_id: tuple[int, int]) -> Array:
     """Smoothed noise, which looks like a thresholded photograph."""
-    return masume.count(soup(block_id), radius=7, threads=1) > 115
+    return masume.count(soup(block_id), radius=7, dtype=np.uint8, threads=1) > 115
 
 
 def store(array: da.Array, path: Path) -> None:
@@ -79,7 +79,8 @@ def beyond_memory(folder: Path) -> None:
         grid = stored(blobs, math.ceil(math.sqrt(4 * WORKERS * LIMIT) / CHUNK), folder / "large")
     print(f"\n{grid.shape[0]}² blobs, {grid.nbytes / 1e9:.1f} GB, on {WORKERS} workers of {LIMIT / 1e6:.0f} MB\n")
     print("| job, Zarr to Zarr | seconds | peak of a worker, MB |\n|---|---|---|")
-    for job, result in {"count": masume.dask.count(grid), "groups": masume.dask.groups(grid).labels}.items():
+    results = {"count": masume.dask.count(grid, dtype=np.uint8), "groups": masume.dask.groups(grid).labels}
+    for job, result in results.items():
         # Fresh workers, so that each peak is the job's own.
         with cluster(LIMIT) as workers, Client(workers) as client:
             addresses = set(client.nthreads())

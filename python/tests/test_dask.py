@@ -14,6 +14,10 @@ import masume.dask
 import numpy as np
 import pytest
 from dask.distributed import Client, LocalCluster
+from masume.dask._chunks import Layout
+from masume.dask._filter import Filter
+from masume.dask._join import Border
+from masume.dask._question import Question
 from numpy.testing import assert_array_equal
 
 UNEVEN = ((1, 17, 2, 20), (30, 1, 0, 19))
@@ -223,8 +227,33 @@ def test_results_are_lazy_and_keep_the_chunks():
     assert [result.chunks for result in results] == [array.chunks] * 3
 
 
-def test_labels_widen_before_they_overflow():
-    assert masume.dask.groups(da.zeros((2**16, 2**16), dtype=bool, chunks=2**15)).labels.dtype == np.uint64
+@pytest.mark.parametrize(
+    ("shape", "labels", "boxes"),
+    [((1, 2**31 - 1), np.int32, np.int32), ((2**15, 2**16), np.int64, np.int32), ((1, 2**33), np.int64, np.int64)],
+)
+def test_labels_and_boxes_widen_before_they_overflow(shape, labels, boxes):
+    found = masume.dask.groups(da.zeros(shape, dtype=bool, chunks=2**30), measure="centroid")
+    assert found.labels.dtype == labels
+    assert [found.table.dtype[name] for name in ("top", "left", "bottom", "right")] == [boxes] * 4
+
+
+def test_a_box_far_along_a_side_keeps_its_place():
+    layout = Layout(((0, 1), (0, 2**33, 2**33 + 2)), (False, False))
+    question = Question(layout, None, False, "4", False, (), Filter(0, 9, False, None))
+    border = Border.of(question, (0, 1), np.array([[0, 1]]))
+    assert border.parts.table[["left", "right"]].tolist() == [(2**33 + 1, 2**33 + 1)]
+
+
+def test_counts_are_signed_unless_a_narrow_type_is_asked_for():
+    array = da.ones((20, 20), dtype=bool, chunks=7)
+    assert (100 * masume.dask.count(array) - 1000).compute(scheduler="sync")[1, 1] == -100
+    narrow = masume.dask.count(array, radius=7, dtype=np.uint8)
+    assert narrow.dtype == np.uint8
+    assert_array_equal(
+        narrow.compute(scheduler="sync"), masume.count(np.ones((20, 20), bool), radius=7, dtype=np.uint8), strict=True
+    )
+    with pytest.raises(ValueError, match="uint8"):
+        masume.dask.count(array, radius=8, dtype=np.uint8)
 
 
 def test_bad_options_fail_before_anything_is_computed():

@@ -64,15 +64,13 @@ def groups(
     measure: Measure | str | Iterable[Measure] = (),
     values: Any = None,
 ) -> Groups:
-    """`masume.groups`, lazily and with the same numbering. Labels are 64-bit from 2^32 cells on.
+    """`masume.groups`, lazily and with the same numbering. Labels are `int32`, or `int64` from 2^31 cells on.
 
     >>> groups(da.from_array([[1, 0, 1], [0, 1, 0]], chunks=1), edge="wrap").labels.compute()
     array([[1, 0, 1],
-           [0, 2, 0]], dtype=uint32)
+           [0, 2, 0]], dtype=int32)
     """
     array = chunked(grid)
-    if max(array.shape) >= 2**32:
-        raise ValueError(f"groups needs fewer than 2^32 cells along each axis, not {array.shape}")
     seconds = [] if values is None else [_aligned(values, array)]
     most = 2**64 if max_size is None else whole("max_size", max_size)
     question = Question(
@@ -85,7 +83,7 @@ def groups(
         wanted=Filter(whole("min_size", min_size), most, bool(inner), None if top is None else whole("top", top)),
     )
     no_rows = question.measures(sample(array), sample(seconds[0]) if seconds else None, edge=edge).table
-    dtype = np.dtype(np.uint32 if array.size < 2**32 else np.uint64)
+    dtype = np.dtype(np.int32 if array.size < 2**31 else np.int64)
     if array.size == 0:
         none = da.zeros((), dtype=np.int64)
         return Groups(da.zeros_like(array, dtype=dtype), da.from_array(no_rows), none, none)
@@ -114,7 +112,7 @@ def groups(
 
 
 def _columns(table: Array) -> dict[str, Array]:
-    return masume.Groups(np.empty((0, 0), np.uint32), table).columns
+    return masume.Groups(np.empty((0, 0), np.int32), table).columns
 
 
 def _column(name: str, table: Array) -> Array:

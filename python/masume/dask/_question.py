@@ -1,6 +1,6 @@
 """What `groups` was asked, in the form that its tasks need."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import masume
@@ -8,6 +8,7 @@ import masume
 from .._cells import Array
 from ._chunks import Layout, as_grid
 from ._filter import Filter
+from ._table import with_wide_boxes
 
 
 @dataclass(frozen=True)
@@ -32,4 +33,7 @@ class Question:
 
     def measures(self, cells: Array, values: Array | None, **changes: Any) -> masume.Groups:
         """A chunk's parts, unfiltered, with all the columns."""
-        return self.labels(cells, measure=self.measure, values=values, **changes)
+        found = self.labels(cells, measure=self.measure, values=values, **changes)
+        if max(self.layout.shape) < 2**31:
+            return found
+        return replace(found, table=with_wide_boxes(found.table))

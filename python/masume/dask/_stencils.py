@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import dask.array as da
 import numpy as np
+from numpy.typing import DTypeLike
 
 import masume
 
@@ -24,12 +25,14 @@ if TYPE_CHECKING:
 _MOST_EXCHANGES = 1000
 
 
-def count(grid: Any, *, kernel: GridLike | None = None, **options: "Unpack[Options]") -> da.Array:
+def count(
+    grid: Any, *, kernel: GridLike | None = None, dtype: DTypeLike | None = None, **options: "Unpack[Options]"
+) -> da.Array:
     """`masume.count`, lazily.
 
     >>> count(da.ones((2, 4), dtype=bool, chunks=2)).compute()
     array([[4, 6, 6, 4],
-           [4, 6, 6, 4]], dtype=uint8)
+           [4, 6, 6, 4]], dtype=int32)
     """
     array = chunked(grid)
     if (mark := options.get("mark")) is not None:
@@ -38,7 +41,7 @@ def count(grid: Any, *, kernel: GridLike | None = None, **options: "Unpack[Optio
     if not isinstance(kernel, str | None):
         # The copy is in C order, since Dask gives an array and its transposed view the same key.
         kernel = np.asanyarray(kernel).copy()
-    operation = partial(_count_chunk, **deepcopy(options), kernel=kernel)
+    operation = partial(_count_chunk, **deepcopy(options), kernel=kernel, dtype=dtype)
     meta = operation(sample(array))
     if kernel is None:
         depth = tuple(np.broadcast_to(radii(options.get("radius", 1)), array.ndim))

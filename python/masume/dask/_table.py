@@ -19,6 +19,12 @@ def box_names(axes: int) -> list[tuple[str, str]]:
     return [("front", "back"), ("top", "bottom"), ("left", "right")][-axes:]
 
 
+def with_wide_boxes(table: Array) -> Array:
+    """A chunk's table, with room for the places of a grid whose side reaches 2^31."""
+    boxes = {name for names in box_names(3) for name in names}
+    return table.astype([(name, np.int64 if name in boxes else table.dtype[name]) for name in table.dtype.names or ()])
+
+
 def moved(table: Array, corner: tuple[int, ...]) -> Array:
     """A chunk's table, with places in the whole grid."""
     table = table.copy()
