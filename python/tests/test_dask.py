@@ -188,12 +188,21 @@ def test_a_mask_that_the_array_does_not_declare_is_refused(result):
         result(masume.dask, list(np.ma.masked_equal(SQUARE, 1)))
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("result", "name"), [(counts_of, "mark"), (labels_of, "of"), (distances_of, "start")])
+def test_a_chunk_that_lacks_a_value_gives_no_note(result, name):
+    grid = np.pad([[7, 1]], (0, 4))
+    lazy = result(masume.dask, da.from_array(grid, 2), **{name: [7]})
+    assert_array_equal(lazy.compute(scheduler="sync"), result(masume, grid, **{name: [7]}))
+
+
 def test_a_spiral_through_every_chunk_is_one_group(client):
     grid = spiral(41)
     assert masume.groups(grid).count == masume.groups(~grid).count == 1
     assert_same_groups(grid, da.from_array(grid, 7), client)
 
 
+@pytest.mark.filterwarnings("ignore:no cell is")
 @pytest.mark.parametrize("seed", range(60))
 def test_random_chunks_and_options(seed):
     random = np.random.default_rng(seed)
@@ -260,6 +269,7 @@ def test_bad_options_fail_before_anything_is_computed():
     array = da.from_array(GRID, TINY)
     for call, kind, cause in [
         (lambda: masume.dask.count(array / 2), TypeError, "float64"),
+        (lambda: masume.dask.count(array, mark=1, sum=True), ValueError, "takes no mark"),
         (lambda: masume.dask.count(array, shape="ring"), ValueError, "shape"),
         (lambda: masume.dask.count(array[array[:, 0]]), ValueError, "compute_chunk_sizes"),
         (lambda: masume.dask.life(array, edge="open"), ValueError, "keeps its size"),

@@ -28,8 +28,11 @@ class Question:
 
     def labels(self, cells: Array, **changes: Any) -> masume.Groups:
         """A chunk's parts, unfiltered, without the further columns."""
-        options: dict[str, Any] = dict(of=self.of, together=self.together, connect=self.connect, by_value=self.by_value)
-        return masume.groups(as_grid(cells), threads=1, **(options | changes))
+        grid = as_grid(cells)
+        # A chunk that has none of the values would give a note, though other chunks have them.
+        of = [] if self.of and not grid.marks(self.of).any() else self.of
+        options: dict[str, Any] = dict(of=of, together=self.together, connect=self.connect, by_value=self.by_value)
+        return masume.groups(grid, threads=1, **(options | changes))
 
     def measures(self, cells: Array, values: Array | None, **changes: Any) -> masume.Groups:
         """A chunk's parts, unfiltered, with all the columns."""

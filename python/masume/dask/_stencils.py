@@ -17,7 +17,7 @@ from .. import _core
 from .._arguments import Edge, Edges, radii, whole
 from .._cells import Array, Cells, GridLike, numbers
 from .._count import Options, kernel_cells
-from ._chunks import as_grid, chunked, sample, wraps
+from ._chunks import as_grid, chunked, sample, unmasked, wraps
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -35,8 +35,11 @@ def count(
            [4, 6, 6, 4]], dtype=int32)
     """
     array = chunked(grid)
-    if (mark := options.get("mark")) is not None:
-        options["mark"] = numbers("mark", mark, array.dtype)
+    # Marks are found apart, or each chunk that has none would give a note. With sum, count refuses them.
+    if (mark := options.get("mark")) is not None and not options.get("sum"):
+        del options["mark"]
+        find_marks = partial(_marks, numbers("mark", mark, array.dtype))
+        array = array.map_blocks(find_marks, meta=find_marks(sample(array)))
     sides = () if kernel is None else kernel_cells(kernel).array.shape
     if not isinstance(kernel, str | None):
         # The copy is in C order, since Dask gives an array and its transposed view the same key.
@@ -48,6 +51,10 @@ def count(
     else:
         depth = (0,) * (array.ndim - len(sides)) + tuple(side // 2 for side in sides)
     return _with_halo(operation, array, depth, options.get("edge", "bounded"), meta)
+
+
+def _marks(values: list[int], chunk: Array) -> Array:
+    return Cells(unmasked(chunk)).marks(values)
 
 
 def _count_chunk(chunk: Array, **options: Any) -> Array:
