@@ -8,9 +8,9 @@ use crate::running;
 use masume::format::text::Alphabet;
 use masume::life::{Area, Automaton, Options};
 use masume::option::Choice;
-use masume::{AnyGrid, Error, Form, Kind, memory};
+use masume::{Error, Form, Kind, memory};
 use pyo3::prelude::*;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// A pattern, placed in its universe under its rule.
 #[pyclass(frozen, module = "masume._core")]
@@ -71,25 +71,8 @@ impl Pattern {
 
     /// The `.rule` file that a rule without bounds names, or `None` if the rule is spelled out.
     #[staticmethod]
-    fn rule_file(rule: &str) -> Outcome<Option<PathBuf>> {
-        let cell = AnyGrid::new(1, 1, Kind::Unsigned, &[0u8][..])?;
-        let mut options = Options::default().rule(rule);
-        if options.start(&cell).is_ok() {
-            return Ok(None);
-        }
-        options.look_for_rules(None, None);
-        // The library gives a rule the name of the file that it chose.
-        let chosen = options.start(&cell)?.rule();
-        let name = chosen.rsplit_once(':').map_or(&*chosen, |(name, _bounds)| name);
-        let is_chosen = |path: &PathBuf| {
-            path.file_stem().is_some_and(|stem| stem == name)
-                && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("rule"))
-                && path.is_file()
-        };
-        let listed = options.rule_folders.iter().flat_map(|folder| folder.read_dir()).flatten();
-        let listed = listed.flatten().map(|entry| entry.path());
-        let found = [Path::new(rule.trim()).to_owned()].into_iter().chain(listed).find(is_chosen);
-        Ok(Some(found.ok_or_else(|| Error::Invalid(format!("`{name}.rule` has gone")))?))
+    fn rule_file(rule: &str) -> Option<PathBuf> {
+        masume::life::rule_file(rule)
     }
 
     /// Its rule, generation, states and radius, and whether it is inverted.

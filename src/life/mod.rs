@@ -35,4 +35,4 @@ pub use geometry::Area;
 pub use motion::Motion;
 pub use options::Options;
 #[doc(hidden)]
-pub use {automaton::DEFAULT_MAX_MEMORY, pattern::Pattern, rule::Rule};
+pub use {automaton::DEFAULT_MAX_MEMORY, options::rule_file, pattern::Pattern, rule::Rule};

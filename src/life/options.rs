@@ -166,13 +166,7 @@ impl Options {
             }
         }
         match (given, stated) {
-            (Some(path), _)
-                if path.to_ascii_lowercase().ends_with(".rule")
-                    && !self.rule_folders.is_empty()
-                    && Path::new(path).is_file() =>
-            {
-                read_rule(Path::new(path))
-            }
+            (Some(path), _) if self.is_path(path) => read_rule(Path::new(path)),
             (Some(rule), _) => self.named(rule),
             (None, Some(stated)) => self.named(stated.text.trim()).map_err(|error| {
                 stated.fault(error, hint!["correct it, or give another with ", Setting::Rule])
@@ -191,21 +185,41 @@ impl Options {
             Err(error) if left_out::kind(name).is_none() => return Err(error),
             _ => {}
         }
-        // Only names that a folder lists are opened, so a pattern's file cannot lead elsewhere.
-        let wanted = format!("{}.rule", name.trim_end_matches(".rule").replace('/', "_"));
-        let in_folder = |folder: &PathBuf| {
-            let entries = folder.read_dir().ok()?.flatten();
-            let alike = entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(&wanted));
-            alike.map(|entry| (entry.file_name() != *wanted, entry.path())).min()
-        };
-        match self.rule_folders.iter().find_map(in_folder) {
-            Some((_, path)) => read_rule(&path),
+        match self.in_folders(name) {
+            Some(path) => read_rule(&path),
             None if name.ends_with(".rule") => {
                 Err(Error::Invalid(format!("there is no file `{}`", crate::printable(name))))
             }
             None => Err(unknown(name)),
         }
     }
+
+    fn is_path(&self, rule: &str) -> bool {
+        rule.to_ascii_lowercase().ends_with(".rule")
+            && !self.rule_folders.is_empty()
+            && Path::new(rule).is_file()
+    }
+
+    /// Only names that a folder lists are found, so a pattern's file cannot lead elsewhere.
+    fn in_folders(&self, name: &str) -> Option<PathBuf> {
+        let wanted = format!("{}.rule", name.trim_end_matches(".rule").replace('/', "_"));
+        let in_folder = |folder: &PathBuf| {
+            let entries = folder.read_dir().ok()?.flatten();
+            let alike = entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(&wanted));
+            alike.map(|entry| (entry.file_name() != *wanted, entry.path())).min()
+        };
+        self.rule_folders.iter().find_map(in_folder).map(|(_, path)| path)
+    }
+}
+
+/// The `.rule` file that a rule without bounds stands for, in the usual folders, if it stands for one.
+pub fn rule_file(rule: &str) -> Option<PathBuf> {
+    let (mut options, rule) = (Options::new(), rule.trim());
+    options.look_for_rules(None, None);
+    if options.is_path(rule) {
+        return Some(rule.into());
+    }
+    options.in_folders(rule).filter(|_| !matches!(AnyRule::parse(rule), Ok(Some(_))))
 }
 
 fn read_rule(path: &Path) -> Result<AnyRule> {
