@@ -12,7 +12,7 @@
 
 use crate::cpu::{self, vectorised};
 use crate::grid::{Lanes, or_shifted};
-use crate::{BitGrid, Edge, memory};
+use crate::{BitGrid, Edge, alloc};
 
 /// The bombs on the board after `seconds`. A blast clears its own cell and `reach` cells in each
 /// of the four directions. The original game has a reach of 1.
@@ -84,8 +84,8 @@ fn blast_columns(bombs: &BitGrid, reach: u64, edge: Edge, cleared: &mut BitGrid)
 
 #[inline(always)]
 fn blast_rows(bombs: &BitGrid, reach: u64, edge: Edge, cleared: &mut BitGrid) {
-    let mut across = memory::zeroed(bombs.stride());
-    let mut source = memory::zeroed(bombs.stride());
+    let mut across = alloc::zeroed(bombs.stride());
+    let mut source = alloc::zeroed(bombs.stride());
     let last_word = !0 >> ((64 - bombs.cols() % 64) % 64);
     for row in 0..bombs.rows() {
         across.copy_from_slice(&bombs.row(row));

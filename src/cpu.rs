@@ -1,6 +1,6 @@
 //! How the operations use the processor: which vector instructions, and how many threads.
 
-use crate::{Error, memory};
+use crate::{Error, alloc};
 use fearless_simd::{Level, mask8x64, prelude::*, u8x64};
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -68,7 +68,7 @@ fn start_global_pool() -> usize {
     let mut size = MOST_THREADS.load(Ordering::Relaxed);
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
     let wanted = if size == 0 { cores() } else { size };
-    let fitting = memory::threads_that_fit(wanted);
+    let fitting = alloc::threads_that_fit(wanted);
     if fitting < wanted {
         size = fitting.max(1);
     }
@@ -107,9 +107,9 @@ fn for_each_index(len: usize, work: &(dyn Fn(usize) + Sync)) {
         return (0..len).for_each(work);
     }
     // Rayon would drop all but one of several refusals, and a dropped one aborts.
-    let caught = |index| memory::catch_out_of_memory(|| work(index));
+    let caught = |index| alloc::catch_out_of_memory(|| work(index));
     if let Err(Error::OutOfMemory(bytes)) = (0..len).into_par_iter().try_for_each(caught) {
-        memory::refused::<u8>(bytes);
+        alloc::refused::<u8>(bytes);
     }
 }
 

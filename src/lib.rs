@@ -50,9 +50,9 @@ mod watch;
 
 // What is hidden from the docs is plumbing for the command and the Python package.
 #[doc(hidden)]
-pub mod format;
+pub mod alloc;
 #[doc(hidden)]
-pub mod memory;
+pub mod format;
 #[doc(hidden)]
 pub mod option;
 #[cfg(feature = "output")]
@@ -62,6 +62,7 @@ pub mod output;
 #[doc(hidden)]
 pub mod search;
 
+pub use alloc::catch_out_of_memory;
 pub use error::{Error, Result, TextError};
 pub use form::Form;
 pub use grid::{
@@ -69,7 +70,6 @@ pub use grid::{
     Neighbours, Numbers, Value,
 };
 pub use hint::{Hint, Setting};
-pub use memory::catch_out_of_memory;
 #[doc(inline)]
 pub use option::{Places, Values};
 pub use watch::Watcher;

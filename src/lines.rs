@@ -1,6 +1,6 @@
 //! Bytes to lines, whatever the encoding and the line ends.
 
-use crate::{Error, Hint, Result, TextError, memory};
+use crate::{Error, Hint, Result, TextError, alloc};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use std::io::{ErrorKind, Read};
 use std::ops::Range;
@@ -96,7 +96,7 @@ impl<R: Read> Lines<R> {
         // Small inputs never pay for a large buffer.
         let wanted = end + (2 * self.buffer.len()).clamp(1 << 12, READ_SIZE);
         if wanted > self.buffer.len() {
-            memory::resize(&mut self.buffer, wanted, 0);
+            alloc::resize(&mut self.buffer, wanted, 0);
         }
         loop {
             match self.source.read(&mut self.buffer[end..wanted]) {
@@ -119,7 +119,7 @@ pub(crate) struct Line {
 
 impl Clone for Line {
     fn clone(&self) -> Line {
-        Line { number: self.number, text: memory::copy(&self.text) }
+        Line { number: self.number, text: alloc::copy(&self.text) }
     }
 }
 
@@ -146,7 +146,7 @@ pub(crate) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// Copies a line, with no-break spaces made plain.
 pub(crate) fn with_plain_spaces(mut text: &[u8]) -> Vec<u8> {
-    let mut plain = memory::with_capacity(text.len());
+    let mut plain = alloc::with_capacity(text.len());
     while let Some(at) = memchr::memmem::find(text, "\u{A0}".as_bytes()) {
         plain.extend_from_slice(&text[..at]);
         plain.push(b' ');

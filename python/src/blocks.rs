@@ -3,9 +3,9 @@
 use crate::arrays::{self, Array, Input};
 use crate::failure::{Failure, Outcome};
 use crate::running::{self, guarded};
+use masume::alloc;
 use masume::blocks::{self, Answer, Board, Size, SolveOptions};
 use masume::draw::{Form, Scene};
-use masume::memory;
 use pyo3::prelude::*;
 use std::ops::ControlFlow;
 use std::time::Duration;
@@ -76,10 +76,10 @@ pub fn draw(board: Input<'_>, answer: &[u8], as_page: bool) -> Outcome<Vec<u8>> 
     let form = if as_page { Form::Html } else { Form::Png };
     let answer = answer_to(&board, answer)?;
     Ok(guarded(|| {
-        let mut file = memory::Buffer::default();
+        let mut file = alloc::Buffer::default();
         Scene::answer(form, "blocks", &answer).write(&mut file)?;
         // Python copies it.
-        memory::require(file.0.len());
+        alloc::require(file.0.len());
         Ok(file.0)
     })?)
 }

@@ -8,7 +8,7 @@ use masume::groups::{
     Column, Group, Groups, Labelling, Measure, Measures, Query, Samples, Table, Total,
 };
 use masume::option::{Argument, Given};
-use masume::{Error, Kind, memory};
+use masume::{Error, Kind, alloc};
 use numpy::{PyArray1, PyArrayMethods, PyReadwriteArrayDyn};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
@@ -193,5 +193,5 @@ fn array<T: numpy::Element>(
     py: Python<'_>,
     values: impl ExactSizeIterator<Item = T>,
 ) -> Outcome<Bound<'_, PyArray1<T>>> {
-    Ok(PyArray1::from_vec(py, running::guarded(|| Ok(memory::collect(values)))?))
+    Ok(PyArray1::from_vec(py, running::guarded(|| Ok(alloc::collect(values)))?))
 }

@@ -8,7 +8,7 @@ use crate::running;
 use masume::format::text::Alphabet;
 use masume::life::{Area, Automaton, Options};
 use masume::option::Choice;
-use masume::{Error, Form, Kind, memory};
+use masume::{Error, Form, Kind, alloc};
 use pyo3::prelude::*;
 use std::path::PathBuf;
 
@@ -129,10 +129,10 @@ impl Pattern {
     fn text(&self, py: Python<'_>, to: &str, position: bool) -> Outcome<String> {
         let form = Form::among("to", to, |form| Automaton::can_write(form) && !form.is_binary())?;
         Ok(running::detached(py, || {
-            let mut text = memory::Buffer::default();
+            let mut text = alloc::Buffer::default();
             self.0.writer(form, position)?(&mut text)?;
             // Python copies it.
-            memory::require(text.0.len());
+            alloc::require(text.0.len());
             String::from_utf8(text.0).map_err(|error| Error::Invalid(error.to_string()))
         })?)
     }

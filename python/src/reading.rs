@@ -6,7 +6,7 @@ use masume::format::text::Alphabet;
 use masume::option::Choice;
 use masume::read::{Input, Options};
 use masume::{
-    AnyGrid, Ceiling, Error, Form, Hint, Kind, Setting, TwoStates, Value, distance, memory,
+    AnyGrid, Ceiling, Error, Form, Hint, Kind, Setting, TwoStates, Value, alloc, distance,
 };
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -170,9 +170,9 @@ pub fn read<'py>(
     let read = || {
         let mut grids = Vec::new();
         for input in text.open(alphabet)? {
-            memory::push(&mut grids, load(&text, input, framed)?);
+            alloc::push(&mut grids, load(&text, input, framed)?);
         }
-        memory::require(grids.len() * BYTES_FOR_OBJECTS);
+        alloc::require(grids.len() * BYTES_FOR_OBJECTS);
         Ok(grids)
     };
     let grids = running::detached(py, read).map_err(|error| {

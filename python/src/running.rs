@@ -1,7 +1,7 @@
 //! Work without the GIL, on threads of its own, until it ends or a signal handler raises.
 
 use crate::failure::{Outcome, worded};
-use masume::{Hint, Watcher, catch_out_of_memory, memory};
+use masume::{Hint, Watcher, alloc, catch_out_of_memory};
 use pyo3::prelude::*;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -83,7 +83,7 @@ pub fn thread_count(threads: usize) -> usize {
 /// Runs `work` so that a lack of memory is an error, even if Python has taken nearly all of it.
 pub fn guarded<T>(work: impl FnOnce() -> masume::Result<T>) -> masume::Result<T> {
     catch_out_of_memory(|| {
-        memory::require_margin();
+        alloc::require_margin();
         work()
     })
     .flatten()
@@ -124,9 +124,9 @@ pub fn run<T: Send>(
 /// none if the system has no room for threads, or refuses them.
 fn pool_for(cells: u64, threads: usize) -> Option<rayon::ThreadPool> {
     let wanted = (cells / CELLS_FOR_A_THREAD).min(thread_count(threads) as u64) as usize;
-    let threads = Some(memory::threads_that_fit(wanted)).filter(|&threads| threads > 0)?;
+    let threads = Some(alloc::threads_that_fit(wanted)).filter(|&threads| threads > 0)?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()?;
-    if memory::room().is_some() {
+    if alloc::room().is_some() {
         // A thread takes memory as it starts, so all must have started before the work takes it.
         pool.broadcast(|_| ());
     }

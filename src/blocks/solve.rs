@@ -3,7 +3,7 @@
 use super::{Answer, Board, Score};
 use crate::search::model::Scored;
 use crate::search::{self, Backend, Budget, Job, Limit, Outcome};
-use crate::{Grid, memory};
+use crate::{Grid, alloc};
 use std::ops::ControlFlow;
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -133,8 +133,8 @@ pub fn solve_with_answers(
     };
 
     // The search has a thread of its own, and helpers if they fit.
-    memory::require(SEARCH_STACK);
-    let running = memory::threads_that_fit(options.threads).max(1);
+    alloc::require(SEARCH_STACK);
+    let running = alloc::threads_that_fit(options.threads).max(1);
     let budget = Budget::new(limit, &stop);
 
     let job = Job {

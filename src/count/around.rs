@@ -3,7 +3,7 @@
 use super::Count;
 use super::terms::{Source, Terms};
 use crate::cpu::vectorised;
-use crate::{Axes, Edge, memory};
+use crate::{Axes, Edge, alloc};
 use fearless_simd::Level;
 use std::iter::zip;
 use std::mem::MaybeUninit;
@@ -64,7 +64,7 @@ impl<W: Source> Around<'_, '_, W> {
         if !sums.is_empty() {
             return change([self.row(radius), self.row(-radius - 1)], sums);
         }
-        memory::resize(sums, self.cols(), T::default());
+        alloc::resize(sums, self.cols(), T::default());
         let (Range { start, end }, rows) = (self.within(radius), self.rows as i64);
         let laps = (end - start) / rows;
         // All the laps of a torus are one lap, multiplied.

@@ -8,7 +8,7 @@ use super::diamond::Diamond;
 use super::line::Line;
 use super::terms::{Source, Terms};
 use super::{Count, Neighbourhood, Shape, three};
-use crate::memory::{self, Bypass};
+use crate::alloc::{self, Bypass};
 use crate::{Axes, Edge, Error, Result, cpu};
 use fearless_simd::Level;
 use std::mem::MaybeUninit;
@@ -90,7 +90,7 @@ impl<T: Count, W: Terms<T>> Counter<T, W> {
         let Counter { level, terms, neighbourhood: near, edges, .. } = *self;
         let Counter { line, sliding, diamond, zeros, narrow, .. } = self;
         let (high, wide) = (i64::from(near.radii().0), i64::from(near.radii().1));
-        memory::resize(zeros, counts.len(), W::Cell::default());
+        alloc::resize(zeros, counts.len(), W::Cell::default());
         let around = Around { level, terms, at: at as i64, rows, edges, row: &row, zeros };
         let own = row(at);
 
@@ -101,14 +101,14 @@ impl<T: Count, W: Terms<T>> Counter<T, W> {
                 let counts = T::as_bytes(counts).unwrap_or_default();
                 return three::count(level, rows, near.has_self(), edges.cols, counts, bypass);
             }
-            memory::resize(narrow, counts.len(), 0);
+            alloc::resize(narrow, counts.len(), 0);
             // SAFETY: it writes only counts.
             three::count(
                 level,
                 rows,
                 near.has_self(),
                 edges.cols,
-                unsafe { memory::as_output(narrow) },
+                unsafe { alloc::as_output(narrow) },
                 None,
             );
             return widen(level, narrow, counts);
@@ -116,21 +116,21 @@ impl<T: Count, W: Terms<T>> Counter<T, W> {
         let counts = match near.shape() {
             Shape::Square => {
                 around.slide(high, sliding, |rows, sums| terms.add_windows(line, rows, wide, sums));
-                memory::written(counts, sliding)
+                alloc::written(counts, sliding)
             }
             Shape::Cross => {
                 around.slide(high, sliding, |[plus, minus], sums| {
                     around.add(sums, plus);
                     around.subtract(sums, minus);
                 });
-                let counts = memory::written(counts, sliding);
+                let counts = alloc::written(counts, sliding);
                 terms.add_windows(line, [own, zeros], wide, counts);
                 around.subtract(counts, own);
                 counts
             }
             Shape::Diamond => {
                 diamond.iter_mut().for_each(|diamond| diamond.move_down(&around));
-                memory::written(
+                alloc::written(
                     counts,
                     &diamond.get_or_insert_with(|| Diamond::new(&around, high)).counts,
                 )
@@ -142,7 +142,7 @@ impl<T: Count, W: Terms<T>> Counter<T, W> {
                 let middle = if covers { near.transposed().half_chord(across) as i64 } else { 0 };
                 around
                     .slide(middle, sliding, |rows, sums| terms.add_windows(line, rows, wide, sums));
-                let (counts, within) = (memory::written(counts, sliding), around.within(high));
+                let (counts, within) = (alloc::written(counts, sliding), around.within(high));
                 for by in (within.start..-middle).chain(middle + 1..within.end) {
                     let reach = near.half_chord(by.unsigned_abs()) as i64;
                     terms.add_windows(line, [around.row(by), zeros], reach, counts);

@@ -7,7 +7,7 @@
 use super::Count;
 use super::around::{Around, combine};
 use super::terms::Terms;
-use crate::{Edge, memory};
+use crate::{Edge, alloc};
 use std::ops::Range;
 
 /// For each cell of a row, one side of its diamond.
@@ -29,7 +29,7 @@ impl<T: Count> Side<T> {
             around.cols() + if around.edges.cols == Edge::Wrap { 0 } else { radius as usize + 1 };
         let band = (down * radius).min(0)..(down * radius).max(0) + 1;
         let mut side = Side {
-            diagonals: memory::zeroed(len),
+            diagonals: alloc::zeroed(len),
             slope: down * right,
             band,
             corner: right * radius,
@@ -49,10 +49,10 @@ impl<T: Count> Side<T> {
         if laps < 2 {
             return;
         }
-        let lap = memory::copy(&self.diagonals);
+        let lap = alloc::copy(&self.diagonals);
         let add = |sums: &mut [T], terms: &[T]| combine(around.level, sums, terms, T::plus);
         for bit in (0..laps.ilog2()).rev() {
-            let (so_far, done) = (memory::copy(&self.diagonals), laps >> (bit + 1));
+            let (so_far, done) = (alloc::copy(&self.diagonals), laps >> (bit + 1));
             self.onto_ring(done * shift, &so_far, add);
             if laps >> bit & 1 == 1 {
                 self.onto_ring(2 * done * shift, &lap, add);
@@ -114,7 +114,7 @@ impl<T: Count> Diamond<T> {
                 .map_or(T::default(), |col| around.terms.of(around.row(0)[col]))
         };
         let mut count = first_count(around, radius);
-        let counts = memory::collect((0..cols).map(|col| {
+        let counts = alloc::collect((0..cols).map(|col| {
             if col > 0 {
                 let leaving =
                     side(0, col - 1).plus(side(2, col - 1)).minus(corner(col as i64 - 1 - radius));
@@ -160,7 +160,7 @@ fn first_count<T: Count, W: Terms<T>>(around: &Around<'_, '_, W>, radius: i64) -
         let mut sum = T::default();
         prefixes.clear();
         prefixes.push(sum);
-        memory::extend(
+        alloc::extend(
             &mut prefixes,
             around.row(first)[..needed as usize].iter().map(|&cell| {
                 sum = sum.plus(around.terms.of(cell));

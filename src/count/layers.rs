@@ -4,7 +4,7 @@
 use super::around::combine;
 use super::counter::check_laps;
 use super::{Count, Neighbourhood, Shape};
-use crate::{Edge, Error, Result, cpu, memory};
+use crate::{Edge, Error, Result, alloc, cpu};
 use std::mem::MaybeUninit;
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
@@ -56,7 +56,7 @@ impl<T: Count> Layers<'_, T> {
     fn write_band(&self, first: usize, len: usize, counts: &mut [MaybeUninit<T>]) -> Result<()> {
         let Layers { near, layers, .. } = *self;
         let level = cpu::level();
-        let mut flat = memory::zeroed(len);
+        let mut flat = alloc::zeroed(len);
         let mut add = |sums: &mut [T], layer: i64, section: Neighbourhood, factor: u64| {
             if let Some(layer) = self.edge.resolve(layer, layers) {
                 (self.flat)(layer, section, &mut flat)?;
@@ -66,11 +66,11 @@ impl<T: Count> Layers<'_, T> {
         };
 
         let (reach, outer) = (i64::from(near.layers()), near.section(near.layers().min(1)));
-        let mut sliding = memory::zeroed(if self.slides() { len } else { 0 });
+        let mut sliding = alloc::zeroed(if self.slides() { len } else { 0 });
         for (layer, counts) in (first as i64..).zip(counts.chunks_mut(len)) {
             let window = self.window(layer);
             let counts = if !self.slides() {
-                let counts = memory::cleared(counts);
+                let counts = alloc::cleared(counts);
                 for other in window {
                     add(counts, other, near.section(other.abs_diff(layer) as u32), 1)?;
                 }
@@ -85,11 +85,11 @@ impl<T: Count> Layers<'_, T> {
                         (window.end() - other) as u64 / layers as u64 + 1,
                     )?;
                 }
-                memory::written(counts, &sliding)
+                alloc::written(counts, &sliding)
             } else {
                 add(&mut sliding, layer + reach, outer, 1)?;
                 add(&mut sliding, layer - reach - 1, outer, MINUS_ONE)?;
-                memory::written(counts, &sliding)
+                alloc::written(counts, &sliding)
             };
             if self.slides() && outer != near.section(0) {
                 add(counts, layer, near.section(0).with_self(false), 1)?;

@@ -94,7 +94,7 @@ fn pad<E: Copy + Default>(
         Edge::Bounded => (0, cols.min(radius as usize)),
         Edge::Wrap => (2 * (radius as u64 / cols as u64), radius as usize % cols),
     };
-    crate::memory::resize(padded, cols + 2 * radius + 1, E::default());
+    crate::alloc::resize(padded, cols + 2 * radius + 1, E::default());
     let (before, rest) = padded.split_at_mut(radius);
     let (own, after) = rest.split_at_mut(cols);
     zip(&mut *own, terms).for_each(|(slot, term)| *slot = term);

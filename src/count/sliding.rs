@@ -5,7 +5,7 @@
 
 use super::Count;
 use super::weights::Row;
-use crate::{Value, cpu, memory};
+use crate::{Value, alloc, cpu};
 use std::ops::RangeInclusive;
 
 /// A square kernel, as its changes down each column.
@@ -66,8 +66,8 @@ impl<'a, T: Count> SlidingStream<'a, T> {
     /// A stream for rows of `cols` terms, which is more than twice the radius.
     pub fn new(cols: usize, kernel: &'a Sliding) -> Self {
         let across = 2 * kernel.radius();
-        let recent = memory::zeroed((across + 1 + kernel.lag) * cols);
-        let sums = [(); 2].map(|()| memory::zeroed(cols - across));
+        let recent = alloc::zeroed((across + 1 + kernel.lag) * cols);
+        let sums = [(); 2].map(|()| alloc::zeroed(cols - across));
         SlidingStream { kernel, cols, recent, pushed: 0, sums }
     }
 

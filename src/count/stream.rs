@@ -4,7 +4,7 @@ use super::counter::Counter;
 use super::terms::Marks;
 use super::{Count, Neighbourhood};
 use crate::grid::check_shape;
-use crate::{Edge, Error, Result, memory};
+use crate::{Edge, Error, Result, alloc};
 
 /// Counts on a grid with bounded edges that arrives row by row, in memory for `2 × radius + 2` rows.
 ///
@@ -46,7 +46,7 @@ impl<T: Count> Stream<T> {
             pushed: 0,
             counted: 0,
             finished: false,
-            counts: memory::zeroed(cols),
+            counts: alloc::zeroed(cols),
         })
     }
 
@@ -62,7 +62,7 @@ impl<T: Count> Stream<T> {
         let start = self.pushed % self.ring * marks.len();
         match self.recent.get_mut(start..start + marks.len()) {
             Some(oldest) => oldest.copy_from_slice(marks),
-            None => memory::append(&mut self.recent, marks),
+            None => alloc::append(&mut self.recent, marks),
         }
         self.pushed += 1;
         Ok((self.pushed > self.radius).then(|| self.count_next()))
@@ -79,7 +79,7 @@ impl<T: Count> Stream<T> {
         let row = |row: usize| &self.recent[row % self.ring * cols..][..cols];
         if !self.counts.is_empty() {
             // SAFETY: the counter writes only counts.
-            let counts = unsafe { memory::as_output(&mut self.counts) };
+            let counts = unsafe { alloc::as_output(&mut self.counts) };
             self.counter.count(self.counted, self.pushed, row, counts, None);
         }
         self.counted += 1;

@@ -4,7 +4,7 @@ use super::Count;
 use super::around::combine;
 use crate::grid::{Cell, Space, each_width, spelt};
 use crate::watch::Watch;
-use crate::{AnyGrid, Error, Grid, GridView, Kind, Result, Value, cpu, memory};
+use crate::{AnyGrid, Error, Grid, GridView, Kind, Result, Value, alloc, cpu};
 use fearless_simd::Level;
 use std::iter::zip;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -55,8 +55,8 @@ impl Weights {
         let from_middle = |at: usize, side: usize| at as i64 - side as i64 / 2;
         let kernel = kernel.with_empty_missing();
         let kernel = kernel.numbers()?;
-        let mut rows = memory::collect((0..kernel.rows()).map(|row| {
-            let mut weights = memory::collect((0..cols).map(|col| (col, kernel.value(row, col))));
+        let mut rows = alloc::collect((0..kernel.rows()).map(|row| {
+            let mut weights = alloc::collect((0..cols).map(|col| (col, kernel.value(row, col))));
             weights.retain(|&(_, weight)| weight != 0);
             Row {
                 offset: [from_middle(row / height, layers), from_middle(row % height, height)],
@@ -112,8 +112,8 @@ impl Weights {
         let stopped = AtomicBool::new(false);
         let mut result = Grid::<u64>::zeroed(rows, cols);
         cpu::for_each(result.cells_mut().chunks_mut((band * cols).max(1)), |index, result| {
-            let mut line = memory::zeroed::<T>(cols + 2 * self.reach);
-            let mut sums = memory::zeroed::<T>(cols);
+            let mut line = alloc::zeroed::<T>(cols + 2 * self.reach);
+            let mut sums = alloc::zeroed::<T>(cols);
             for (row, result) in (index * band..).zip(result.chunks_mut(cols)) {
                 sums.fill(T::default());
                 for weights in &self.rows {

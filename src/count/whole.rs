@@ -5,8 +5,8 @@ use super::counter::{Counter, check_width};
 use super::layers::Layers;
 use super::terms::{Marks, Terms, Values};
 use super::{Count, Neighbourhood, small};
+use crate::alloc::{self, Bypass};
 use crate::grid::{check_shape, each_width};
-use crate::memory::{self, Bypass};
 use crate::{AnyGrid, Axes, Edge, Error, Grid, GridView, Kind, Result, cpu};
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
@@ -27,7 +27,7 @@ impl Sweep<'_> {
     /// Counts the cells that are not zero.
     pub fn counts<T: Count>(&self, marks: GridView<'_, u8>) -> Result<Grid<T>> {
         let len = marks.cells().len();
-        let mut counts = memory::with_capacity(len);
+        let mut counts = alloc::with_capacity(len);
         self.write_counts(marks, &mut counts.spare_capacity_mut()[..len])?;
         // SAFETY: it succeeded, so it has written every count.
         unsafe { counts.set_len(len) };
@@ -49,7 +49,7 @@ impl Sweep<'_> {
             let count =
                 |bytes: &mut [u8]| small::count(marks, self.near.has_self(), self.edges, bytes);
             if let Some(bytes) = T::as_bytes(counts) {
-                count(memory::cleared(bytes));
+                count(alloc::cleared(bytes));
             } else {
                 let mut bytes = vec![0; counts.len()];
                 count(&mut bytes);
@@ -76,7 +76,7 @@ impl Sweep<'_> {
             return Err(Error::TooLarge(cause));
         }
         // SAFETY: it writes only sums.
-        let output = unsafe { memory::as_output(sums.cells_mut()) };
+        let output = unsafe { alloc::as_output(sums.cells_mut()) };
         each_width!(grid.cells(), cells => {
             self.add_up(Values(grid.kind(), PhantomData), grid.shaped(cells), output)
         })?;
@@ -99,7 +99,7 @@ impl Sweep<'_> {
             let layer = GridView::new(grid.rows() / layers, grid.cols(), cells)?;
             let sweep = Sweep { near, edges: (edges.rows, edges.cols).into(), layers: 1, watch };
             // SAFETY: it writes only counts.
-            sweep.add_up_rows(terms, layer, unsafe { memory::as_output(counts) })
+            sweep.add_up_rows(terms, layer, unsafe { alloc::as_output(counts) })
         };
         Layers { near, layers, edge: edges.layers, flat }.write(counts)
     }

@@ -5,7 +5,7 @@
 //! before, and there a branch lets the processor run ahead.
 
 use super::Watch;
-use crate::{Axes, Connectivity, Edge, Error, Grid, Result, memory};
+use crate::{Axes, Connectivity, Edge, Error, Grid, Result, alloc};
 
 pub const OPEN: u8 = 0;
 /// A wall, or a cell that has been queued.
@@ -81,7 +81,7 @@ impl Search {
 
     /// Walks back from a goal to a start, each time to a cell that is one step nearer.
     pub fn path_to(&self, goal: (usize, usize), steps: &Grid<i32>) -> Vec<(usize, usize)> {
-        let mut path = memory::with_capacity(steps[goal] as usize + 1);
+        let mut path = alloc::with_capacity(steps[goal] as usize + 1);
         path.push(goal);
         for distance in (0..steps[goal]).rev() {
             let mut near =
@@ -125,7 +125,7 @@ impl Search {
         while len > 0 {
             let room = (8 * len).min(cells.len()) + 1;
             if next.len() < room {
-                memory::resize(&mut next, room, Place::default());
+                alloc::resize(&mut next, room, Place::default());
             }
             let (queue, mut queued) = (&mut next[..], 0);
             for &place in &frontier[..len] {

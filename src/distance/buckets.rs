@@ -3,7 +3,7 @@
 //! If no step is shorter than a bucket is wide, no cell in a bucket can improve another there, so
 //! they need no order. Where the costs span too much for that, the current bucket is a heap.
 
-use crate::memory;
+use crate::alloc;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -38,11 +38,11 @@ impl Buckets {
         let at = bucket as usize & (self.ring.len() - 1);
         match &mut self.heap {
             Some(heap) if at == self.current => {
-                memory::reserve_heap(heap, 1);
+                alloc::reserve_heap(heap, 1);
                 heap.push(Reverse(entry));
             }
             _ => {
-                memory::push(&mut self.ring[at], entry);
+                alloc::push(&mut self.ring[at], entry);
                 self.used[at / 64] |= 1 << (at % 64);
             }
         }
@@ -77,7 +77,7 @@ impl Buckets {
         };
         self.current = 64 * word + bits.trailing_zeros() as usize;
         if let Some(heap) = &mut self.heap {
-            memory::reserve_heap(heap, self.ring[self.current].len());
+            alloc::reserve_heap(heap, self.ring[self.current].len());
             heap.extend(self.ring[self.current].drain(..).map(Reverse));
         }
         true

@@ -3,7 +3,7 @@
 use crate::grid::{Lookup, each_width};
 use crate::hint::hint;
 use crate::option::{Argument, Given, Takes};
-use crate::{AnyGrid, BitGrid, Error, Kind, Numbers, Result, Setting, Value, memory};
+use crate::{AnyGrid, BitGrid, Error, Kind, Numbers, Result, Setting, Value, alloc};
 use std::sync::Arc;
 
 /// Where the cost of a cell comes from. A negative, infinite or missing cost makes it a wall.
@@ -199,7 +199,7 @@ fn whole_cost(value: Value) -> u64 {
 
 fn mapped<T>(grid: &AnyGrid<'_>, cost: impl Fn(Value) -> T) -> Vec<T> {
     let kind = grid.kind();
-    each_width!(grid.cells(), cells => memory::collect(cells.iter().map(|&cell| cost(kind.value(cell)))))
+    each_width!(grid.cells(), cells => alloc::collect(cells.iter().map(|&cell| cost(kind.value(cell)))))
 }
 
 /// Makes [`Costs`], and finds the walls among them.
@@ -220,7 +220,7 @@ impl Table<'_> {
     fn beside(&mut self, grid: &AnyGrid<'_>, costs: &Numbers<'_>) -> Result<Costs> {
         grid.frame().check_beside([grid.rows(), grid.cols()], "the costs", costs.extent())?;
         match costs {
-            Numbers::Fractions(costs, _) => Ok(self.real(memory::copy(costs.cells()))),
+            Numbers::Fractions(costs, _) => Ok(self.real(alloc::copy(costs.cells()))),
             Numbers::Whole(costs) => {
                 if let Some(missing) = costs.missing() {
                     self.walls.add(missing);

@@ -7,7 +7,7 @@ use super::buckets::{Buckets, MOST_SPAN};
 use super::cost::Costs;
 use super::strips::Strips;
 use crate::grid::{Space, Step};
-use crate::{BitGrid, Error, Result, cpu, memory};
+use crate::{BitGrid, Error, Result, alloc, cpu};
 
 pub const UNREACHED: u64 = u64::MAX;
 /// Whole lengths stop growing here, and such a result is refused.
@@ -188,8 +188,8 @@ impl Dijkstra<'_> {
         let flags = &*strips.arrange(&flags);
         // Nothing improves on a length of 0, so walls need no test of their own.
         let mut lengths =
-            memory::collect(flags.iter().map(|&flag| if flag & WALL == 0 { UNREACHED } else { 0 }));
-        let mut traces = memory::zeroed(if self.trace == Trace::Nothing { 0 } else { flags.len() });
+            alloc::collect(flags.iter().map(|&flag| if flag & WALL == 0 { UNREACHED } else { 0 }));
+        let mut traces = alloc::zeroed(if self.trace == Trace::Nothing { 0 } else { flags.len() });
         for start in starts.iter().map(|&start| strips.slot(start)) {
             lengths[start] = if self.is_inclusive { extend(0, start, start, 1.0) } else { 0 };
             queue.push(bucket(lengths[start]), (lengths[start], start as u32));

@@ -9,7 +9,7 @@ use super::passes::along_row;
 use crate::cpu::{self, vectorised};
 use crate::grid::Space;
 use crate::grid::{Cell, each_width};
-use crate::{AnyGrid, BitGrid, memory};
+use crate::{AnyGrid, BitGrid, alloc};
 use fearless_simd::Level;
 use std::iter::zip;
 
@@ -113,7 +113,7 @@ fn borders<T: Cell>(cells: &[T], space: Space, axis: usize) -> BitGrid {
         return BitGrid::default();
     }
     let mut bits = BitGrid::new(layers * rows, cols);
-    let mut shifted = memory::zeroed(cols);
+    let mut shifted = alloc::zeroed(cols);
     vectorised!(cpu::level(), simd => for (row, own) in cells.chunks(cols).enumerate() {
         for by in [-1, 1] {
             let other = if axis == 2 {
@@ -174,7 +174,7 @@ impl Transform<'_> {
     }
 
     fn run<T: Square, O: Output>(&self) -> Vec<O> {
-        let mut result = memory::zeroed(self.space.cells());
+        let mut result = alloc::zeroed(self.space.cells());
         let band = cpu::band_rows(self.slices(), self.slice_len());
         cpu::for_each(result.chunks_mut(band * self.slice_len()), |index, result| {
             self.run_band::<T, O>(index * band, result)
@@ -247,8 +247,8 @@ impl<'a> Gaps<'a> {
             Target::Starts(starts) => starts,
             Target::OtherValues { borders, .. } => &borders[transform.first],
         };
-        let counts = memory::collect((0..len).map(|_| NO_START));
-        Gaps { level: transform.level, starts, counts, bytes: memory::zeroed(starts.cols()) }
+        let counts = alloc::collect((0..len).map(|_| NO_START));
+        Gaps { level: transform.level, starts, counts, bytes: alloc::zeroed(starts.cols()) }
     }
 
     fn step(&mut self, slice: usize) {
@@ -278,7 +278,7 @@ struct Slice<T> {
 impl<T: Square> Slice<T> {
     fn new(transform: &Transform<'_>, has_origins: bool) -> Slice<T> {
         let Transform { level, space, spacing, first, .. } = *transform;
-        let room = |len| (memory::zeroed(len), memory::zeroed(if has_origins { len } else { 0 }));
+        let room = |len| (alloc::zeroed(len), alloc::zeroed(if has_origins { len } else { 0 }));
         let side = |axis: usize| if axis == first { 0 } else { space.sides[axis] };
         let (squares, origins) = room(transform.slice_len());
         Slice {
@@ -287,7 +287,7 @@ impl<T: Square> Slice<T> {
             origins,
             lines: [1, 2]
                 .map(|axis| Line::new(level, side(axis), spacing[axis], space.wraps(axis))),
-            to_border: memory::zeroed(side(1).max(side(2))),
+            to_border: alloc::zeroed(side(1).max(side(2))),
         }
     }
 

@@ -5,8 +5,8 @@
 //! halving, and the cells between two such try only the few `j` between their two answers. That is
 //! about one vector operation a cell, however far the starts are.
 
+use crate::alloc;
 use crate::cpu::{self, vectorised};
-use crate::memory;
 use fearless_simd::{Level, f64x8, i32x16, prelude::*};
 
 /// A squared distance: `i32` where that is exact and fits, and otherwise `f64`.
@@ -135,10 +135,10 @@ impl<T: Square> Line<T> {
             len,
             spacing,
             margin,
-            heights: memory::collect((0..reach).map(|_| T::FAR)),
-            squares: memory::collect((0..2 * reach + 1).map(square)),
+            heights: alloc::collect((0..reach).map(|_| T::FAR)),
+            squares: alloc::collect((0..2 * reach + 1).map(square)),
             best: Vec::new(),
-            least: memory::zeroed(len.next_multiple_of(T::LANES)),
+            least: alloc::zeroed(len.next_multiple_of(T::LANES)),
         }
     }
 
@@ -187,7 +187,7 @@ impl<T: Square> Line<T> {
     #[inline(always)]
     fn solve_every<S: Simd>(&mut self, simd: S, stride: usize) {
         let last = self.len.div_ceil(stride);
-        memory::resize(&mut self.best, last + 1, 0);
+        alloc::resize(&mut self.best, last + 1, 0);
         let end = self.len + 2 * self.margin - 1;
         self.best[0] = self.solve(simd, 0, 0, end);
         self.best[last] = self.solve(simd, self.len - 1, self.best[0] as usize, end);

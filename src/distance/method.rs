@@ -7,7 +7,7 @@ use super::euclidean::{self, Target};
 use super::maze::Maze;
 use super::{Coverage, Found, Length, Lengths, Metric, Query, Wanted, Watch, passes};
 use crate::grid::each_width;
-use crate::{AnyGrid, Connectivity, Error, Grid, Result, memory};
+use crate::{AnyGrid, Connectivity, Error, Grid, Result, alloc};
 
 pub struct Job<'a> {
     pub query: &'a Query,
@@ -72,7 +72,7 @@ impl Job<'_> {
     fn nearest_starts(&self, origin: impl Fn(usize) -> Option<u32>) -> AnyGrid<'static> {
         let mut nearest = each_width!(self.grid.cells(), cells => {
             let value = |at| cells[origin(at).map_or(at, |origin| origin as usize)];
-            AnyGrid::of(self.grid.kind(), self.shaped(memory::collect((0..cells.len()).map(value))))
+            AnyGrid::of(self.grid.kind(), self.shaped(alloc::collect((0..cells.len()).map(value))))
         });
         nearest.meaning = self.grid.meaning.clone();
         nearest.fill_missing(self.grid.empty());
@@ -82,7 +82,7 @@ impl Job<'_> {
     fn passes(&self, maze: &mut Maze) -> Found {
         let starts = std::mem::take(&mut maze.starts).into_bits(self.grid.rows(), self.grid.cols());
         let steps = match starts.population() {
-            0 => memory::collect((0..maze.space.cells()).map(|_| -1)),
+            0 => alloc::collect((0..maze.space.cells()).map(|_| -1)),
             _ => passes::steps(maze.space, &starts, maze.axes),
         };
         Found::of(Lengths::Steps(self.shaped(steps)))
@@ -121,7 +121,7 @@ impl Job<'_> {
     fn breadth_first(&self, maze: Maze, open: usize) -> Result<Found> {
         let Job { wanted, watch, .. } = *self;
         let cols = maze.space.cols();
-        let starts = memory::collect(
+        let starts = alloc::collect(
             maze.starts.indices(cols).into_iter().map(|at| Place::new(self.place(at))),
         );
         let connectivity = if maze.axes == 1 { Connectivity::Four } else { Connectivity::Eight };
@@ -133,7 +133,7 @@ impl Job<'_> {
         };
         let mut is_goal: Vec<bool> = Vec::new();
         if !matches!(wanted, Wanted::Coverage | Wanted::Distances) {
-            is_goal = memory::zeroed(maze.space.cells());
+            is_goal = alloc::zeroed(maze.space.cells());
             maze.goals.indices(cols).into_iter().for_each(|at| is_goal[at] = true);
         }
         let cells = steps.cells_mut();
@@ -211,7 +211,7 @@ impl Job<'_> {
         if let Some(goal) = nearest_goal.filter(|_| search.trace == Trace::Parent) {
             let parent = |&at: &usize| Some(traces[at] as usize).filter(|&parent| parent != at);
             std::iter::successors(Some(goal), parent)
-                .for_each(|at| memory::push(&mut path, self.place(at)));
+                .for_each(|at| alloc::push(&mut path, self.place(at)));
             path.reverse();
         }
         let nearest_starts = (wanted == Wanted::NearestStarts)

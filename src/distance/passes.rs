@@ -5,7 +5,7 @@
 
 use crate::cpu::{self, vectorised};
 use crate::grid::Space;
-use crate::{BitGrid, memory};
+use crate::{BitGrid, alloc};
 use fearless_simd::{Level, i32x8, prelude::*};
 use std::hint::select_unpredictable as select;
 use std::iter::zip;
@@ -61,7 +61,7 @@ pub fn steps(space: Space, starts: &BitGrid, axes: usize) -> Vec<i32> {
         changed
     };
 
-    let mut cells = memory::zeroed(space.cells());
+    let mut cells = alloc::zeroed(space.cells());
     if space.is_flat() {
         measure_layer(0, &mut cells, cpu::band_rows(rows, cols));
     } else {

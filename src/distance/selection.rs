@@ -3,7 +3,7 @@
 use crate::grid::spelt;
 use crate::hint::hint;
 use crate::watch::Watch;
-use crate::{AnyGrid, BitGrid, Error, Kind, Result, Setting, Value, memory};
+use crate::{AnyGrid, BitGrid, Error, Kind, Result, Setting, Value, alloc};
 
 /// All the cells that hold one of these values, and those at these places.
 #[derive(Clone, Debug, Default)]
@@ -27,7 +27,7 @@ impl Selected {
         let by_place = self.by_place.iter().map(|((row, col), _)| row * cols + col);
         let mut indices = Vec::new();
         for at in self.by_value.iter().flat_map(BitGrid::ones).chain(by_place) {
-            memory::push(&mut indices, at);
+            alloc::push(&mut indices, at);
         }
         indices
     }

@@ -3,7 +3,7 @@
 //! In reading order, each row of a wide grid lies in pages of its own, and a search's frontier
 //! touches more pages than the processor can look up quickly. In strips, nearby cells share a page.
 
-use crate::memory;
+use crate::alloc;
 use std::borrow::Cow;
 use std::iter::zip;
 
@@ -60,7 +60,7 @@ impl Strips {
         if !self.is_cut {
             return cells.into();
         }
-        let mut slots = memory::zeroed(self.rows * self.cols.next_multiple_of(WIDTH));
+        let mut slots = alloc::zeroed(self.rows * self.cols.next_multiple_of(WIDTH));
         for (row, cells) in cells.chunks(self.cols).enumerate() {
             for (cells, strip) in zip(cells.chunks(WIDTH), slots.chunks_mut(self.rows * WIDTH)) {
                 strip[row * WIDTH..][..cells.len()].copy_from_slice(cells);
@@ -74,7 +74,7 @@ impl Strips {
         if !self.is_cut || slots.is_empty() {
             return slots;
         }
-        let mut cells = memory::zeroed(self.rows * self.cols);
+        let mut cells = alloc::zeroed(self.rows * self.cols);
         for (row, cells) in cells.chunks_mut(self.cols).enumerate() {
             for (cells, strip) in zip(cells.chunks_mut(WIDTH), slots.chunks(self.rows * WIDTH)) {
                 cells.copy_from_slice(&strip[row * WIDTH..][..cells.len()]);

@@ -5,7 +5,7 @@ use super::palette::{self, GREY, INK, PAPER, VERMILION};
 use super::square::Square;
 use super::{Form, Scene, Style};
 use crate::distance::{Found, Length, Query, Wanted};
-use crate::{AnyGrid, Result, Value, memory};
+use crate::{AnyGrid, Result, Value, alloc};
 use rustc_hash::FxHashSet;
 
 /// What a square of a maze is, where it has no distance to show.
@@ -127,8 +127,7 @@ impl Scene {
                 has_walls: square.cells().any(|(row, col)| walls.get(row, col)),
             }
         };
-        let mut squares =
-            memory::with_capacity(scene.layers.len().max(1) * scene.rows * scene.cols);
+        let mut squares = alloc::with_capacity(scene.layers.len().max(1) * scene.rows * scene.cols);
         squares.extend(scene.squares().map(summarise));
         let style = |key| match (key, key % LEVELS) {
             (WALL, _) => Style::listed(INK, "", "wall"),

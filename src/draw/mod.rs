@@ -216,7 +216,7 @@ impl Scene {
     ) {
         let layers = self.layers.iter().map(|&(layer, _)| format!("layer {layer}"));
         for caption in layers.chain(self.layers.is_empty().then(|| caption.into())) {
-            let mut cells = crate::memory::with_capacity(self.rows * self.cols);
+            let mut cells = crate::alloc::with_capacity(self.rows * self.cols);
             let layer = squares.by_ref().take(self.rows * self.cols);
             cells.extend(layer.map(|square| index(&mut self.styles, square)));
             self.frames.push(Frame { caption, cells });
@@ -238,7 +238,7 @@ impl Scene {
     /// If writing fails.
     pub fn write(&self, output: impl Write) -> io::Result<()> {
         // The legend and the painter each keep a few words for every style.
-        crate::memory::require(self.styles.list.len() * 128);
+        crate::alloc::require(self.styles.list.len() * 128);
         match self.form {
             Form::Png => raster::write_png(self, output),
             Form::Gif => raster::write_gif(self, output),

@@ -2,7 +2,7 @@
 
 use super::operations::spread;
 use super::palette::{Colour, PAPER, mix};
-use crate::memory;
+use crate::alloc;
 use rustc_hash::FxHashMap;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
@@ -94,11 +94,11 @@ impl Styles {
     }
 
     fn entry(&mut self, key: (u64, Cover), style: impl FnOnce() -> Style) -> u32 {
-        memory::reserve_map(&mut self.index_of_key, 1);
+        alloc::reserve_map(&mut self.index_of_key, 1);
         *self.index_of_key.entry(key).or_insert_with(|| {
             let style = style();
-            memory::require(style.glyph.capacity() + style.label.capacity());
-            memory::push(&mut self.list, style);
+            alloc::require(style.glyph.capacity() + style.label.capacity());
+            alloc::push(&mut self.list, style);
             self.list.len() as u32 - 1
         })
     }

@@ -2,7 +2,7 @@
 
 use crate::grid::{Cell, ValueSet};
 use crate::groups::{Grouping, Labelling};
-use crate::{Grid, Result, memory};
+use crate::{Grid, Result, alloc};
 use std::iter::zip;
 
 /// What like blocks must form in order to vanish, and the least number of them.
@@ -18,7 +18,7 @@ impl Clearing {
         match self {
             Clearing::Groups(least) => {
                 let groups = Labelling::new(grid.view(), &Grouping::of_all_but(not_blocks))?;
-                let vanish = memory::collect(groups.sizes().iter().map(|&size| size >= least));
+                let vanish = alloc::collect(groups.sizes().iter().map(|&size| size >= least));
                 groups.fill(grid, |group| vanish[group].then_some(vacated));
                 Ok(vanish.contains(&true))
             }
@@ -42,7 +42,7 @@ impl Clearing {
 fn in_lines<T: Cell>(grid: &Grid<T>, least: u64) -> Vec<bool> {
     let cols = grid.cols();
     let cells = grid.cells();
-    let mut marked = memory::zeroed(cells.len());
+    let mut marked = alloc::zeroed(cells.len());
     // Adds the cell `at` to a line of `len` cells that lie `stride` apart, or starts a new line.
     let mut extend = |len: &mut u64, at: usize, stride: usize| {
         *len = if *len > 0 && cells[at] == cells[at - stride] { *len + 1 } else { 1 };
@@ -51,7 +51,7 @@ fn in_lines<T: Cell>(grid: &Grid<T>, least: u64) -> Vec<bool> {
         }
         marked[at] |= *len > least;
     };
-    let mut down = memory::zeroed(cols);
+    let mut down = alloc::zeroed(cols);
     for row in 0..grid.rows() {
         let mut along = 0;
         for (at, down) in zip(row * cols.., &mut down) {

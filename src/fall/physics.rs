@@ -2,7 +2,7 @@
 
 use super::{Clearing, Direction};
 use crate::grid::Cell;
-use crate::{Grid, Result, cpu, memory};
+use crate::{Grid, Result, alloc, cpu};
 use std::hint::select_unpredictable as select;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,14 +49,14 @@ pub trait Physics<T: Cell>: Sync {
         const STRIP: usize = 64;
         let width = cpu::band_rows(cols, rows);
         let mut bands: Vec<Vec<&mut [T]>> =
-            (0..cols).step_by(width).map(|_| memory::with_capacity(rows)).collect();
+            (0..cols).step_by(width).map(|_| alloc::with_capacity(rows)).collect();
         for row in grid.cells_mut().chunks_mut(cols) {
             bands.iter_mut().zip(row.chunks_mut(width)).for_each(|(band, part)| band.push(part));
         }
         cpu::for_each(bands.into_iter(), |_, mut band| {
             // The padding keeps the columns out of each other's cache sets.
             let pitch = rows.next_multiple_of(128) + 64;
-            let mut columns = memory::zeroed(STRIP.min(width) * pitch);
+            let mut columns = alloc::zeroed(STRIP.min(width) * pitch);
             for first in (0..band[0].len()).step_by(STRIP) {
                 let strip = first..band[0].len().min(first + STRIP);
                 for (row, cells) in band.iter().enumerate() {

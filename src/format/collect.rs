@@ -7,7 +7,7 @@ use crate::error::{refuse, shortened};
 use crate::format::text::{Alphabet, describe_character};
 use crate::grid::{Cell, each_width, narrowest, or_shifted};
 use crate::hint::raise_the_limit;
-use crate::{AnyGrid, BitGrid, Cells, Error, Grid, Kind, Result, TextError, Value, memory};
+use crate::{AnyGrid, BitGrid, Cells, Error, Grid, Kind, Result, TextError, Value, alloc};
 
 /// Numbers wait in a batch of this many, so that their width is chosen once for all of them.
 const BATCH: usize = 1 << 10;
@@ -91,7 +91,7 @@ impl Collector {
     #[inline]
     pub fn push_word(&mut self, word: &[u8], place: impl Place) -> Result<()> {
         if let (&[cell @ b' '..=b'~'], Some(characters)) = (word, &mut self.characters) {
-            memory::push(characters, cell);
+            alloc::push(characters, cell);
             if self.seen >> cell & 1 == 0
                 && let Error::Text(first) = place(Error::advised("", ""))
             {
@@ -135,14 +135,14 @@ impl Collector {
     pub fn push_missing(&mut self) -> Result<()> {
         self.set_missing(self.len());
         let Some(characters) = &mut self.characters else { return self.push_value(0) };
-        memory::push(characters, b'0');
+        alloc::push(characters, b'0');
         Ok(())
     }
 
     /// Makes the cell at this place in reading order a missing one.
     pub fn set_missing(&mut self, at: usize) {
         let words = self.missing.len().max(at / 64 + 1);
-        memory::resize(&mut self.missing, words, 0);
+        alloc::resize(&mut self.missing, words, 0);
         self.missing[at / 64] |= 1 << (at % 64);
     }
 
@@ -151,7 +151,7 @@ impl Collector {
             Some(fractions) => fractions,
             None => self.take_as_fractions()?,
         };
-        memory::push(self.fractions.insert(fractions), fraction);
+        alloc::push(self.fractions.insert(fractions), fraction);
         Ok(())
     }
 
@@ -163,7 +163,7 @@ impl Collector {
         self.store_batch()?;
         let numbers = std::mem::replace(&mut self.numbers, Cells::zeroed(0, 1));
         Ok(each_width!(&numbers, cells => {
-            memory::collect(cells.iter().map(|&cell| self.kind.value(cell) as f64))
+            alloc::collect(cells.iter().map(|&cell| self.kind.value(cell) as f64))
         }))
     }
 
@@ -171,7 +171,7 @@ impl Collector {
     #[inline(always)]
     fn push_value(&mut self, value: Value) -> Result<()> {
         if let Some(fractions) = &mut self.fractions {
-            memory::push(fractions, value as f64);
+            alloc::push(fractions, value as f64);
             return Ok(());
         }
         if self.characters.is_some() {
@@ -209,7 +209,7 @@ impl Collector {
         }
         self.kind = kind;
         fn append<T: Cell>(cells: &mut Vec<T>, values: &[u64]) {
-            memory::extend(cells, values.iter().map(|&value| T::low_bits(value)));
+            alloc::extend(cells, values.iter().map(|&value| T::low_bits(value)));
         }
         each_width!(&mut self.numbers, cells => append(cells.to_mut(), &self.batch));
         self.batch.clear();

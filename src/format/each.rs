@@ -7,13 +7,13 @@ use crate::format::text::sample::{Sample, is_blank};
 use crate::format::text::size::{Size, integers};
 use crate::format::text::{Alphabet, ReadOptions};
 use crate::lines::{Line, Lines};
-use crate::{Error, Result, Setting, TextError, memory};
+use crate::{Error, Result, Setting, TextError, alloc};
 
 pub fn read(mut source: Lines<Source<'_>>, options: &Options) -> Result<Vec<Input<'static>>> {
     let mut lines = Vec::new();
     while source.advance()? {
         let line = Some(source.to_line()).filter(|line| !is_blank(line, &options.text));
-        memory::extend(&mut lines, line.into_iter());
+        alloc::extend(&mut lines, line.into_iter());
     }
     read_lines(&lines, options)
 }
@@ -54,7 +54,7 @@ fn read_grids(mut lines: &[Line], options: &Options) -> Result<Vec<Input<'static
         let sample = Sample { lines: lines[..len].to_vec(), complete: true, blanks: Vec::new() };
         let nothing: Source<'_> = Box::new(std::io::empty());
         let grid = rows::read_rows(&sample, Lines::new(nothing), &options)?;
-        memory::push(&mut grids, grid.detached()?);
+        alloc::push(&mut grids, grid.detached()?);
         lines = &lines[len..];
     }
     Ok(grids)

@@ -8,7 +8,7 @@ use super::raster::check_size;
 use crate::format::text::rows::SAME_WIDTH;
 use crate::format::text::size::integer;
 use crate::lines::{Line, Lines, words};
-use crate::{Error, Georeference, Result, TextError, memory};
+use crate::{Error, Georeference, Result, TextError, alloc};
 use std::collections::HashMap;
 use std::io::Read;
 use std::sync::Arc;
@@ -111,7 +111,7 @@ pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
                 Some(number) => {
                     has_fractions |= matches!(number, Number::Real(real) if !real.is_nan());
                     if rounds_to(number, no_data) {
-                        memory::push(&mut near_no_data, cells.len());
+                        alloc::push(&mut near_no_data, cells.len());
                     }
                     cells.push_number(number, place)?
                 }

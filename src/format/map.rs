@@ -7,7 +7,7 @@ use super::text::describe_character;
 use super::text::rows::SAME_WIDTH;
 use super::text::size::integer;
 use crate::lines::{Line, Lines, words};
-use crate::{AnyGrid, Kind, Result, TextError, memory};
+use crate::{AnyGrid, Kind, Result, TextError, alloc};
 use std::io::Read;
 
 const HEADER: &str = "start with the lines `type octile`, `height ROWS`, `width COLS` and `map`";
@@ -34,7 +34,7 @@ pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
             let cause = format!("this row has {} cells, where {cols} should be", row.len());
             return Err(line.fault(row.len().min(cols), cause, SAME_WIDTH));
         }
-        memory::append(&mut cells, row);
+        alloc::append(&mut cells, row);
     }
     if cells.len() < rows * cols {
         let cause = format!("the header says {rows} rows, but there are {}", cells.len() / cols);

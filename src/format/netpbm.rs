@@ -8,7 +8,7 @@ use super::pixels::{Channels, Pixels};
 use super::raster::{check_size, cut_short, damaged, read_all, read_samples, swap_bytes, unpack};
 use crate::format::text::size::integer;
 use crate::grid::{Cell, each_width};
-use crate::{Cells, Error, Result, TextError, memory};
+use crate::{Cells, Error, Result, TextError, alloc};
 use std::io::Read;
 
 const CORRECT: &str = "correct the image, or the size or the maximum in its header";
@@ -90,10 +90,10 @@ pub fn read(source: impl Read, options: &Options) -> Result<Loaded> {
         let digits = if is_bitmap { 1 } else { usize::MAX };
         let mut levels = Vec::new();
         while levels.len() < len {
-            memory::push(&mut levels, words.number(digits, most)? as u16);
+            alloc::push(&mut levels, words.number(digits, most)? as u16);
         }
         let narrow = levels.iter().map(|&level| level as u8);
-        if bytes == 2 { levels.into() } else { memory::collect(narrow).into() }
+        if bytes == 2 { levels.into() } else { alloc::collect(narrow).into() }
     } else {
         // One byte of white space ends the header.
         let mut rest = file.get(words.at + 1..).ok_or_else(cut_short)?;

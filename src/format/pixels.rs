@@ -6,7 +6,7 @@ use super::raster::{Raster, Sample, union, where_cells};
 use crate::error::refuse;
 use crate::grid::{Cell, each_width};
 use crate::hint::{Notes, hint};
-use crate::{BitGrid, Cells, Frame, Kind, Result, Setting, memory};
+use crate::{BitGrid, Cells, Frame, Kind, Result, Setting, alloc};
 
 /// What the samples of a pixel are.
 #[derive(Clone, Copy, PartialEq)]
@@ -95,7 +95,7 @@ impl Pixels {
             self.hide(pixels, |pixel| rgb(pixel) == no_data);
         }
         if !has_colours || !self.any_shown(pixels, |pixel| rgb(pixel) != [pixel[0].into(); 3]) {
-            return Ok(memory::collect(pixels.iter().map(|pixel| pixel[0])).into());
+            return Ok(alloc::collect(pixels.iter().map(|pixel| pixel[0])).into());
         }
         if self.sample != Sample::Integer(Kind::Unsigned) || size_of::<T>() > 2 {
             let cause = "this image has three bands that are not colours of 8 or 16 bits";
@@ -111,19 +111,19 @@ impl Pixels {
                 Setting::Where,
                 " tests the grey level, 0.299 R + 0.587 G + 0.114 B"
             ]);
-            return Ok(memory::collect(colours.map(|colour| T::low_bits(luma(colour)))).into());
+            return Ok(alloc::collect(colours.map(|colour| T::low_bits(luma(colour)))).into());
         }
         // An 8-bit colour that was saved in 16 bits has each byte twice.
         let needs_16_bits = |pixel: &[T; N]| rgb(pixel).iter().any(|level| level % 0x101 != 0);
         if size_of::<T>() == 2 && self.any_shown(pixels, needs_16_bits) {
             notes.push("the colours have 16 bits, so a cell is the number 0xRRRRGGGGBBBB");
-            return Ok(memory::collect(colours.map(|[r, g, b]| r << 32 | g << 16 | b)).into());
+            return Ok(alloc::collect(colours.map(|[r, g, b]| r << 32 | g << 16 | b)).into());
         }
         let join = |colour: [u64; 3]| {
             let [r, g, b] = colour.map(|level| level as u8);
             u32::from_be_bytes([0, r, g, b])
         };
-        Ok(memory::collect(colours.map(join)).into())
+        Ok(alloc::collect(colours.map(join)).into())
     }
 
     fn hide_transparent<T: Cell, const N: usize>(&mut self, pixels: &[[T; N]], notes: &mut Notes) {

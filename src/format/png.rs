@@ -8,7 +8,7 @@ use super::raster::{
 };
 use super::write::image_numbers;
 use crate::grid::each_width;
-use crate::{AnyGrid, Cells, Error, Form, Result, memory};
+use crate::{AnyGrid, Cells, Error, Form, Result, alloc};
 use png::{BitDepth, ColorType, Decoder, Encoder, EncodingError, Limits};
 use std::io::{self, Cursor, Read, Write};
 use std::iter::zip;
@@ -66,7 +66,7 @@ pub fn read(source: impl Read, options: &Options) -> Result<Loaded> {
 
 /// The `png` crate keeps a few rows in buffers of its own, and cannot survive their refusal.
 fn make_room_for_rows(row_bytes: usize) {
-    memory::check_room(row_bytes.saturating_mul(8));
+    alloc::check_room(row_bytes.saturating_mul(8));
 }
 
 /// Writes the values themselves as grey levels, in 8 bits if they fit and otherwise in 16.
@@ -83,7 +83,7 @@ pub fn write(grid: &AnyGrid<'_>, output: &mut dyn Write) -> io::Result<()> {
         }
     };
     make_room_for_rows(grid.cols() * bytes);
-    let mut line = memory::zeroed(grid.cols() * bytes);
+    let mut line = alloc::zeroed(grid.cols() * bytes);
     let mut encoder = Encoder::new(output, grid.cols() as u32, grid.rows() as u32);
     encoder.set_depth(depth);
     let mut writer = encoder.write_header().map_err(unwrapped)?;

@@ -8,7 +8,7 @@ use crate::error::{refuse, shortened};
 use crate::grid::{Cell, each_width, narrowest};
 use crate::hint::raise_the_limit;
 use crate::{
-    AnyGrid, BitGrid, Cells, Error, Frame, Grid, Kind, Result, Value, catch_out_of_memory, memory,
+    AnyGrid, BitGrid, Cells, Error, Frame, Grid, Kind, Result, Value, alloc, catch_out_of_memory,
 };
 use half::f16;
 use std::io::{self, Read};
@@ -63,7 +63,7 @@ pub fn read_samples(source: &mut impl Read, len: usize, bytes: usize) -> Result<
 fn read_as<T: bytemuck::Pod>(source: &mut impl Read, len: usize) -> Result<Vec<T>> {
     /// A piece this long is still in the cache after it is cleared.
     const PIECE: usize = 1 << 18;
-    let mut cells = catch_out_of_memory(|| memory::with_capacity(len)).or_else(|refusal| {
+    let mut cells = catch_out_of_memory(|| alloc::with_capacity(len)).or_else(|refusal| {
         // A damaged header may claim far more than the file holds.
         let held = io::copy(source, &mut io::sink())? / size_of::<T>() as u64;
         Err(if held < len as u64 { cut_short() } else { refusal })
@@ -95,7 +95,7 @@ pub fn swap_bytes(cells: &mut Cells<'_>) {
 
 /// A byte for each sample of 1, 2 or 4 bits. The first is highest, and each row starts a byte.
 pub fn unpack(packed: &[u8], cols: usize, bits: usize) -> Cells<'static> {
-    let mut cells = memory::zeroed(packed.len() / (cols * bits).div_ceil(8) * cols);
+    let mut cells = alloc::zeroed(packed.len() / (cols * bits).div_ceil(8) * cols);
     unpack_into(packed, cols, bits, &mut cells);
     cells.into()
 }
@@ -131,7 +131,7 @@ fn unpack_rows<const N: usize>(packed: &[u8], cols: usize, cells: &mut [u8]) {
 /// The cells that pass a test, of a grid with this many columns.
 pub fn where_cells<T>(cells: &[T], cols: usize, test: impl Fn(&T) -> bool) -> BitGrid {
     let mut bits = BitGrid::new(cells.len() / cols, cols);
-    let mut passed = memory::zeroed(cols);
+    let mut passed = alloc::zeroed(cols);
     vectorised!(cpu::level(), simd => for (row, cells) in cells.chunks(cols).enumerate() {
         zip(&mut passed, cells).for_each(|(passed, cell)| *passed = u8::from(test(cell)));
         cpu::pack(simd, &passed, 1, true, &mut bits.row_mut(row));
@@ -265,7 +265,7 @@ impl Raster {
                     most = most.max(value as i64);
                 }
                 Number::Real(_) if options.takes_fractions => {
-                    return self.finish_fractions(memory::collect(cells.into_iter().map(real)));
+                    return self.finish_fractions(alloc::collect(cells.into_iter().map(real)));
                 }
                 Number::Real(real) => {
                     let cause = not_an_integer(real);
@@ -307,5 +307,5 @@ impl Raster {
 
 /// 1 for each cell that passes the test, and 0 for the rest.
 fn marks<T: Copy>(cells: &[T], test: Test, number: impl Fn(T) -> Number) -> Cells<'static> {
-    memory::collect(cells.iter().map(|&cell| u8::from(test.holds(number(cell))))).into()
+    alloc::collect(cells.iter().map(|&cell| u8::from(test.holds(number(cell))))).into()
 }

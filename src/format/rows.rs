@@ -11,7 +11,7 @@ use crate::format::text::style::{Style, TextStyle, is_fence};
 use crate::format::text::{Alphabet, ReadOptions, Reader};
 use crate::hint::hint;
 use crate::lines::{Line, Lines, words};
-use crate::{AnyGrid, Error, Grid, Hint, Kind, Result, Setting, memory};
+use crate::{AnyGrid, Error, Grid, Hint, Kind, Result, Setting, alloc};
 
 /// Reads the sample, and then the `lines` that follow it.
 pub fn read_rows<'a>(
@@ -193,7 +193,7 @@ fn read_whole(mut reader: Reader<Source<'_>>) -> Result<Loaded> {
                 places.push((cell, *place));
             }
         }
-        memory::append(&mut cells, reader.row());
+        alloc::append(&mut cells, reader.row());
         rows += 1;
     }
     let grid = AnyGrid::of(Kind::Characters, Grid::new(rows, reader.cols(), cells)?);

@@ -3,7 +3,7 @@
 use super::{BitGrid, Grid, GridView, Meaning, ValueSet};
 use crate::cpu::{self, vectorised};
 use crate::grid::Cell;
-use crate::{Error, Hint, Result, memory};
+use crate::{Error, Hint, Result, alloc};
 use std::borrow::Cow;
 use std::iter::zip;
 
@@ -114,10 +114,10 @@ impl Cells<'_> {
     /// `len` zeros of 1, 2, 4 or 8 bytes each.
     pub(crate) fn zeroed(len: usize, bytes: usize) -> Cells<'static> {
         match bytes {
-            1 => memory::zeroed::<u8>(len).into(),
-            2 => memory::zeroed::<u16>(len).into(),
-            4 => memory::zeroed::<u32>(len).into(),
-            _ => memory::zeroed::<u64>(len).into(),
+            1 => alloc::zeroed::<u8>(len).into(),
+            2 => alloc::zeroed::<u16>(len).into(),
+            4 => alloc::zeroed::<u32>(len).into(),
+            _ => alloc::zeroed::<u64>(len).into(),
         }
     }
 
@@ -151,7 +151,7 @@ impl Cells<'_> {
 /// As `Cow::to_mut`, with memory that may be refused.
 pub(crate) fn owned_mut<'c, T: Clone>(cells: &'c mut Cow<'_, [T]>) -> &'c mut Vec<T> {
     if let Cow::Borrowed(borrowed) = cells {
-        *cells = Cow::Owned(memory::copy(borrowed));
+        *cells = Cow::Owned(alloc::copy(borrowed));
     }
     cells.to_mut()
 }
@@ -369,7 +369,7 @@ impl<'a> AnyGrid<'a> {
             let cause = format!("`{}` is not a number", char::from(text.cells[at]));
             return Err(self.frame().fault(at, self.cols, &cause, "give digits or numbers"));
         }
-        let digits = memory::collect(text.cells.iter().map(|cell| cell.saturating_sub(b'0')));
+        let digits = alloc::collect(text.cells.iter().map(|cell| cell.saturating_sub(b'0')));
         Ok(AnyGrid::new(self.rows, self.cols, Kind::Unsigned, digits)?.like(self))
     }
 

@@ -2,8 +2,8 @@
 
 use super::lanes::{Lanes, Row, RowMut};
 use super::{Grid, GridView};
+use crate::alloc;
 use crate::cpu::{self, vectorised};
-use crate::memory;
 use std::ops::Range;
 use std::{fmt, io};
 
@@ -37,7 +37,7 @@ fn words_for(rows: usize, cols: usize) -> usize {
 impl BitGrid {
     /// A grid with every cell off.
     pub fn new(rows: usize, cols: usize) -> BitGrid {
-        BitGrid { rows, cols, words: memory::zeroed(words_for(rows, cols)) }
+        BitGrid { rows, cols, words: alloc::zeroed(words_for(rows, cols)) }
     }
 
     /// The cells of `grid` that are `byte`.
@@ -61,7 +61,7 @@ impl BitGrid {
     /// Adds a row, with the cells that are `byte` on.
     pub(crate) fn push_row(&mut self, cells: &[u8], byte: u8) {
         self.rows += 1;
-        memory::resize(&mut self.words, words_for(self.rows, self.cols), 0);
+        alloc::resize(&mut self.words, words_for(self.rows, self.cols), 0);
         let mut words = self.row_mut(self.rows - 1);
         vectorised!(cpu::level(), simd => cpu::pack(simd, cells, byte, true, &mut words));
     }
@@ -142,7 +142,7 @@ impl BitGrid {
 
     /// A byte for each cell.
     pub fn to_grid(&self, off: u8, on: u8) -> Grid<u8> {
-        let mut cells = memory::zeroed(self.rows * self.cols);
+        let mut cells = alloc::zeroed(self.rows * self.cols);
         vectorised!(cpu::level(), simd => for row in 0..self.rows_with_cells() {
             cpu::unpack(simd, &self.row(row), [off, on], &mut cells[row * self.cols..][..self.cols]);
         });
@@ -157,7 +157,7 @@ impl BitGrid {
         // Batches fill a pipe, and still fit in the cache.
         let batch = ((1 << 17) / (self.cols + 1)).clamp(1, self.rows.max(1));
         let mut text = Vec::new();
-        memory::resize(&mut text, batch * (self.cols + 1), b'\n');
+        alloc::resize(&mut text, batch * (self.cols + 1), b'\n');
         for first in (0..self.rows).step_by(batch) {
             let text = &mut text[..batch.min(self.rows - first) * (self.cols + 1)];
             vectorised!(cpu::level(), simd => {
@@ -172,7 +172,7 @@ impl BitGrid {
 
     /// The smallest box around the cells that are on, and the row and column of its corner.
     pub(crate) fn cropped(&self) -> (BitGrid, (usize, usize)) {
-        let (mut columns, mut rows) = (memory::zeroed(self.stride()), None);
+        let (mut columns, mut rows) = (alloc::zeroed(self.stride()), None);
         for row in
             (0..self.rows_with_cells()).filter(|&row| self.row(row).iter().any(|&word| word != 0))
         {
@@ -293,7 +293,7 @@ impl BitGrid {
 
 impl Clone for BitGrid {
     fn clone(&self) -> BitGrid {
-        BitGrid { words: memory::copy(&self.words), ..*self }
+        BitGrid { words: alloc::copy(&self.words), ..*self }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Places in a grid, their neighbours, and the grid turned and mirrored.
 
 use super::{Axes, Edge, Grid};
-use crate::{Error, Result, memory};
+use crate::{Error, Result, alloc};
 
 /// Which cells touch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -109,7 +109,7 @@ impl<T> TryFrom<Vec<Vec<T>>> for Grid<T> {
             let len = nested[row].len();
             return Err(Error::Invalid(format!("row {row} has {len} cells, but row 0 has {cols}")));
         }
-        let mut cells = memory::with_capacity(rows * cols);
+        let mut cells = alloc::with_capacity(rows * cols);
         cells.extend(nested.into_iter().flatten());
         Ok(Grid { rows, cols, cells })
     }
@@ -118,7 +118,7 @@ impl<T> TryFrom<Vec<Vec<T>>> for Grid<T> {
 impl<T> From<Grid<T>> for Vec<Vec<T>> {
     fn from(Grid { rows, cols, cells }: Grid<T>) -> Vec<Vec<T>> {
         let mut cells = cells.into_iter();
-        memory::collect((0..rows).map(|_| memory::collect(cells.by_ref().take(cols))))
+        alloc::collect((0..rows).map(|_| alloc::collect(cells.by_ref().take(cols))))
     }
 }
 

@@ -34,7 +34,7 @@ pub(crate) use meaning::Meaning;
 pub use meaning::Numbers;
 pub(crate) use space::{Space, Step, axes_of};
 
-use crate::{Error, Result, memory};
+use crate::{Error, Result, alloc};
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
@@ -108,7 +108,7 @@ impl<T> Grid<T> {
     /// A grid whose cells are `cell(row, col)`, called in reading order.
     pub fn from_fn(rows: usize, cols: usize, mut cell: impl FnMut(usize, usize) -> T) -> Grid<T> {
         let places = (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col)));
-        let mut cells = memory::with_capacity(rows.saturating_mul(cols));
+        let mut cells = alloc::with_capacity(rows.saturating_mul(cols));
         cells.extend(places.map(|(row, col)| cell(row, col)));
         Grid { rows, cols, cells }
     }
@@ -117,7 +117,7 @@ impl<T> Grid<T> {
     where
         T: bytemuck::Zeroable,
     {
-        Grid { rows, cols, cells: memory::zeroed(rows * cols) }
+        Grid { rows, cols, cells: alloc::zeroed(rows * cols) }
     }
 
     /// The number of rows.
@@ -163,7 +163,7 @@ impl<T> Grid<T> {
         Grid {
             rows: self.rows,
             cols: self.cols,
-            cells: memory::collect(self.cells.iter().map(change)),
+            cells: alloc::collect(self.cells.iter().map(change)),
         }
     }
 
@@ -213,7 +213,7 @@ impl<'a, T> GridView<'a, T> {
     where
         T: Clone,
     {
-        Grid { rows: self.rows, cols: self.cols, cells: memory::copy(self.cells) }
+        Grid { rows: self.rows, cols: self.cols, cells: alloc::copy(self.cells) }
     }
 }
 
@@ -225,7 +225,7 @@ impl<T: Clone> Clone for Grid<T> {
     fn clone_from(&mut self, source: &Grid<T>) {
         (self.rows, self.cols) = (source.rows, source.cols);
         self.cells.clear();
-        memory::append(&mut self.cells, &source.cells);
+        alloc::append(&mut self.cells, &source.cells);
     }
 }
 

@@ -1,7 +1,7 @@
 //! One group for each value, made of the connected patches that have it.
 
 use super::{Cell, Labelling};
-use crate::{GridView, Value, memory};
+use crate::{GridView, Value, alloc};
 
 /// The connected parts of all the cells of one value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,12 +30,12 @@ impl Labelling {
             *cell = grid.row(run.row)[run.cols.start];
             *size += run.cols.len() as u64;
         });
-        let mut values = memory::collect(found.iter().map(|&(cell, _)| value(cell)));
+        let mut values = alloc::collect(found.iter().map(|&(cell, _)| value(cell)));
         values.sort_unstable();
         values.dedup();
 
-        let mut patches = memory::collect(values.iter().map(|_| Patches::default()));
-        let mut renumbered = memory::zeroed(found.len() + 1);
+        let mut patches = alloc::collect(values.iter().map(|_| Patches::default()));
+        let mut renumbered = alloc::zeroed(found.len() + 1);
         for (label, (cell, size)) in renumbered[1..].iter_mut().zip(found) {
             let rank = values.partition_point(|&lower| lower < value(cell));
             patches[rank].count += 1;

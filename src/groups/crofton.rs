@@ -2,7 +2,7 @@
 
 use super::Labelling;
 use super::runs::Run;
-use crate::memory;
+use crate::alloc;
 use std::f64::consts::{FRAC_PI_4, SQRT_2};
 
 impl Labelling {
@@ -10,8 +10,8 @@ impl Labelling {
     /// of a torus is no outline. In a volume, it is the sum over the layers.
     pub fn crofton_perimeters(&self) -> Vec<f64> {
         // A line leaves a group at each of its cells whose next cell is not in the group too.
-        let mut straight_pairs = memory::zeroed(self.count + 1);
-        let mut diagonal_pairs = memory::zeroed(self.count + 1);
+        let mut straight_pairs = alloc::zeroed(self.count + 1);
+        let mut diagonal_pairs = alloc::zeroed(self.count + 1);
         let [mut own, mut below] = [Vec::new(), Vec::new()];
         for row in 0..self.runs.rows {
             self.read_row(row, &mut own);
@@ -23,7 +23,7 @@ impl Labelling {
                 self.add_pairs(&own, &below, 1, &mut diagonal_pairs);
             }
         }
-        memory::collect(self.sizes().into_iter().enumerate().map(|(group, size)| {
+        alloc::collect(self.sizes().into_iter().enumerate().map(|(group, size)| {
             let exits = |pairs: &[u64]| 2 * size - pairs[group + 1];
             Labelling::crofton_length(exits(&straight_pairs), exits(&diagonal_pairs))
         }))

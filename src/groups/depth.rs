@@ -2,7 +2,7 @@
 
 use super::crofton::add_overlaps;
 use super::{Group, Labelling};
-use crate::memory;
+use crate::alloc;
 use std::iter::zip;
 
 impl Labelling {
@@ -16,7 +16,7 @@ impl Labelling {
 
     /// Makes each perimeter a surface, by adding the faces towards the layers before and after.
     pub(super) fn add_faces<T>(&self, list: &mut [Group<T>]) {
-        let mut covered = memory::zeroed(self.count + 1);
+        let mut covered = alloc::zeroed(self.count + 1);
         let [mut own, mut before] = [Vec::new(), Vec::new()];
         for row in self.space.sides[1]..self.runs.rows {
             self.read_row(row, &mut own);

@@ -5,7 +5,7 @@
 
 use super::runs::Run;
 use super::{Cell, Grouping, Labelling};
-use crate::{Grid, GridView, Kind, Result, memory};
+use crate::{Grid, GridView, Kind, Result, alloc};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -35,7 +35,7 @@ pub fn filled<T: Cell>(
     let empty = Labelling::new(grid, &grouping.others())?.runs;
     let mut filled = grid.to_grid();
     let mut waiting = spans.iter().peekable();
-    let mut begun = BinaryHeap::from(memory::with_capacity(spans.len()));
+    let mut begun = BinaryHeap::from(alloc::with_capacity(spans.len()));
     empty.each(|run| {
         let first = run.row * empty.cols + run.cols.start;
         while let Some(span) = waiting.next_if(|span| span.cells.start <= first) {
@@ -55,11 +55,11 @@ pub fn filled<T: Cell>(
 fn holes<T: Cell>(values: &Labelling, grid: GridView<'_, T>) -> Vec<Span<T>> {
     let cols = values.runs.cols;
     let mut spans = Vec::new();
-    for (label, runs) in (1..).zip(values.totals(Vec::new(), memory::push)) {
+    for (label, runs) in (1..).zip(values.totals(Vec::new(), alloc::push)) {
         let value = grid.cells()[runs[0].row * cols + runs[0].cols.start];
         Gaps::between(&runs, values).each_hole(|gap, height| {
             let cells = gap.row * cols + gap.cols.start..gap.row * cols + gap.cols.end;
-            memory::push(&mut spans, Span { cells, height, label, value });
+            alloc::push(&mut spans, Span { cells, height, label, value });
         });
     }
     spans
@@ -86,16 +86,16 @@ impl<'a> Gaps<'a> {
             let starts = [0].into_iter().chain(runs.iter().map(|run| run.cols.end));
             let ends = runs.iter().map(|run| run.cols.start).chain([labelling.runs.cols]);
             for (start, end) in starts.zip(ends).filter(|(start, end)| start < end) {
-                memory::push(&mut gaps, Run { row, cols: start..end });
+                alloc::push(&mut gaps, Run { row, cols: start..end });
             }
-            memory::push(&mut rows, (row, first..gaps.len()));
+            alloc::push(&mut rows, (row, first..gaps.len()));
         }
         Gaps { labelling, rows, gaps }
     }
 
     /// Floods each region of gaps. If it is a hole, `visit` gets each of them with the hole's height.
     fn each_hole(&self, mut visit: impl FnMut(&Run, u64)) {
-        let mut reached = memory::collect(self.gaps.iter().map(|_| None::<Laps>));
+        let mut reached = alloc::collect(self.gaps.iter().map(|_| None::<Laps>));
         let mut region = Vec::new();
         for first in 0..self.gaps.len() {
             if reached[first].is_some() {
@@ -112,7 +112,7 @@ impl<'a> Gaps<'a> {
                     let laps = [0, 1, 2].map(|axis| so_far[axis] + laps[axis]);
                     match reached[other].replace(laps) {
                         Some(known) => goes_round |= known != laps,
-                        None => memory::push(&mut region, (other, laps)),
+                        None => alloc::push(&mut region, (other, laps)),
                     }
                 });
                 is_open |= goes_round;

@@ -5,7 +5,7 @@ use super::runs::{Run, Runs};
 use super::torus::Contact;
 use super::{Cell, Grouping, Patches};
 use crate::grid::{Meaning, Space, check_shape};
-use crate::{AnyGrid, Frame, Grid, GridView, Kind, Result, memory};
+use crate::{AnyGrid, Frame, Grid, GridView, Kind, Result, alloc};
 
 /// Which group each cell belongs to. It holds runs of cells, and no grid of labels until one is
 /// asked for. Groups are numbered from 1 in reading order or by value, and lists here have group 1 first.
@@ -36,7 +36,7 @@ impl Labelling {
         let space = Space::new(grouping.stack, grid.rows(), grid.cols(), edges);
         let (runs, sets, seams) = Runs::find(grid, grouping, space)?;
         let (mut labels, count) = sets.into_labels();
-        memory::append(&mut labels, &[0; paint::PADDING]);
+        alloc::append(&mut labels, &[0; paint::PADDING]);
         let meaning = Meaning::default();
         Ok(Labelling { runs, labels, count, seams, is_column, space, patches: None, meaning })
     }
@@ -116,7 +116,7 @@ impl Labelling {
     /// Calls `add` with each run and its group's total. Dropped runs go to a total that is not returned.
     #[inline(always)]
     pub(super) fn totals<T: Clone>(&self, start: T, mut add: impl FnMut(&mut T, Run)) -> Vec<T> {
-        let (mut totals, mut labels) = (memory::with_capacity(self.count + 1), self.labels.iter());
+        let (mut totals, mut labels) = (alloc::with_capacity(self.count + 1), self.labels.iter());
         totals.resize(self.count + 1, start);
         self.runs
             .each(|run| add(&mut totals[labels.next().map_or(0, |&label| label as usize)], run));
@@ -126,7 +126,7 @@ impl Labelling {
 
     /// Drops each group whose index fails `keep`, and numbers the others afresh.
     pub(super) fn retain(&mut self, keep: impl Fn(usize) -> bool) {
-        let (mut renumbered, mut count) = (memory::zeroed(self.count + 1), 0);
+        let (mut renumbered, mut count) = (alloc::zeroed(self.count + 1), 0);
         for (index, label) in renumbered[1..].iter_mut().enumerate() {
             let is_kept = u32::from(keep(index));
             count += is_kept;
@@ -151,7 +151,7 @@ impl Labelling {
         runs.clear();
         self.runs.each_in(row..row + 1, |run| {
             let label = self.labels[first + runs.len()];
-            memory::push(runs, (label, run));
+            alloc::push(runs, (label, run));
         });
     }
 

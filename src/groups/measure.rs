@@ -3,7 +3,7 @@
 use super::runs::Word;
 use super::{Cell, Group, Labelling};
 use crate::cpu::{self, vectorised};
-use crate::{GridView, memory};
+use crate::{GridView, alloc};
 use fearless_simd::{mask8x64, prelude::*, u8x64};
 use std::hint::select_unpredictable;
 use std::iter::zip;
@@ -21,7 +21,7 @@ pub fn measure<T: Cell, U: Cell>(
     let grid = labelling.as_runs_lie(grid);
     let (cell, top, left) = (U::default(), u32::MAX, u32::MAX);
     let unseen = Group { cell, size: 0, perimeter: 0, top, left, bottom: 0, right: 0 };
-    let (mut list, mut spans) = (memory::with_capacity(count), Spans::new(grid.cols()));
+    let (mut list, mut spans) = (alloc::with_capacity(count), Spans::new(grid.cols()));
     for row in 0..grid.rows() {
         let own;
         (own, labels) = labels.split_at(spans.read(runs.row(row)));
@@ -74,7 +74,7 @@ struct Spans {
 
 impl Spans {
     fn new(cols: usize) -> Spans {
-        let room = || memory::zeroed(cols + 64);
+        let room = || alloc::zeroed(cols + 64);
         Spans { first: room(), last: room(), shared_before: room() }
     }
 

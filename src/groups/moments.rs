@@ -1,7 +1,7 @@
 //! The shape of a group, from the second moments of its cells' places.
 
 use super::Labelling;
-use crate::memory;
+use crate::alloc;
 use std::f64::consts::FRAC_PI_4;
 
 /// The ellipse that has a group's second moments. In a volume it is an ellipsoid, which has only a
@@ -136,7 +136,7 @@ impl Labelling {
     /// The ellipse of each group. On a torus too, the places are the grid's own rows and columns.
     pub fn ellipses(&self) -> Vec<Ellipse> {
         let ellipse = |moments: &Moments| moments.ellipse(self.is_volume(), self.oriented([1, 2]));
-        memory::collect(self.moments_of_runs().iter().map(ellipse))
+        alloc::collect(self.moments_of_runs().iter().map(ellipse))
     }
 
     /// For each group, its size and the sums of its cells' layers, rows and columns and of their
@@ -145,7 +145,7 @@ impl Labelling {
     pub fn moments(&self, corner: [u64; 3]) -> Vec<[i128; 13]> {
         let axes = self.in_grid_order([0, 1, 2]);
         let terms = |moments: &Moments| moments.terms(axes, corner.map(i128::from));
-        memory::collect(self.moments_of_runs().iter().map(terms))
+        alloc::collect(self.moments_of_runs().iter().map(terms))
     }
 
     /// The axes are those of the runs, which lie along a grid that is one column.

@@ -4,7 +4,7 @@ use super::{Cell, Connectivity, Grouping, Groups, Labelling, holes, measure};
 use crate::grid::each_width;
 use crate::option::options;
 use crate::watch::Watch;
-use crate::{AnyGrid, Axes, Edge, Kind, Neighbours, Result, Value, Values, Watcher, memory};
+use crate::{AnyGrid, Axes, Edge, Kind, Neighbours, Result, Value, Values, Watcher, alloc};
 use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
 
@@ -231,7 +231,7 @@ impl Query {
             let first_dropped = self
                 .top
                 .filter(|&top| top < sizes.len())
-                .map(|top| *memory::collect((0..sizes.len()).map(rank)).select_nth_unstable(top).1);
+                .map(|top| *alloc::collect((0..sizes.len()).map(rank)).select_nth_unstable(top).1);
             labelling.retain(|group| {
                 wanted.contains(&sizes[group])
                     && first_dropped.is_none_or(|first| rank(group) < first)

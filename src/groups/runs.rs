@@ -10,7 +10,7 @@ use super::torus::Contact;
 use super::{Cell, Grouping};
 use crate::cpu::{self, vectorised};
 use crate::grid::{Space, Step, ValueSet, axes_of};
-use crate::{Error, GridView, Result, memory};
+use crate::{Error, GridView, Result, alloc};
 use fearless_simd::{Level, Simd};
 use std::iter::zip;
 use std::ops::Range;
@@ -95,7 +95,7 @@ impl Runs {
     ) -> Result<(Runs, Sets, Vec<Contact>)> {
         let (rows, cols) = (grid.rows(), grid.cols());
         let stride = cols.div_ceil(64);
-        let mut runs = Runs { rows, cols, words: memory::with_capacity(rows * stride) };
+        let mut runs = Runs { rows, cols, words: alloc::with_capacity(rows * stride) };
         runs.words.resize(rows * stride, Word::default());
         if runs.words.is_empty() {
             return Ok((runs, Sets::default(), Vec::new()));
@@ -117,7 +117,7 @@ impl Runs {
         );
 
         let mut sets = forests[0].take().ok_or_else(too_many)?;
-        memory::reserve(&mut sets.0, forests.iter().flatten().map(|forest| forest.0.len()).sum());
+        alloc::reserve(&mut sets.0, forests.iter().flatten().map(|forest| forest.0.len()).sum());
         for (words, forest) in zip(runs.words.chunks_mut(band * stride), forests).skip(1) {
             let forest =
                 forest.filter(|forest| u32::try_from(sets.0.len() + forest.0.len()).is_ok());
@@ -203,7 +203,7 @@ impl Runs {
                     for contact in steps.iter().filter_map(|&step| touching(place, step)) {
                         match contact.laps {
                             [0, 0, 0] => sets.join(contact.parts[0], contact.parts[1]),
-                            _ => memory::push(&mut seams, contact),
+                            _ => alloc::push(&mut seams, contact),
                         }
                     }
                 }
@@ -267,7 +267,7 @@ fn link_within<S: Simd, T: Cell>(
     sets: &mut Sets,
 ) -> Option<()> {
     let (stride, eight) = (grid.cols().div_ceil(64), grouping.neighbours.axes() > 1);
-    let [mut members, mut members_above] = [(); 2].map(|()| memory::zeroed(stride));
+    let [mut members, mut members_above] = [(); 2].map(|()| alloc::zeroed(stride));
     let flip = if grouping.listed_are_members { 0 } else { !0 };
     let mut above = has_row_above.then(|| first - 1);
     find_members(simd, above.map_or(&[], |row| grid.row(row)), listed, flip, &mut members);

@@ -1,6 +1,6 @@
 //! Disjoint sets of runs.
 
-use crate::memory;
+use crate::alloc;
 use std::ops::Range;
 
 /// A forest in which every parent comes before its child, so a set's root is its first run.
@@ -15,13 +15,13 @@ impl Sets {
             // Guessing the final size keeps the forest in huge pages. A refusal does no harm.
             let guess = (f64::from(runs) * (1.1 / share).min(64.0)) as usize;
             let guess = guess.max(2 * self.0.capacity());
-            if memory::has_room(guess * size_of::<u32>()) {
+            if alloc::has_room(guess * size_of::<u32>()) {
                 _ = self.0.try_reserve_exact(guess - self.0.len());
             }
-            memory::prefer_huge_pages(&self.0);
+            alloc::prefer_huge_pages(&self.0);
         }
         let new = self.0.len() as u32..runs;
-        memory::extend(&mut self.0, new);
+        alloc::extend(&mut self.0, new);
     }
 
     /// Puts a run that is still alone into the set of an earlier one.
@@ -69,7 +69,7 @@ impl Sets {
     /// Adds another forest's runs after these.
     pub fn append(&mut self, other: Sets) {
         let offset = self.0.len() as u32;
-        memory::extend(&mut self.0, other.0.iter().map(|parent| parent + offset));
+        alloc::extend(&mut self.0, other.0.iter().map(|parent| parent + offset));
     }
 
     /// Numbers the sets from 1 in order. Returns each run's number, and how many there are.

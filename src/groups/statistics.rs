@@ -4,7 +4,7 @@ use super::{Ellipse, Labelling, Wraps};
 use crate::grid::each_width;
 use crate::hint::hint;
 use crate::option::Choice;
-use crate::{AnyGrid, BitGrid, Error, Frame, GridView, Numbers, Result, Setting, Value, memory};
+use crate::{AnyGrid, BitGrid, Error, Frame, GridView, Numbers, Result, Setting, Value, alloc};
 
 /// A second grid's values over one group, without the missing ones. If all are missing, the mean is
 /// NaN, and so are the least and the greatest of fractions. Those of integers then mean nothing.
@@ -139,7 +139,7 @@ impl Labelling {
 
     /// The mean row and column of each group. On a torus too, they are the grid's own.
     pub fn centroids(&self) -> Vec<[f64; 2]> {
-        memory::collect(self.mean_places().into_iter().map(|[_, row, col]| [row, col]))
+        alloc::collect(self.mean_places().into_iter().map(|[_, row, col]| [row, col]))
     }
 
     fn mean_places(&self) -> Vec<[f64; 3]> {
@@ -155,7 +155,7 @@ impl Labelling {
         let mean = |[size, sums @ ..]: [u128; 4]| {
             self.in_grid_order(sums).map(|sum| sum as f64 / size as f64)
         };
-        memory::collect(totals.into_iter().map(mean))
+        alloc::collect(totals.into_iter().map(mean))
     }
 
     /// What a second grid holds over each group. Its characters are read by [`AnyGrid::numbers`].
@@ -213,7 +213,7 @@ impl Labelling {
             }
         };
         let centre = |[mass, sums @ ..]: [f64; 4]| self.in_grid_order(sums).map(|sum| sum / mass);
-        Ok(memory::collect(totals.into_iter().map(centre)))
+        Ok(alloc::collect(totals.into_iter().map(centre)))
     }
 
     fn check_beside(&self, frame: &Frame, size: [usize; 2]) -> Result<()> {
@@ -239,7 +239,7 @@ impl Labelling {
             mean: to_real(summary.sum) / count as f64,
             ..summary
         };
-        memory::collect(totals.into_iter().map(with_mean))
+        alloc::collect(totals.into_iter().map(with_mean))
     }
 
     /// Folds the values that are present over each group. `add` also gets each one's place among the runs.
@@ -278,5 +278,5 @@ fn unless_nan(cell: f64) -> Option<f64> {
 }
 
 fn of_first_axis<T: Copy>(all: Vec<[T; 3]>) -> Vec<T> {
-    memory::collect(all.iter().map(|axes| axes[0]))
+    alloc::collect(all.iter().map(|axes| axes[0]))
 }

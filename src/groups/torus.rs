@@ -4,7 +4,7 @@
 //! of the grid that its contacts lead to. A group wraps if a part is led to two different copies.
 
 use super::Labelling;
-use crate::memory;
+use crate::alloc;
 use rustc_hash::FxHashMap;
 
 /// The ways in which a group goes round a torus and meets itself.
@@ -38,19 +38,19 @@ impl Labelling {
     /// How each group wraps. With bounded edges, none does.
     pub fn wraps(&self) -> Vec<Wraps> {
         let wraps = |[_, vertical, horizontal]: [bool; 3]| Wraps { vertical, horizontal };
-        memory::collect(self.wrapped_axes().into_iter().map(wraps))
+        alloc::collect(self.wrapped_axes().into_iter().map(wraps))
     }
 
     /// Whether each group goes right round the layers, the rows and the columns.
     pub(super) fn wrapped_axes(&self) -> Vec<[bool; 3]> {
-        let mut links = memory::with_capacity(2 * self.seams.len());
+        let mut links = alloc::with_capacity(2 * self.seams.len());
         for &Contact { parts: [a, b], laps, .. } in &self.seams {
             links.extend([(a, b, laps), (b, a, laps.map(|lap| -lap))]);
         }
         links.sort_unstable();
-        let mut wraps = memory::collect((0..self.count + 1).map(|_| [false; 3]));
+        let mut wraps = alloc::collect((0..self.count + 1).map(|_| [false; 3]));
         let (mut copies, mut pending) = (FxHashMap::<u32, [i64; 3]>::default(), Vec::new());
-        memory::reserve_map(&mut copies, links.len());
+        alloc::reserve_map(&mut copies, links.len());
         for &(first, ..) in &links {
             if !copies.contains_key(&first) {
                 pending.push((first, [0; 3]));
@@ -67,7 +67,7 @@ impl Labelling {
                 let own = links[links.partition_point(|link| link.0 < part)..].iter();
                 for &(_, other, laps) in own.take_while(|link| link.0 == part) {
                     let copy = [0, 1, 2].map(|axis| copy[axis] + i64::from(laps[axis]));
-                    memory::push(&mut pending, (other, copy));
+                    alloc::push(&mut pending, (other, copy));
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! Runs as a file lists them, at four bytes for most.
 
 use super::geometry::{Area, Run};
-use crate::memory;
+use crate::alloc;
 
 /// A run that lies soon after the one before it. A `len` of 0 stands for the next of the far runs.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,10 +27,10 @@ pub struct RunList {
 impl RunList {
     pub fn push(&mut self, run: Run) {
         let near = self.near_of(run).unwrap_or_else(|| {
-            memory::push(&mut self.far, run);
+            alloc::push(&mut self.far, run);
             Near::default()
         });
-        memory::push(&mut self.near, near);
+        alloc::push(&mut self.near, near);
         let (row, end) = (run.row, run.col + u64::from(run.len));
         let [top, left, bottom, right] = self.corners.unwrap_or([u64::MAX, u64::MAX, 0, 0]);
         self.corners = Some([top.min(row), left.min(run.col), bottom.max(row), right.max(end - 1)]);

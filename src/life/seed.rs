@@ -4,7 +4,7 @@ use super::engine::{Layout, bits_of_runs};
 use super::geometry::{Area, Place, Run, Runs};
 use super::run_list::RunList;
 use super::sparse::{Bits, Bytes, Leaf, Macrocell, Sparse};
-use crate::{BitGrid, Grid, Result, memory};
+use crate::{BitGrid, Grid, Result, alloc};
 use std::borrow::Borrow;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
@@ -105,7 +105,7 @@ pub fn runs_of_bits<'a>(bits: impl Borrow<BitGrid> + 'a, corner: Place, frame: A
     let rows = (0..bits.borrow().rows_with_cells()).flat_map(move |row| {
         let mut runs = Vec::new();
         for cols in bits.borrow().runs(row) {
-            memory::push(
+            alloc::push(
                 &mut runs,
                 Run { row: row as u64, col: cols.start as u64, len: cols.len() as u32, state: 1 },
             );

@@ -15,7 +15,7 @@ static ALLOCATOR: Recording = Recording;
 
 /// Whether a lack of memory can explain an abort. A thread's start takes memory without the allocator.
 pub fn has_run_out() -> bool {
-    REFUSED.load(Relaxed) || masume::memory::is_short()
+    REFUSED.load(Relaxed) || masume::alloc::is_short()
 }
 
 fn recorded(address: *mut u8) -> *mut u8 {

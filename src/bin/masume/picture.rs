@@ -53,7 +53,7 @@ impl Picture {
     pub fn draw(&mut self, scene: impl FnOnce(Form) -> masume::Result<Scene>) {
         let (name, form) = (self.path.display().to_string(), self.form);
         self.write(|output| {
-            masume::memory::require_margin();
+            masume::alloc::require_margin();
             let scene = scene(form).map_err(|error| Failure::in_file(&name, error))?;
             for text in scene.notes() {
                 note(text);

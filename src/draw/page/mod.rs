@@ -162,7 +162,7 @@ pub(super) fn write(
     bench: Option<&Bench<'_>>,
     mut output: impl Write,
 ) -> io::Result<()> {
-    crate::memory::require(scenes.iter().map(bytes_as_json).sum());
+    crate::alloc::require(scenes.iter().map(bytes_as_json).sum());
     let data = serde_json::json!({ "title": title, "scenes": scenes, "bench": bench });
     let script = [
         include_str!("dom.js"),

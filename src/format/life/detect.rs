@@ -2,7 +2,7 @@
 
 use super::rle;
 use crate::lines::Lines;
-use crate::{Form, memory};
+use crate::{Form, alloc};
 use std::io::{self, Read};
 
 /// So much of nothing but comments or runs is RLE, without a header or a `!` in sight.
@@ -78,7 +78,7 @@ pub fn read_on(mut source: impl Read, start: &mut Vec<u8>) -> io::Result<()> {
         && wanted < ENOUGH
         && matches!(evidence(start), Evidence::Promising | Evidence::Slight)
     {
-        memory::reserve(start, wanted);
+        alloc::reserve(start, wanted);
         source.by_ref().take(wanted as u64).read_to_end(start)?;
         wanted *= 2;
     }

@@ -7,7 +7,7 @@ use crate::life::pattern::Placing;
 use crate::life::seed::Seed;
 use crate::life::sparse::{HIGHEST_LEVEL, Macrocell, Square};
 use crate::lines::Lines;
-use crate::{Result, memory};
+use crate::{Result, alloc};
 use std::io::{self, Read, Write};
 
 /// Eight rows of `.` and `*`, each ended by `$`. What is left out is dead.
@@ -91,8 +91,8 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
             }
             Square::Bits(_) => {}
         }
-        memory::push(&mut squares, square);
-        memory::push(&mut is_used, false);
+        alloc::push(&mut squares, square);
+        alloc::push(&mut is_used, false);
     }
     super::check_not_empty(has_text, "start it with `[M2]`")?;
     // The form has no end marker. In a whole file, every square but the last is some square's child.

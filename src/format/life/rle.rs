@@ -6,7 +6,7 @@ use crate::life::geometry::{Area, Runs};
 use crate::life::pattern::{OwnRule, Placing};
 use crate::life::seed::Seed;
 use crate::lines::{Lines, with_plain_spaces};
-use crate::{Error, Result, TextError, memory};
+use crate::{Error, Result, TextError, alloc};
 use std::io::{self, Read, Write};
 
 pub(super) fn is_header(line: &[u8]) -> bool {
@@ -121,8 +121,8 @@ fn read_own_rule(mut lines: Lines<impl Read>) -> Result<Option<OwnRule>> {
     let mut has_rule = false;
     while lines.advance()? {
         has_rule |= matches!(lines.text().trim_ascii(), b"@TABLE" | b"@TREE");
-        memory::append(&mut text, lines.text());
-        memory::push(&mut text, b'\n');
+        alloc::append(&mut text, lines.text());
+        alloc::push(&mut text, b'\n');
     }
     Ok(has_rule.then(|| OwnRule { name, lines_before, text: text.into() }))
 }

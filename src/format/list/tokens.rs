@@ -83,7 +83,7 @@ fn string(text: &[u8]) -> (Token<'_>, usize) {
             (b'\\', Some(b'u')) => (code(4).unwrap_or(0xFF), 6),
             _ => (byte, 1),
         };
-        crate::memory::push(&mut content, cell);
+        crate::alloc::push(&mut content, cell);
         at += len;
     }
     (Token::Unclosed, text.len())

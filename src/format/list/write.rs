@@ -2,13 +2,13 @@
 
 use crate::format::write::{push_field, push_number, push_row, write_lines};
 use crate::groups::{Column, Table};
-use crate::{AnyGrid, Kind, Value, memory};
+use crate::{AnyGrid, Kind, Value, alloc};
 use std::io::{self, Write};
 
 fn push_cell(line: &mut Vec<u8>, kind: Kind, value: Value) {
     match kind {
         Kind::Characters => {
-            memory::reserve(line, 8);
+            alloc::reserve(line, 8);
             serde_json::to_writer(line, &char::from(value as u8)).expect("a vector takes any bytes")
         }
         _ => push_number(line, value),
@@ -34,7 +34,7 @@ pub fn nested(
         }
         line.push(b'[');
         push(line, row);
-        memory::push(line, b']');
+        alloc::push(line, b']');
     })?;
     output.write_all(&b"]]"[..depth])
 }

@@ -13,7 +13,7 @@ use crate::format::text::size::integer;
 use crate::format::text::{Alphabet, describe_character};
 use crate::grid::{Cell, each_width};
 use crate::hint::{Setting, hint};
-use crate::{AnyGrid, Cells, Frame, Kind, Result, memory};
+use crate::{AnyGrid, Cells, Frame, Kind, Result, alloc};
 use std::io::Read;
 
 const FORM: &str = ".npy array";
@@ -174,7 +174,7 @@ fn longest_string<T: Cell>(codes: &[T], letters: usize) -> usize {
 
 /// The first `len` characters of each string.
 fn starts<T: Cell>(codes: &[T], letters: usize, len: usize) -> Vec<T> {
-    let mut starts = memory::with_capacity(codes.len() / letters * len);
+    let mut starts = alloc::with_capacity(codes.len() / letters * len);
     codes.chunks(letters).for_each(|string| starts.extend_from_slice(&string[..len]));
     starts
 }
@@ -184,7 +184,7 @@ fn starts<T: Cell>(codes: &[T], letters: usize, len: usize) -> Vec<T> {
 fn transposed<T: bytemuck::Pod>(columns: &[T], layers: usize, rows: usize, cols: usize) -> Vec<T> {
     const TILE: usize = 32;
     let height = rows / layers;
-    let mut cells = memory::zeroed(columns.len());
+    let mut cells = alloc::zeroed(columns.len());
     for (top, band) in (0..).step_by(TILE).zip(cells.chunks_mut(TILE * cols)) {
         let stored: [usize; TILE] =
             std::array::from_fn(|at| (top + at) % height * layers + (top + at) / height);
@@ -202,7 +202,7 @@ fn transposed<T: bytemuck::Pod>(columns: &[T], layers: usize, rows: usize, cols:
 fn characters(codes: &Cells<'_>, frame: &Frame, rows: usize, cols: usize) -> Result<Loaded> {
     fn narrow<T: Copy + Into<u64>>(codes: &[T], frame: &Frame, cols: usize) -> Result<Vec<u8>> {
         let Some(at) = codes.iter().position(|&code| !(0x20..0x7F).contains(&code.into())) else {
-            return Ok(memory::collect(codes.iter().map(|&code| code.into() as u8)));
+            return Ok(alloc::collect(codes.iter().map(|&code| code.into() as u8)));
         };
         let character = char::from_u32(codes[at].into() as u32).unwrap_or_default().to_string();
         let (cause, fix) = match character.as_bytes() {

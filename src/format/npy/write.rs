@@ -3,7 +3,7 @@
 use crate::format::write::write_lines;
 use crate::grid::each_width;
 use crate::groups::{Column, Table};
-use crate::{AnyGrid, Kind, memory};
+use crate::{AnyGrid, Kind, alloc};
 use std::io::{self, Write};
 
 const ORDER: char = if cfg!(target_endian = "big") { '>' } else { '<' };
@@ -33,7 +33,7 @@ pub fn grid(grid: &AnyGrid<'_>, output: &mut dyn Write) -> io::Result<()> {
     write_header(&dtype, &shape_of(grid), output)?;
     match grid.characters() {
         Some(text) => text.cells().chunks(1 << 14).try_for_each(|cells| {
-            let codes = memory::collect(cells.iter().map(|&cell| u32::from(cell)));
+            let codes = alloc::collect(cells.iter().map(|&cell| u32::from(cell)));
             output.write_all(bytemuck::cast_slice(&codes))
         }),
         None => each_width!(grid.cells(), cells => output.write_all(bytemuck::cast_slice(cells))),

@@ -5,7 +5,7 @@ use crate::format::collect::not_a_cell;
 use crate::format::number::Number;
 use crate::format::text::style::Style;
 use crate::lines::{Line, words};
-use crate::{Result, memory};
+use crate::{Result, alloc};
 use csv_core::{ReadFieldResult, ReaderBuilder};
 use std::cell::RefCell;
 
@@ -106,8 +106,8 @@ impl Splitter {
             Delimiter::Byte(delimiter) => {
                 let (row, empty) = without_empty_end(row, delimiter);
                 let Record { csv, bytes, ends } = &mut *self.record.borrow_mut();
-                memory::resize(bytes, row.len() + 1, 0);
-                memory::resize(ends, memchr::memchr_iter(delimiter, row).count() + 1, 0);
+                alloc::resize(bytes, row.len() + 1, 0);
+                alloc::resize(ends, memchr::memchr_iter(delimiter, row).count() + 1, 0);
                 csv.reset();
                 let (_, _, written, ended) = csv.read_record(row, bytes, ends);
                 // The line has no end here, so its last field is still open.

@@ -14,7 +14,7 @@ use crate::format::text::sample::Sample;
 use crate::format::text::style::Style;
 use crate::hint::Notes;
 use crate::lines::{Line, Lines};
-use crate::{Error, Result, memory};
+use crate::{Error, Result, alloc};
 pub(super) use fields::is_numeric;
 use fields::{Delimiter, Splitter};
 use std::io::Read;
@@ -72,7 +72,7 @@ impl Table {
                 && !cells.has_letters()
                 && detect::is_comment(&splitter, &lines.to_line(), cols)
             {
-                memory::push(&mut comments, number);
+                alloc::push(&mut comments, number);
                 continue;
             }
             let row = match text.is_ascii() {

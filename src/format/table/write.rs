@@ -2,7 +2,7 @@
 
 use crate::format::write::{push_field, push_number, push_row, write_lines, write_rows};
 use crate::groups::{Column, Table};
-use crate::{AnyGrid, Kind, Value, memory};
+use crate::{AnyGrid, Kind, Value, alloc};
 use csv_core::{QuoteStyle, WriterBuilder};
 use std::io::{self, Write};
 
@@ -19,7 +19,7 @@ fn field_writer(kind: Kind) -> impl Fn(&mut Vec<u8>, Value) {
     };
     let fields = Vec::from_iter((0..=u8::MAX).filter(|_| kind == Kind::Characters).map(field));
     move |line, value| match kind {
-        Kind::Characters => memory::append(line, &fields[value as usize]),
+        Kind::Characters => alloc::append(line, &fields[value as usize]),
         _ => push_number(line, value),
     }
 }

@@ -8,7 +8,7 @@ use super::{Alphabet, ReadOptions};
 use crate::cpu::{self, vectorised};
 use crate::hint::{Notes, hint, raise_the_limit};
 use crate::lines::{Line, Lines};
-use crate::{BitGrid, Error, Grid, Hint, Result, Setting, TextError, memory};
+use crate::{BitGrid, Error, Grid, Hint, Result, Setting, TextError, alloc};
 use std::io::Read;
 
 /// Reads grid text row by row. Memory follows the bytes read, never the size that a text claims.
@@ -163,7 +163,7 @@ impl<R: Read> Reader<R> {
         let mut rows = 0;
         let mut cells = Vec::new();
         while self.advance_within_limit(rows)? {
-            memory::append(&mut cells, self.row());
+            alloc::append(&mut cells, self.row());
             rows += 1;
         }
         Grid::new(rows, self.cols, cells)

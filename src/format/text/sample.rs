@@ -45,7 +45,7 @@ impl Sample {
             if !is_blank(&line, options) {
                 bytes += len + 1;
                 wide_lines += usize::from(len > SAMPLE_BYTES);
-                crate::memory::push(&mut sample.lines, line);
+                crate::alloc::push(&mut sample.lines, line);
             } else if len > 0 && sample.blanks.len() < 100 {
                 sample.blanks.push(Blank { number: line.number, len, spaces: line.count(b' ') });
             }

@@ -2,7 +2,7 @@
 
 use super::{Alphabet, MAX_COLS, ReadOptions};
 use crate::lines::Line;
-use crate::{Result, TextError, memory};
+use crate::{Result, TextError, alloc};
 
 /// How the rows of one grid are written: as grid text, or as a table.
 pub(crate) trait Style: Clone {
@@ -90,7 +90,7 @@ impl TextStyle {
     /// Reads one line's cells into `cells`, and counts them.
     pub fn read(&self, number: u64, text: &[u8], cells: &mut Vec<u8>) -> Result<usize> {
         cells.clear();
-        memory::reserve(cells, text.len().div_ceil(self.pitch()));
+        alloc::reserve(cells, text.len().div_ceil(self.pitch()));
         self.for_each_cell(number, text, |cell| cells.push(cell))
     }
 

@@ -2,12 +2,12 @@
 
 use crate::format::write::{push_field, push_number, push_row, write_lines, write_rows};
 use crate::groups::{Column, Table};
-use crate::{AnyGrid, Grid, memory};
+use crate::{AnyGrid, Grid, alloc};
 use std::io::{self, Write};
 
 pub fn grid(grid: &AnyGrid<'_>, output: &mut dyn Write) -> io::Result<()> {
     write_rows(grid, output, |line, row| match grid.characters() {
-        Some(text) => memory::append(line, text.row(row)),
+        Some(text) => alloc::append(line, text.row(row)),
         None => push_row(line, grid, row, b' ', push_number),
     })
 }
@@ -17,9 +17,9 @@ pub fn starred(grid: &AnyGrid<'_>, stars: &Grid<u8>, output: &mut dyn Write) -> 
         for (col, &star) in stars.row(row).iter().enumerate() {
             match star {
                 0 => push_number(line, grid.value(row, col)),
-                _ => memory::push(line, star),
+                _ => alloc::push(line, star),
             }
-            memory::push(line, b' ');
+            alloc::push(line, b' ');
         }
         line.pop();
     })

@@ -5,7 +5,7 @@ use super::directory::{Directory, damaged_tiff, tag};
 use crate::error::refuse;
 use crate::format::raster::{Sample, unpack_into};
 use crate::grid::Cell;
-use crate::{Kind, Result, memory};
+use crate::{Kind, Result, alloc};
 use std::iter::zip;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -77,14 +77,14 @@ impl Encoding {
     pub fn decode<T: Cell>(&self, data: &[u8], block_rows: usize, samples: &mut [T]) -> Result<()> {
         let reversed;
         let data = if self.is_reversed {
-            reversed = memory::collect(data.iter().map(|byte| byte.reverse_bits()));
+            reversed = alloc::collect(data.iter().map(|byte| byte.reverse_bits()));
             &reversed
         } else {
             data
         };
         let whole = self.bytes(block_rows);
         if self.bits < 8 * size_of::<T>() {
-            let mut packed = memory::zeroed(self.bytes(samples.len() / self.row_len));
+            let mut packed = alloc::zeroed(self.bytes(samples.len() / self.row_len));
             self.codec.decompress(data, &mut packed, whole)?;
             self.unpack(&packed, samples);
             return Ok(());
@@ -106,7 +106,7 @@ impl Encoding {
                 }
             }
             Predictor::FloatingPoint => {
-                let mut planes = memory::zeroed::<u8>(self.bytes(1));
+                let mut planes = alloc::zeroed::<u8>(self.bytes(1));
                 for row in rows {
                     planes.copy_from_slice(bytemuck::cast_slice(row));
                     accumulate(&mut planes, self.channels);

@@ -17,7 +17,7 @@ use super::raster::{check_stack, read_all, where_cells};
 use crate::error::refuse;
 use crate::grid::each_width;
 use crate::hint::{Notes, hint};
-use crate::{BitGrid, Frame, Georeference, Result, Setting, memory};
+use crate::{BitGrid, Frame, Georeference, Result, Setting, alloc};
 use codec::Codec;
 use directory::{Directory, File, damaged_tiff, tag};
 use page::Page;
@@ -66,14 +66,14 @@ fn images(file: File<'_>) -> Result<Vec<Image<'_>>> {
         let directory = directory?;
         match directory.integer(tag::NEW_SUBFILE_TYPE)?.unwrap_or(0) & (OVERVIEW | MASK) {
             0 => {
-                memory::push(&mut images, image);
+                alloc::push(&mut images, image);
                 image = Image { pixels: directory, mask: None };
             }
             MASK => image.mask = image.mask.or(Some(directory)),
             _ => {}
         }
     }
-    memory::push(&mut images, image);
+    alloc::push(&mut images, image);
     Ok(images)
 }
 
@@ -99,7 +99,7 @@ fn read_pages(images: &[Image<'_>], options: &Options, notes: &mut Notes) -> Res
 
     let mut pages = Vec::new();
     for layer in 0..layers {
-        memory::push(
+        alloc::push(
             &mut pages,
             match images.get(layer) {
                 Some(&Image { pixels, .. }) => {
@@ -168,7 +168,7 @@ fn read_bands(image: &Image<'_>, options: &Options) -> Result<Option<Pixels>> {
     let no_data = sample.bits_of(directory.field(tag::GDAL_NODATA)?.text(), page.encoding.width());
     let pixels = Page::decode(&[page], no_data.unwrap_or(0))?;
     let samples = each_width!(&pixels, pixels => {
-        let mut layers = memory::with_capacity(pixels.len());
+        let mut layers = alloc::with_capacity(pixels.len());
         for band in 0..bands { layers.extend(pixels[band..].iter().step_by(bands).copied()); }
         layers.into()
     });
@@ -232,14 +232,14 @@ fn masked(mask: Directory<'_>, page: &Page<'_>, options: &Options) -> Result<Bit
 }
 
 fn georeference(image: Directory<'_>) -> Result<Option<Arc<Georeference>>> {
-    let floats = |tag| image.field(tag).map(|field| memory::collect(field.floats()));
+    let floats = |tag| image.field(tag).map(|field| alloc::collect(field.floats()));
     let found = Georeference {
         scale: floats(tag::MODEL_PIXEL_SCALE)?,
         tie_points: floats(tag::MODEL_TIEPOINT)?,
         matrix: floats(tag::MODEL_TRANSFORMATION)?,
-        keys: memory::collect(image.field(tag::GEO_KEY_DIRECTORY)?.integers().map(|it| it as u16)),
+        keys: alloc::collect(image.field(tag::GEO_KEY_DIRECTORY)?.integers().map(|it| it as u16)),
         key_numbers: floats(tag::GEO_DOUBLE_PARAMS)?,
-        key_text: memory::copy(image.field(tag::GEO_ASCII_PARAMS)?.bytes),
+        key_text: alloc::copy(image.field(tag::GEO_ASCII_PARAMS)?.bytes),
     };
     let says_nothing =
         found.tie_points.is_empty() && found.matrix.is_empty() && found.keys.is_empty();

@@ -8,7 +8,7 @@ use crate::format::Options;
 use crate::format::raster::{check_size, cut_short};
 use crate::grid::{Cell, each_width};
 use crate::hint::hint;
-use crate::{Cells, Result, Setting, memory};
+use crate::{Cells, Result, Setting, alloc};
 use std::iter::zip;
 
 #[derive(Clone)]
@@ -167,7 +167,7 @@ impl<'a> Page<'a> {
                     self.encoding.decode(data, self.block_rows, strip)?;
                 }
                 Some(data) => {
-                    memory::resize(&mut decoded, len, T::default());
+                    alloc::resize(&mut decoded, len, T::default());
                     self.encoding.decode(data, self.block_rows, &mut decoded)?;
                     for (to, from) in zip(self.rows_of(&block, samples), decoded.chunks(row_len)) {
                         match self.planes {

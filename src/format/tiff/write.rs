@@ -5,7 +5,7 @@ use super::MIN_IS_BLACK;
 use super::directory::{field_type, tag};
 use crate::format::write::image_numbers;
 use crate::grid::{Cell, each_width};
-use crate::{AnyGrid, BitGrid, Form, Georeference, Kind, Value, memory};
+use crate::{AnyGrid, BitGrid, Form, Georeference, Kind, Value, alloc};
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use std::io::{self, Write};
@@ -119,7 +119,7 @@ struct Strips {
 
 impl Write for Strips {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        memory::append(&mut self.data, bytes);
+        alloc::append(&mut self.data, bytes);
         Ok(bytes.len())
     }
 
@@ -141,7 +141,7 @@ fn compress<T: Cell>(
     for mut strip in cells.chunks(rows * cols).flat_map(|layer| layer.chunks(strip_rows * cols)) {
         if let Some((missing, no_data)) = grid.missing().zip(no_data) {
             filled.clear();
-            memory::append(&mut filled, strip);
+            alloc::append(&mut filled, strip);
             for (row, cells) in (top..).zip(filled.chunks_mut(grid.cols())) {
                 for cols in missing.runs(row) {
                     cells[cols].fill(T::low_bits(no_data as u64));
@@ -153,7 +153,7 @@ fn compress<T: Cell>(
         let mut encoder = ZlibEncoder::new(&mut strips, Compression::new(2));
         encoder.write_all(bytemuck::cast_slice(strip))?;
         encoder.finish()?;
-        memory::push(&mut strips.lengths, (strips.data.len() - start) as u64);
+        alloc::push(&mut strips.lengths, (strips.data.len() - start) as u64);
         top += strip.len() / cols;
     }
     Ok(strips)
@@ -168,7 +168,7 @@ struct Field {
 
 impl Field {
     fn new<T: bytemuck::Pod>(tag: u16, field_type: u16, elements: &[T]) -> Field {
-        Field { tag, field_type, bytes: memory::copy(bytemuck::cast_slice(elements)) }
+        Field { tag, field_type, bytes: alloc::copy(bytemuck::cast_slice(elements)) }
     }
 
     fn short(tag: u16, value: u16) -> Field {
@@ -182,7 +182,7 @@ impl Field {
     fn text(tag: u16, text: &[u8]) -> Field {
         let mut field = Field::new(tag, field_type::ASCII, text);
         if text.last().is_some_and(|&last| last != 0) {
-            memory::push(&mut field.bytes, 0);
+            alloc::push(&mut field.bytes, 0);
         }
         field
     }
@@ -241,7 +241,7 @@ fn header(fields: &[Field], strips: &Strips, pages: usize, offset_size: usize) -
 fn push_directory(file: &mut Vec<u8>, fields: &[&Field], offset_size: usize, is_last: bool) {
     push_integer(file, fields.len() as u64, if offset_size == 8 { 8 } else { 2 });
     let directory_end = file.len() + fields.len() * (4 + 2 * offset_size) + offset_size;
-    memory::reserve(file, directory_end - file.len());
+    alloc::reserve(file, directory_end - file.len());
     let mut elements = Vec::new();
     for field in fields {
         let count = field.bytes.len() / field_type::size(field.field_type);
@@ -252,17 +252,17 @@ fn push_directory(file: &mut Vec<u8>, fields: &[&Field], offset_size: usize, is_
             file.extend(field.bytes.iter().copied().chain([0; 8]).take(offset_size));
         } else {
             push_integer(file, (directory_end + elements.len()) as u64, offset_size);
-            memory::append(&mut elements, &field.bytes);
+            alloc::append(&mut elements, &field.bytes);
             // Offsets must be even.
-            memory::append(&mut elements, &[0][..field.bytes.len() % 2]);
+            alloc::append(&mut elements, &[0][..field.bytes.len() % 2]);
         }
     }
     let next = if is_last { 0 } else { directory_end + elements.len() };
     push_integer(file, next as u64, offset_size);
-    memory::append(file, &elements);
+    alloc::append(file, &elements);
 }
 
 fn push_integer(bytes: &mut Vec<u8>, number: u64, size: usize) {
     let low = if cfg!(target_endian = "big") { 8 - size..8 } else { 0..size };
-    memory::append(bytes, &number.to_ne_bytes()[low]);
+    alloc::append(bytes, &number.to_ne_bytes()[low]);
 }

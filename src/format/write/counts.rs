@@ -3,7 +3,7 @@
 use super::{Form, push_number};
 use crate::count::Count;
 use crate::grid::each_width;
-use crate::{AnyGrid, Grid, Kind, Value, memory};
+use crate::{AnyGrid, Grid, Kind, Value, alloc};
 use std::io::{self, Write};
 use std::iter::zip;
 
@@ -38,10 +38,10 @@ impl CountStyle {
             count => count.wrapping_add(b'0'),
         };
         self.line.clear();
-        memory::extend(&mut self.line, counts.iter().map(digit));
+        alloc::extend(&mut self.line, counts.iter().map(digit));
         zip(&mut self.line, kept)
             .for_each(|(shown, &mark)| *shown = if mark == 0 { *shown } else { mark });
-        memory::push(&mut self.line, b'\n');
+        alloc::push(&mut self.line, b'\n');
         &self.line
     }
 
@@ -55,15 +55,15 @@ impl CountStyle {
         line.clear();
         for (col, &count) in counts.iter().enumerate() {
             match (kept(col), count.into()) {
-                (Some(mark), _) if kind == Kind::Characters => memory::push(line, mark as u8),
+                (Some(mark), _) if kind == Kind::Characters => alloc::push(line, mark as u8),
                 (Some(mark), _) => push_number(line, mark),
-                (None, 0) => memory::push(line, self.zero),
+                (None, 0) => alloc::push(line, self.zero),
                 (None, count) => push_number(line, count.into()),
             }
-            memory::push(line, b' ');
+            alloc::push(line, b' ');
         }
         line.pop();
-        memory::push(line, b'\n');
+        alloc::push(line, b'\n');
         line
     }
 
@@ -93,12 +93,12 @@ impl CountStyle {
                     self.spaced_line(cells, kind, mark)
                 } else {
                     let cols = 0..kept.map_or(0, |_| cells.len());
-                    self.line(cells, &memory::collect(cols.map(|col| mark(col).unwrap_or(0) as u8)))
+                    self.line(cells, &alloc::collect(cols.map(|col| mark(col).unwrap_or(0) as u8)))
                 }
             });
             match is_text {
                 true => output.write_all(line)?,
-                false => memory::append(&mut characters, &line[..counts.cols()]),
+                false => alloc::append(&mut characters, &line[..counts.cols()]),
             }
         }
         if is_text {

@@ -4,7 +4,7 @@ use super::{cannot_hold, write_rows};
 use crate::distance::Lengths;
 use crate::format::{list::write as json, npy::write as npy, tiff::write as tiff};
 use crate::grid::Cell;
-use crate::{AnyGrid, Form, Grid, Kind, memory};
+use crate::{AnyGrid, Form, Grid, Kind, alloc};
 use bytemuck::Pod;
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -41,7 +41,7 @@ fn fractions<T: Pod + Display, Bits: Cell>(
     let push_row = |line: &mut Vec<u8>, row: usize, separator: &str| {
         for (col, length) in grid.row(row).iter().enumerate() {
             // A fraction is written as short as it can be and still read back, without an exponent.
-            memory::reserve(line, 400);
+            alloc::reserve(line, 400);
             _ = write!(line, "{}{length}", if col > 0 { separator } else { "" });
         }
     };

@@ -10,7 +10,7 @@ use super::{list::write as json, npy::write as npy, table::write as csv, text::w
 use super::{png, tiff::write as tiff};
 use crate::grid::{each_width, spelt};
 use crate::groups::{Column, Groups, Measures, Table};
-use crate::{AnyGrid, BitGrid, Form, Grid, GridView, Kind, TwoStates, Value, memory};
+use crate::{AnyGrid, BitGrid, Form, Grid, GridView, Kind, TwoStates, Value, alloc};
 use std::fmt;
 use std::io::{self, Write};
 
@@ -188,7 +188,7 @@ pub(super) fn push_number(line: &mut Vec<u8>, number: Value) {
         Ok(number) => buffer.format(number),
         Err(_) => buffer.format(number),
     };
-    memory::append(line, digits.as_bytes());
+    alloc::append(line, digits.as_bytes());
 }
 
 /// Appends a row's cells as `push` writes them, with `separator` between them.
@@ -201,7 +201,7 @@ pub(super) fn push_row(
 ) {
     each_width!(grid.cells(), cells => for &cell in grid.shaped(cells).row(row) {
         push(line, grid.kind().value(cell));
-        memory::push(line, separator);
+        alloc::push(line, separator);
     });
     line.truncate(line.len() - usize::from(grid.cols() > 0));
 }
@@ -229,6 +229,6 @@ pub(super) fn write_rows(
     write_lines(shape.rows(), output, |line, row| {
         line.extend(shape.is_after_layer(row).then_some(b'\n'));
         push(line, row);
-        memory::push(line, b'\n');
+        alloc::push(line, b'\n');
     })
 }

@@ -161,7 +161,7 @@ fn size_within(
 
 /// The box around the cells that are not 0, and the row and column of its corner.
 fn cropped(cells: Grid<u8>) -> (Grid<u8>, (usize, usize)) {
-    let (mut columns, mut rows) = (crate::memory::zeroed::<u8>(cells.cols()), None);
+    let (mut columns, mut rows) = (crate::alloc::zeroed::<u8>(cells.cols()), None);
     vectorised!(cpu::level(), _ => for row in 0..cells.rows() {
         let mut any = 0;
         for (column, &cell) in std::iter::zip(&mut columns, cells.row(row)) {
@@ -218,7 +218,7 @@ impl Engine for ByteBoard {
             if let Family::Larger(rule) = rule {
                 return rule.step(&gather, cols, new);
             }
-            let mut old = crate::memory::zeroed((new.len() / cols + 2) * stride);
+            let mut old = crate::alloc::zeroed((new.len() / cols + 2) * stride);
             for (row, line) in old.chunks_mut(stride).enumerate() {
                 gather(row, line);
             }

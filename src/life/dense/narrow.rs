@@ -4,7 +4,7 @@ use crate::cpu::{self, vectorised};
 use crate::grid::Lanes;
 use crate::life::Rule;
 use crate::life::adder::{self, Fates, full_add};
-use crate::{BitGrid, Edge, memory};
+use crate::{BitGrid, Edge, alloc};
 
 /// The words of a narrow [`BitGrid`], between two more.
 ///
@@ -20,14 +20,14 @@ pub struct Narrow {
 
 impl Clone for Narrow {
     fn clone(&self) -> Narrow {
-        Narrow { words: memory::copy(&self.words), ..*self }
+        Narrow { words: alloc::copy(&self.words), ..*self }
     }
 }
 
 impl Narrow {
     /// `cells` must have a row.
     pub fn new(cells: &BitGrid, lanes: Lanes, edge: Edge) -> Narrow {
-        let mut words = memory::zeroed(cells.words().len() + 2);
+        let mut words = alloc::zeroed(cells.words().len() + 2);
         words[1..][..cells.words().len()].copy_from_slice(cells.words());
         let mut field = Narrow { rows: cells.rows(), lanes, edge, words };
         field.mend_ghosts();
@@ -43,7 +43,7 @@ impl Narrow {
 
     pub fn step(&mut self, rule: Rule, spare: &mut Vec<u64>) {
         let (level, len) = (cpu::level(), self.words.len() - 2);
-        memory::resize(spare, len + 2, 0);
+        alloc::resize(spare, len + 2, 0);
         // As in a wide grid, eight cells count as one.
         let band = cpu::band_rows(len, 8);
         cpu::for_each(spare[1..=len].chunks_mut(band), |index, new| {

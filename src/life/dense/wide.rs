@@ -4,7 +4,7 @@ use crate::cpu::{self, vectorised};
 use crate::grid::or_shifted;
 use crate::life::Rule;
 use crate::life::adder::{self, Fates, full_add};
-use crate::{BitGrid, Edge, memory};
+use crate::{BitGrid, Edge, alloc};
 
 /// Rows of bits with a ghost cell on each side, between two ghost rows and two spare ones.
 ///
@@ -21,7 +21,7 @@ pub struct Wide {
 
 impl Clone for Wide {
     fn clone(&self) -> Wide {
-        Wide { words: memory::copy(&self.words), ..*self }
+        Wide { words: alloc::copy(&self.words), ..*self }
     }
 }
 
@@ -34,7 +34,7 @@ impl Wide {
         // A grid without cells takes no memory, however many rows or columns it claims.
         let stride = if rows == 0 || cols == 0 { 0 } else { (cols + 2).div_ceil(64) };
         let mut field =
-            Wide { rows, cols, stride, edge, words: memory::zeroed((rows + 2 * LEAD) * stride) };
+            Wide { rows, cols, stride, edge, words: alloc::zeroed((rows + 2 * LEAD) * stride) };
         for row in 0..cells.rows_with_cells() {
             let words = &mut field.words[(LEAD + row) * stride..][..stride];
             or_shifted(words, &cells.row(row), 0);
@@ -57,7 +57,7 @@ impl Wide {
         if old.is_empty() {
             return;
         }
-        memory::resize(spare, old.len(), 0);
+        alloc::resize(spare, old.len(), 0);
         // A generation is over in microseconds, so it takes a larger grid to pay for a thread.
         let band = cpu::band_rows(self.rows, self.cols.div_ceil(8)) * stride;
         cpu::for_each(

@@ -4,7 +4,7 @@ use super::compass::{C, E, HEXAGONAL, MOORE, VON_NEUMANN, W};
 use super::file::Section;
 use super::{Square, parse_states};
 use crate::error::shortened;
-use crate::{Result, memory};
+use crate::{Result, alloc};
 use std::collections::{BTreeMap, HashMap};
 use std::io::Read;
 use std::iter::zip;
@@ -173,7 +173,7 @@ impl Builder {
                 for (&place, set) in zip(self.neighbours, image) {
                     square[place] = set;
                 }
-                memory::push(&mut self.transitions, (square, sets[len - 1] as u8));
+                alloc::push(&mut self.transitions, (square, sets[len - 1] as u8));
             }
             if choices.max(self.transitions.len()) > MOST_TRANSITIONS {
                 let cause = format!("the table expands past {MOST_TRANSITIONS} transitions");
@@ -188,7 +188,7 @@ impl Builder {
 
     fn finish(self) -> Table {
         let Builder { states, sets, transitions, .. } = self;
-        let mut accepted = memory::zeroed(transitions.len().div_ceil(64) * 9 * states);
+        let mut accepted = alloc::zeroed(transitions.len().div_ceil(64) * 9 * states);
         for (chunk, accepted) in zip(transitions.chunks(64), accepted.chunks_mut(9 * states)) {
             for (place, accepted) in accepted.chunks_mut(states).enumerate() {
                 // Most transitions share a few large sets, and each is walked once.

@@ -3,7 +3,7 @@
 use super::compass::{C, E, N, NE, NW, S, SE, SW, W};
 use super::file::Section;
 use super::{Square, parse_states};
-use crate::{Result, memory};
+use crate::{Result, alloc};
 use std::io::Read;
 
 /// The order in which the cells are asked. With four neighbours it starts at `N`.
@@ -58,8 +58,8 @@ pub fn read(mut section: Section<impl Read>) -> Result<Tree> {
             return Err(line.fault(0, "a child of this node does not exist", fix));
         }
         let scale = if level == 1 { 1 } else { states as u32 };
-        memory::extend(&mut entries, children.iter().map(|child| child * scale));
-        memory::push(&mut levels, level);
+        alloc::extend(&mut entries, children.iter().map(|child| child * scale));
+        alloc::push(&mut levels, level);
     }
     if levels.len() < nodes || levels.last() != Some(&(neighbours + 1)) {
         let fix = format!("give {nodes} nodes, the last on level {}", neighbours + 1);

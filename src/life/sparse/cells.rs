@@ -6,7 +6,7 @@ use super::quadtree::{CENTRE, Quadtree};
 use crate::hint::hint;
 use crate::life::engine::{Canvas, Layout, too_much_memory};
 use crate::life::geometry::{Area, Place, Run, Runs};
-use crate::{Error, Grid, Result, Setting, memory};
+use crate::{Error, Grid, Result, Setting, alloc};
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
@@ -38,9 +38,9 @@ impl<L: Leaf> Sparse<L> {
                 let place = (row >> L::LEVEL, col >> L::LEVEL);
                 // Most runs lie in the leaf of the run before.
                 if leaves.get(latest).is_none_or(|leaf| leaf.0 != place) {
-                    memory::reserve_map(&mut index_of, 1);
+                    alloc::reserve_map(&mut index_of, 1);
                     latest = *index_of.entry(place).or_insert_with(|| {
-                        memory::push(&mut leaves, (place, L::default()));
+                        alloc::push(&mut leaves, (place, L::default()));
                         leaves.len() - 1
                     });
                 }
@@ -134,7 +134,7 @@ fn runs_of_band<L: Leaf>(band: &[(Place, L)], frame: Area) -> Vec<Run> {
             leaf.each_run(within, |col, len, state| {
                 let run = Run { row, col: (left + col as i128) as u64, len: len as u32, state };
                 if !runs.last_mut().is_some_and(|last| last.absorb(run)) {
-                    memory::push(&mut runs, run);
+                    alloc::push(&mut runs, run);
                 }
             });
         }

@@ -1,6 +1,6 @@
 //! A list in which equal items share one number.
 
-use crate::{cpu, memory};
+use crate::{alloc, cpu};
 
 pub type Id = u32;
 
@@ -78,7 +78,7 @@ impl<T> Interner<T> {
 
     #[cold]
     fn grow(&mut self) {
-        let mut slots: Vec<u64> = memory::zeroed(2 * self.slots.len());
+        let mut slots: Vec<u64> = alloc::zeroed(2 * self.slots.len());
         for &slot in self.slots.iter().filter(|&&slot| slot != 0) {
             Self::insert(&mut slots, slot);
         }
@@ -89,9 +89,9 @@ impl<T> Interner<T> {
     /// Makes room until the next growth, so that only this can be refused its memory.
     fn reserve(&mut self) {
         let more = self.slots.len() / 2 - self.items.len();
-        memory::reserve(&mut self.items, more);
-        memory::prefer_huge_pages(&self.items);
-        memory::give_back(size_of_val(&self.slots[..]) / 2);
+        alloc::reserve(&mut self.items, more);
+        alloc::prefer_huge_pages(&self.items);
+        alloc::give_back(size_of_val(&self.slots[..]) / 2);
     }
 
     /// Drops the items that are not kept, in place. `renew` mends each of the others but the
@@ -103,8 +103,8 @@ impl<T> Interner<T> {
         self.items.retain(|_| ids.next().is_some_and(|id| kept.contains(id)));
         let len = Self::slots_for(self.items.len());
         self.items.shrink_to(len / 2);
-        memory::give_back(freed);
-        self.slots = memory::zeroed(len);
+        alloc::give_back(freed);
+        self.slots = alloc::zeroed(len);
         for (id, item) in self.items.iter_mut().enumerate().skip(1) {
             Self::insert(&mut self.slots, u64::from(renew(item)) << 32 | id as u64);
         }
@@ -131,7 +131,7 @@ pub struct Kept {
 impl Kept {
     /// Only the default, of so many items.
     pub fn new(len: usize) -> Kept {
-        let mut kept = Kept { bits: memory::zeroed(len.div_ceil(64)) };
+        let mut kept = Kept { bits: alloc::zeroed(len.div_ceil(64)) };
         kept.insert(EMPTY);
         kept
     }
@@ -150,7 +150,7 @@ impl Kept {
     /// Gives each item's number once the others are gone.
     pub fn numbering(&self) -> impl Fn(Id) -> Id {
         let mut total = 0;
-        let before = memory::collect(self.bits.iter().map(|bits| {
+        let before = alloc::collect(self.bits.iter().map(|bits| {
             total += bits.count_ones();
             total - bits.count_ones()
         }));

@@ -5,7 +5,7 @@ use super::interner::{EMPTY, Id};
 use super::leaf::Leaf;
 use super::quadtree::{CENTRE, LOWEST_ROOT, Quadtree, offset};
 use crate::life::geometry::Run;
-use crate::{Result, memory};
+use crate::{Result, alloc};
 use rustc_hash::FxHashMap;
 
 /// The largest pattern has 2^120 cells a side. No run can then take it past an `i128`.
@@ -84,7 +84,7 @@ impl Macrocell {
             let runs = Box::new((0..256).map(cell).filter(|run| run.state != 0));
             return Sparse::from_runs(runs, (CENTRE.0 - half, CENTRE.1 - half), max_memory);
         }
-        let (mut tree, mut ids) = (Quadtree::default(), memory::zeroed::<Id>(self.0.len() + 1));
+        let (mut tree, mut ids) = (Quadtree::default(), alloc::zeroed::<Id>(self.0.len() + 1));
         for (id, &square) in (1..).zip(&self.0) {
             ids[id] = match square {
                 Square::Node(BLOCK_LEVEL, _) => {
@@ -149,9 +149,9 @@ impl<L: Leaf> Lister<'_, L> {
         ) {
             return EMPTY;
         }
-        memory::reserve_map(&mut self.numbers, 1);
+        alloc::reserve_map(&mut self.numbers, 1);
         *self.numbers.entry(square).or_insert_with(|| {
-            memory::push(&mut self.squares, square);
+            alloc::push(&mut self.squares, square);
             self.squares.len() as Id
         })
     }
@@ -168,7 +168,7 @@ impl<L: Leaf> Lister<'_, L> {
             let children = self.tree.node(id).children.map(|child| self.node(child, level - 1));
             self.number(Square::Node(level, children))
         };
-        memory::reserve_map(&mut self.done, 1);
+        alloc::reserve_map(&mut self.done, 1);
         self.done.insert((id, level), number);
         number
     }

@@ -2,8 +2,8 @@
 
 use super::interner::{EMPTY, Id, Interner, Kept};
 use super::leaf::{Leaf, Leaves};
+use crate::alloc;
 use crate::life::geometry::Place;
-use crate::memory;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
 
@@ -56,7 +56,7 @@ impl<L: Leaf> Default for Quadtree<L> {
 impl<L: Leaf> Clone for Quadtree<L> {
     fn clone(&self) -> Quadtree<L> {
         let mut copy = Quadtree { level: self.level, ..Quadtree::default() };
-        let mut moved = memory::zeroed(self.nodes.items.len());
+        let mut moved = alloc::zeroed(self.nodes.items.len());
         copy.root = copy.adopt(self, (self.root, self.level), &mut moved);
         copy
     }
@@ -135,14 +135,14 @@ impl<L: Leaf> Quadtree<L> {
     pub fn plant(&mut self, leaves: impl Iterator<Item = (Place, L)>) {
         let mut squares = Vec::new();
         for (place, leaf) in leaves {
-            memory::push(&mut squares, (place, self.add_leaf(leaf)));
+            alloc::push(&mut squares, (place, self.add_leaf(leaf)));
         }
         let quadrant = |(row, col): Place| (2 * (row & 1) + (col & 1)) as usize;
         let is_at_centre = |&((row, col), _): &(Place, Id)| matches!((row, col), (-1..=0, -1..=0));
         self.level = L::LEVEL + 1;
         while self.level < LOWEST_ROOT || !squares.iter().all(is_at_centre) {
             let mut parents = FxHashMap::<Place, [Id; 4]>::default();
-            memory::reserve_map(&mut parents, squares.len());
+            alloc::reserve_map(&mut parents, squares.len());
             for (place, id) in squares.drain(..) {
                 parents.entry((place.0 >> 1, place.1 >> 1)).or_default()[quadrant(place)] = id;
             }
@@ -160,11 +160,11 @@ impl<L: Leaf> Quadtree<L> {
 
     /// Every leaf that is not empty, of which there are `len`.
     pub fn leaves(&self, len: usize) -> Leaves<L> {
-        let mut leaves = memory::with_capacity(len);
+        let mut leaves = alloc::with_capacity(len);
         self.walk(|id, level, (top, left)| {
             if level == L::LEVEL {
                 let place = ((top - CENTRE.0) >> level, (left - CENTRE.1) >> level);
-                memory::push(&mut leaves, (place, *self.leaf(id)));
+                alloc::push(&mut leaves, (place, *self.leaf(id)));
             }
             true
         });
@@ -213,7 +213,7 @@ impl<L: Leaf> Quadtree<L> {
             }
             let parts =
                 tree.node(id).children.map(|child| visit(tree, (child, level - 1), steps, known));
-            memory::reserve_map(known, 1);
+            alloc::reserve_map(known, 1);
             known.entry(id).or_insert(steps.1(level, parts)).clone()
         }
         let mut known = FxHashMap::default();

@@ -5,9 +5,9 @@
 //! steps make a round, and whatever has a period that divides the round costs nothing.
 
 use super::leaf::{Kernel, Leaves};
+use crate::alloc;
 use crate::cpu::vectorised;
 use crate::life::geometry::Place;
-use crate::memory;
 use rustc_hash::FxHashMap;
 
 /// Stands for every tile that does not exist, and stays empty.
@@ -43,9 +43,9 @@ impl<'k, K: Kernel> Tiles<'k, K> {
         let (by_place, awake) = Default::default();
         let mut tiles =
             Tiles { kernel, tiles: vec![Tile::default()], places: vec![(0, 0)], by_place, awake };
-        memory::reserve(&mut tiles.tiles, 2 * leaves.len());
-        memory::reserve(&mut tiles.places, 2 * leaves.len());
-        memory::reserve_map(&mut tiles.by_place, 2 * leaves.len());
+        alloc::reserve(&mut tiles.tiles, 2 * leaves.len());
+        alloc::reserve(&mut tiles.places, 2 * leaves.len());
+        alloc::reserve_map(&mut tiles.by_place, 2 * leaves.len());
         for (place, leaf) in leaves {
             let id = tiles.tile_at(place);
             tiles.tiles[id as usize].layers[0] = leaf;
@@ -61,10 +61,10 @@ impl<'k, K: Kernel> Tiles<'k, K> {
 
     pub fn into_leaves(self) -> Leaves<K::Leaf> {
         drop(self.by_place);
-        memory::give_back(size_of_val(&self.places[..]));
+        alloc::give_back(size_of_val(&self.places[..]));
         let all =
             std::iter::zip(&self.places, &self.tiles).map(|(&place, tile)| (place, tile.layers[0]));
-        let mut leaves = memory::collect(all);
+        let mut leaves = alloc::collect(all);
         leaves.retain(|(_, leaf)| *leaf != K::Leaf::default());
         leaves
     }
@@ -106,7 +106,7 @@ impl<'k, K: Kernel> Tiles<'k, K> {
         let other = 1 - layer;
         let mut awake = std::mem::take(&mut self.awake[other]);
         let mut len = awake.len();
-        memory::resize(&mut awake, len + 4 * changed.len(), NONE);
+        alloc::resize(&mut awake, len + 4 * changed.len(), NONE);
         for &id in changed {
             if self.tiles[id as usize].links[other].contains(&NONE) {
                 self.link(id, other);
@@ -139,10 +139,10 @@ impl<'k, K: Kernel> Tiles<'k, K> {
     }
 
     fn tile_at(&mut self, place: Place) -> u32 {
-        memory::reserve_map(&mut self.by_place, 1);
+        alloc::reserve_map(&mut self.by_place, 1);
         *self.by_place.entry(place).or_insert_with(|| {
-            memory::push(&mut self.places, place);
-            memory::push(&mut self.tiles, Tile::default());
+            alloc::push(&mut self.places, place);
+            alloc::push(&mut self.tiles, Tile::default());
             self.tiles.len() as u32 - 1
         })
     }
@@ -155,7 +155,7 @@ impl<'k, K: Kernel> Tiles<'k, K> {
             self.wake_readers(&used, layer);
             for id in used {
                 if !std::mem::replace(&mut self.tiles[id as usize].is_awake[layer], true) {
-                    memory::push(&mut self.awake[layer], id);
+                    alloc::push(&mut self.awake[layer], id);
                 }
             }
         }

@@ -102,7 +102,7 @@ impl Larger {
         new: &mut [u8],
     ) -> Result<()> {
         let (level, radius, ranges) = (cpu::level(), self.radius(), self.ranges::<T>());
-        let mut line = crate::memory::zeroed(cols + 2 * radius);
+        let mut line = crate::alloc::zeroed(cols + 2 * radius);
         let mut counter = self.near.counter::<T>(line.len())?;
         for row in 0..new.len() / cols + 2 * radius {
             gather(row, &mut line);
