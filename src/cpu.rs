@@ -1,6 +1,6 @@
 //! How the operations use the processor: which vector instructions, and how many threads.
 
-use crate::{Error, alloc};
+use crate::alloc;
 use fearless_simd::{Level, mask8x64, prelude::*, u8x64};
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -65,13 +65,7 @@ fn threads() -> usize {
 
 /// Rayon would start it on first use, but then panics if the system refuses a thread.
 fn start_global_pool() -> usize {
-    let mut size = MOST_THREADS.load(Ordering::Relaxed);
-    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-    let wanted = if size == 0 { cores() } else { size };
-    let fitting = alloc::threads_that_fit(wanted);
-    if fitting < wanted {
-        size = fitting.max(1);
-    }
+    let size = MOST_THREADS.load(Ordering::Relaxed);
     if size == 1 {
         return 1;
     }
@@ -106,10 +100,10 @@ fn for_each_index(len: usize, work: &(dyn Fn(usize) + Sync)) {
     if len < 2 || threads() < 2 {
         return (0..len).for_each(work);
     }
-    // Rayon would drop all but one of several refusals, and a dropped one aborts.
+    // Rayon would drop all but one of several failed allocations, and a dropped one aborts.
     let caught = |index| alloc::catch_out_of_memory(|| work(index));
-    if let Err(Error::OutOfMemory(bytes)) = (0..len).into_par_iter().try_for_each(caught) {
-        alloc::refused::<u8>(bytes);
+    if (0..len).into_par_iter().try_for_each(caught).is_err() {
+        alloc::fail();
     }
 }
 

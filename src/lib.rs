@@ -41,7 +41,7 @@ pub mod groups;
 mod hint;
 pub mod life;
 mod lines;
-mod room;
+mod pages;
 #[cfg(not(feature = "training"))]
 mod search;
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LIBRARY: &str = "form hint error room alloc cpu watch lines grid option \
+const LIBRARY: &str = "form hint error pages alloc cpu watch lines grid option \
     cycle bomber count groups distance fall life search \
     format output blocks draw";
 
@@ -85,8 +85,8 @@ fn no_layer_uses_one_above_it() {
 
 #[test]
 fn an_import_from_above_is_found() {
-    let swapped = LIBRARY.replace("error room alloc", "room alloc error");
-    assert_eq!(faults("src", "lib.rs", &swapped), ["alloc uses Error", "alloc uses Result"]);
+    let swapped = LIBRARY.replace("pages alloc", "alloc pages");
+    assert_eq!(faults("src", "lib.rs", &swapped), ["alloc uses pages"]);
 }
 
 #[test]

@@ -229,11 +229,12 @@ def numbers(name: str, values: Values, dtype: np.dtype[Any]) -> list[int]:
             items = [_number(item) for item in items]
         except TypeError:
             raise TypeError(f"{name} must be integers for a grid of {dtype}, not {values!r}") from None
+    listed: list[int] = items
     least, most = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
-    for number in (min(items), max(items)) if items else ():
+    for number in [min(listed), max(listed)] if listed else []:
         if not least <= number <= most:
             raise ValueError(f"{name} has {number}, which a grid of {dtype} cannot hold")
-    return items
+    return listed
 
 
 def _number(item: Any) -> int:

@@ -3,7 +3,6 @@
 use crate::arrays::{self, Array, Input};
 use crate::failure::{Failure, Outcome};
 use crate::running::{self, guarded};
-use masume::alloc;
 use masume::blocks::{self, Answer, Board, Size, SolveOptions};
 use masume::draw::{Form, Scene};
 use pyo3::prelude::*;
@@ -75,11 +74,7 @@ pub fn solve<'py>(
 pub fn draw(board: Input<'_>, answer: &[u8], as_page: bool) -> Outcome<Vec<u8>> {
     let form = if as_page { Form::Html } else { Form::Png };
     let answer = answer_to(&board, answer)?;
-    Ok(guarded(|| {
-        let mut file = alloc::Buffer::default();
-        Scene::answer(form, "blocks", &answer).write(&mut file)?;
-        // Python copies it.
-        alloc::require(file.0.len());
-        Ok(file.0)
-    })?)
+    let mut file = Vec::new();
+    Scene::answer(form, "blocks", &answer).write(&mut file).map_err(masume::Error::from)?;
+    Ok(file)
 }

@@ -8,8 +8,9 @@ use crate::running;
 use masume::format::text::Alphabet;
 use masume::life::{Area, Automaton, Options};
 use masume::option::Choice;
-use masume::{Error, Form, Kind, alloc};
+use masume::{Form, Kind, alloc};
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 use std::path::PathBuf;
 
 /// A pattern, placed in its universe under its rule.
@@ -126,14 +127,29 @@ impl Pattern {
         )
     }
 
-    fn text(&self, py: Python<'_>, to: &str, position: bool) -> Outcome<String> {
+    fn text<'py>(
+        &self,
+        py: Python<'py>,
+        to: &str,
+        position: bool,
+    ) -> Outcome<Bound<'py, PyString>> {
         let form = Form::among("to", to, |form| Automaton::can_write(form) && !form.is_binary())?;
-        Ok(running::detached(py, || {
-            let mut text = alloc::Buffer::default();
-            self.0.writer(form, position)?(&mut text)?;
-            // Python copies it.
-            alloc::require(text.0.len());
-            String::from_utf8(text.0).map_err(|error| Error::Invalid(error.to_string()))
-        })?)
+        let mut text = Buffer(Vec::new());
+        running::detached(py, || Ok(self.0.writer(form, position)?(&mut text)?))?;
+        Ok(PyString::from_bytes(py, &text.0)?)
+    }
+}
+
+/// Bytes that are written to memory. Writing to a plain `Vec` aborts when it cannot grow.
+struct Buffer(Vec<u8>);
+
+impl std::io::Write for Buffer {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        alloc::append(&mut self.0, bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
     }
 }

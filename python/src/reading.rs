@@ -140,9 +140,6 @@ fn load(text: &Text, input: Input<'_>, framed: bool) -> masume::Result<Loaded<An
     })
 }
 
-/// The Python objects for one grid take less. PyO3 panics if they are refused.
-const BYTES_FOR_OBJECTS: usize = 2048;
-
 fn advises_more_cells(error: &Error) -> bool {
     match error {
         Error::Text(fault) => fault.hint.mentions(Setting::MaxCells),
@@ -172,7 +169,6 @@ pub fn read<'py>(
         for input in text.open(alphabet)? {
             alloc::push(&mut grids, load(&text, input, framed)?);
         }
-        alloc::require(grids.len() * BYTES_FOR_OBJECTS);
         Ok(grids)
     };
     let grids = running::detached(py, read).map_err(|error| {

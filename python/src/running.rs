@@ -1,7 +1,7 @@
 //! Work without the GIL, on threads of its own, until it ends or a signal handler raises.
 
 use crate::failure::{Outcome, worded};
-use masume::{Hint, Watcher, alloc, catch_out_of_memory};
+use masume::{Hint, Watcher, catch_out_of_memory};
 use pyo3::prelude::*;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -80,13 +80,9 @@ pub fn thread_count(threads: usize) -> usize {
     if threads == 0 { std::thread::available_parallelism().map_or(1, usize::from) } else { threads }
 }
 
-/// Runs `work` so that a lack of memory is an error, even if Python has taken nearly all of it.
+/// Runs `work` so that a failed allocation becomes `MemoryError`.
 pub fn guarded<T>(work: impl FnOnce() -> masume::Result<T>) -> masume::Result<T> {
-    catch_out_of_memory(|| {
-        alloc::require_margin();
-        work()
-    })
-    .flatten()
+    catch_out_of_memory(work).flatten()
 }
 
 /// Runs short `work` on this thread, [`guarded`].
@@ -121,16 +117,10 @@ pub fn run<T: Send>(
 }
 
 /// Each call has a pool of its own, because rayon's global one hangs in a forked process. There is
-/// none if the system has no room for threads, or refuses them.
+/// none if its threads cannot start.
 fn pool_for(cells: u64, threads: usize) -> Option<rayon::ThreadPool> {
-    let wanted = (cells / CELLS_FOR_A_THREAD).min(thread_count(threads) as u64) as usize;
-    let threads = Some(alloc::threads_that_fit(wanted)).filter(|&threads| threads > 0)?;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()?;
-    if alloc::room().is_some() {
-        // A thread takes memory as it starts, so all must have started before the work takes it.
-        pool.broadcast(|_| ());
-    }
-    Some(pool)
+    let threads = (cells / CELLS_FOR_A_THREAD).min(thread_count(threads) as u64) as usize;
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()
 }
 
 fn in_a_pool<T: Send>(

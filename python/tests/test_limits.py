@@ -102,9 +102,36 @@ masume.distance("o49999$49999bo!", start_at=(0, 0))
     assert "ValueError: the grid: distance needs fewer than 2^31 cells" in run(code, tmp_path)
 
 
-def test_no_limit_on_memory_ends_the_interpreter():
-    script = Path(__file__).parents[2] / "scripts" / "sweep_memory.py"
-    jobs = r"(count|life|bomber|measures|label|keep|distance|fall|csv|solve, wide|page), square|(states|text), row"
-    flags = ["--side", "500", "--step", "4", "--shapes", "square,row", "--only", jobs]
-    done = subprocess.run([sys.executable, script, *flags], capture_output=True, text=True)
-    assert done.returncode == 0 and done.stdout.endswith(" 0 faults\n"), done.stdout + done.stderr
+@pytest.mark.parametrize(
+    "job",
+    [
+        "count(grid, radius=3)",
+        "life(grid, 2)",
+        "bomber(grid, 5)",
+        "fall(grid)",
+        "groups(grid, measure='axes')",
+        "label(grid)",
+        "keep(grid, fill_holes=True)",
+        "distance(grid, start_at=(0, 0), wall=True, metric='geodesic')",
+        "distance(grid, start=True, metric='euclidean')",
+        "read_grid('a.npy')",
+        "write_grid(grid, 'a.tif')",
+        "Pattern(grid).text('rle')",
+    ],
+)
+def test_a_job_finishes_or_raises_under_any_limit_on_memory(tmp_path, job):
+    code = f"""
+import sys
+grid = np.tile(np.random.default_rng(0).random((100, 1500), np.float32) < 0.3, (15, 1))
+grid[0, 0] = False
+np.save("a.npy", grid)
+size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+for mib in (1, 3, 8, 20, 50, 120, 1000):
+    resource.setrlimit(resource.RLIMIT_AS, (size + (mib << 20), resource.RLIM_INFINITY))
+    try:
+        masume.{job}
+        sys.exit("finished")
+    except MemoryError:
+        pass
+"""
+    assert run(code, tmp_path) == "finished\n"

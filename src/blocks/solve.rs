@@ -1,17 +1,14 @@
 //! Runs the optimiser on threads, under a limit, and scores what it finds.
 
 use super::{Answer, Board, Score};
+use crate::Grid;
 use crate::search::model::Scored;
 use crate::search::{self, Backend, Budget, Job, Limit, Outcome};
-use crate::{Grid, alloc};
 use std::ops::ControlFlow;
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
-
-/// The size that Rust gives the stack of a new thread.
-const SEARCH_STACK: usize = 2 << 20;
 
 /// How long to search, and how.
 #[derive(Clone, Copy, Debug)]
@@ -132,15 +129,10 @@ pub fn solve_with_answers(
         Answer(Grid::new(grid.rows(), grid.cols(), cells).expect("the shape is the board's"))
     };
 
-    // The search has a thread of its own, and helpers if they fit.
-    alloc::require(SEARCH_STACK);
-    let running = alloc::threads_that_fit(options.threads).max(1);
     let budget = Budget::new(limit, &stop);
 
     let job = Job {
-        // Workers that take turns would leave each other no time.
-        threads: if let Effort::Time(_) = options.effort { running } else { options.threads },
-        most_helpers: running - 1,
+        threads: options.threads,
         start: Some(&landed),
         ..Job::new(Backend::fastest(), &columns, options.seed)
     };

@@ -8,7 +8,8 @@ use super::diamond::Diamond;
 use super::line::Line;
 use super::terms::{Source, Terms};
 use super::{Count, Neighbourhood, Shape, three};
-use crate::alloc::{self, Bypass};
+use crate::alloc;
+use crate::pages::{self, Bypass};
 use crate::{Axes, Edge, Error, Result, cpu};
 use fearless_simd::Level;
 use std::mem::MaybeUninit;
@@ -108,7 +109,7 @@ impl<T: Count, W: Terms<T>> Counter<T, W> {
                 rows,
                 near.has_self(),
                 edges.cols,
-                unsafe { alloc::as_output(narrow) },
+                unsafe { pages::as_output(narrow) },
                 None,
             );
             return widen(level, narrow, counts);
@@ -116,21 +117,21 @@ impl<T: Count, W: Terms<T>> Counter<T, W> {
         let counts = match near.shape() {
             Shape::Square => {
                 around.slide(high, sliding, |rows, sums| terms.add_windows(line, rows, wide, sums));
-                alloc::written(counts, sliding)
+                pages::written(counts, sliding)
             }
             Shape::Cross => {
                 around.slide(high, sliding, |[plus, minus], sums| {
                     around.add(sums, plus);
                     around.subtract(sums, minus);
                 });
-                let counts = alloc::written(counts, sliding);
+                let counts = pages::written(counts, sliding);
                 terms.add_windows(line, [own, zeros], wide, counts);
                 around.subtract(counts, own);
                 counts
             }
             Shape::Diamond => {
                 diamond.iter_mut().for_each(|diamond| diamond.move_down(&around));
-                alloc::written(
+                pages::written(
                     counts,
                     &diamond.get_or_insert_with(|| Diamond::new(&around, high)).counts,
                 )
@@ -142,7 +143,7 @@ impl<T: Count, W: Terms<T>> Counter<T, W> {
                 let middle = if covers { near.transposed().half_chord(across) as i64 } else { 0 };
                 around
                     .slide(middle, sliding, |rows, sums| terms.add_windows(line, rows, wide, sums));
-                let (counts, within) = (alloc::written(counts, sliding), around.within(high));
+                let (counts, within) = (pages::written(counts, sliding), around.within(high));
                 for by in (within.start..-middle).chain(middle + 1..within.end) {
                     let reach = near.half_chord(by.unsigned_abs()) as i64;
                     terms.add_windows(line, [around.row(by), zeros], reach, counts);

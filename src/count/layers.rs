@@ -4,7 +4,7 @@
 use super::around::combine;
 use super::counter::check_laps;
 use super::{Count, Neighbourhood, Shape};
-use crate::{Edge, Error, Result, alloc, cpu};
+use crate::{Edge, Error, Result, alloc, cpu, pages};
 use std::mem::MaybeUninit;
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
@@ -70,7 +70,7 @@ impl<T: Count> Layers<'_, T> {
         for (layer, counts) in (first as i64..).zip(counts.chunks_mut(len)) {
             let window = self.window(layer);
             let counts = if !self.slides() {
-                let counts = alloc::cleared(counts);
+                let counts = pages::cleared(counts);
                 for other in window {
                     add(counts, other, near.section(other.abs_diff(layer) as u32), 1)?;
                 }
@@ -85,11 +85,11 @@ impl<T: Count> Layers<'_, T> {
                         (window.end() - other) as u64 / layers as u64 + 1,
                     )?;
                 }
-                alloc::written(counts, &sliding)
+                pages::written(counts, &sliding)
             } else {
                 add(&mut sliding, layer + reach, outer, 1)?;
                 add(&mut sliding, layer - reach - 1, outer, MINUS_ONE)?;
-                alloc::written(counts, &sliding)
+                pages::written(counts, &sliding)
             };
             if self.slides() && outer != near.section(0) {
                 add(counts, layer, near.section(0).with_self(false), 1)?;

@@ -37,7 +37,7 @@ pub use {neighbourhood::Neighbourhood, stream::Stream};
 use crate::option::options;
 use crate::watch::Watch;
 use crate::{
-    AnyGrid, Axes, Cells, Edge, Error, Grid, GridView, Kind, Result, Value, Values, Watcher, alloc,
+    AnyGrid, Axes, Cells, Edge, Error, Grid, GridView, Kind, Result, Value, Values, Watcher, pages,
 };
 use std::mem::MaybeUninit;
 use weights::Weights;
@@ -139,7 +139,7 @@ impl Query {
             return Err(Error::Invalid("sums may be negative, so call `counts` for them".into()));
         }
         // SAFETY: it writes only counts.
-        self.write_counts(grid, unsafe { alloc::as_output(counts) })
+        self.write_counts(grid, unsafe { pages::as_output(counts) })
     }
 
     fn check_kernel(&self) -> Result<()> {

@@ -4,7 +4,7 @@ use super::counter::Counter;
 use super::terms::Marks;
 use super::{Count, Neighbourhood};
 use crate::grid::check_shape;
-use crate::{Edge, Error, Result, alloc};
+use crate::{Edge, Error, Result, alloc, pages};
 
 /// Counts on a grid with bounded edges that arrives row by row, in memory for `2 × radius + 2` rows.
 ///
@@ -79,7 +79,7 @@ impl<T: Count> Stream<T> {
         let row = |row: usize| &self.recent[row % self.ring * cols..][..cols];
         if !self.counts.is_empty() {
             // SAFETY: the counter writes only counts.
-            let counts = unsafe { alloc::as_output(&mut self.counts) };
+            let counts = unsafe { pages::as_output(&mut self.counts) };
             self.counter.count(self.counted, self.pushed, row, counts, None);
         }
         self.counted += 1;

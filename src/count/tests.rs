@@ -57,7 +57,7 @@ fn widened<T: Count>(
     let counts = sweep(near, edge).counts::<T>(marks.view()).unwrap();
     let mut reused = vec![T::from(99); counts.cells().len()];
     // SAFETY: it writes only counts.
-    let output = unsafe { crate::alloc::as_output(&mut reused) };
+    let output = unsafe { crate::pages::as_output(&mut reused) };
     sweep(near, edge).write_counts(marks.view(), output).unwrap();
     assert!(reused.iter().zip(counts.cells()).all(|(&a, &b)| a.into() == b.into()));
     counts.map(|&count| count.into())

@@ -3,8 +3,8 @@
 //! It reads and writes in the same pass. With a pass for each, memory waits for the other half.
 
 use crate::Edge;
-use crate::alloc::{self, Bypass};
 use crate::cpu::{self, vectorised};
+use crate::pages::{self, Bypass};
 use fearless_simd::{Level, prelude::*, u8x64};
 use std::iter::zip;
 use std::mem::MaybeUninit;
@@ -54,7 +54,7 @@ fn count_with<'a, S: Simd>(
         let counts = window.advance([a, b, c], 0).to_array();
         match bypass {
             Some(bypass) => bypass.store(counts, line),
-            None => _ = alloc::written(line, &counts),
+            None => _ = pages::written(line, &counts),
         }
     }
     let mut last: &mut [u8] = &mut [];
@@ -70,7 +70,7 @@ fn count_with<'a, S: Simd>(
 /// Writes as many counts as fit, which is at most 64.
 #[inline(always)]
 fn store<S: Simd>(counts: u8x64<S>, memory: &mut [MaybeUninit<u8>]) -> &mut [u8] {
-    alloc::written(memory, &counts.as_slice()[..memory.len()])
+    pages::written(memory, &counts.as_slice()[..memory.len()])
 }
 
 /// The marks in each of 64 columns and in the 64 before, and those that leave themselves out.

@@ -5,8 +5,9 @@ use super::counter::{Counter, check_width};
 use super::layers::Layers;
 use super::terms::{Marks, Terms, Values};
 use super::{Count, Neighbourhood, small};
-use crate::alloc::{self, Bypass};
+use crate::alloc;
 use crate::grid::{check_shape, each_width};
+use crate::pages::{self, Bypass};
 use crate::{AnyGrid, Axes, Edge, Error, Grid, GridView, Kind, Result, cpu};
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
@@ -49,7 +50,7 @@ impl Sweep<'_> {
             let count =
                 |bytes: &mut [u8]| small::count(marks, self.near.has_self(), self.edges, bytes);
             if let Some(bytes) = T::as_bytes(counts) {
-                count(alloc::cleared(bytes));
+                count(pages::cleared(bytes));
             } else {
                 let mut bytes = vec![0; counts.len()];
                 count(&mut bytes);
@@ -76,7 +77,7 @@ impl Sweep<'_> {
             return Err(Error::TooLarge(cause));
         }
         // SAFETY: it writes only sums.
-        let output = unsafe { alloc::as_output(sums.cells_mut()) };
+        let output = unsafe { pages::as_output(sums.cells_mut()) };
         each_width!(grid.cells(), cells => {
             self.add_up(Values(grid.kind(), PhantomData), grid.shaped(cells), output)
         })?;
@@ -99,7 +100,7 @@ impl Sweep<'_> {
             let layer = GridView::new(grid.rows() / layers, grid.cols(), cells)?;
             let sweep = Sweep { near, edges: (edges.rows, edges.cols).into(), layers: 1, watch };
             // SAFETY: it writes only counts.
-            sweep.add_up_rows(terms, layer, unsafe { alloc::as_output(counts) })
+            sweep.add_up_rows(terms, layer, unsafe { pages::as_output(counts) })
         };
         Layers { near, layers, edge: edges.layers, flat }.write(counts)
     }

@@ -38,7 +38,7 @@ impl Buckets {
         let at = bucket as usize & (self.ring.len() - 1);
         match &mut self.heap {
             Some(heap) if at == self.current => {
-                alloc::reserve_heap(heap, 1);
+                alloc::check(heap.try_reserve(1));
                 heap.push(Reverse(entry));
             }
             _ => {
@@ -77,7 +77,7 @@ impl Buckets {
         };
         self.current = 64 * word + bits.trailing_zeros() as usize;
         if let Some(heap) = &mut self.heap {
-            alloc::reserve_heap(heap, self.ring[self.current].len());
+            alloc::check(heap.try_reserve(self.ring[self.current].len()));
             heap.extend(self.ring[self.current].drain(..).map(Reverse));
         }
         true

@@ -237,8 +237,6 @@ impl Scene {
     /// # Errors
     /// If writing fails.
     pub fn write(&self, output: impl Write) -> io::Result<()> {
-        // The legend and the painter each keep a few words for every style.
-        crate::alloc::require(self.styles.list.len() * 128);
         match self.form {
             Form::Png => raster::write_png(self, output),
             Form::Gif => raster::write_gif(self, output),

@@ -14,8 +14,6 @@ pub fn write_png(scene: &Scene, output: impl Write) -> io::Result<()> {
     let last = scene.frames.last().expect("every scene has a frame");
     let cells = pixels::cells(scene, last, zoom(scene, 800, 64), |colour| colour);
     let image = pixels::with_legend(scene, &last.caption, &cells);
-    // The encoder holds all its output, which for noise is as large as the image.
-    crate::alloc::require(2 * size_of_val(image.cells()));
     let mut encoder = png::Encoder::new(output, image.cols() as u32, image.rows() as u32);
     encoder.set_color(png::ColorType::Rgb);
     let mut writer = encoder.write_header()?;

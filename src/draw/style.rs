@@ -94,10 +94,9 @@ impl Styles {
     }
 
     fn entry(&mut self, key: (u64, Cover), style: impl FnOnce() -> Style) -> u32 {
-        alloc::reserve_map(&mut self.index_of_key, 1);
+        alloc::check(self.index_of_key.try_reserve(1));
         *self.index_of_key.entry(key).or_insert_with(|| {
             let style = style();
-            alloc::require(style.glyph.capacity() + style.label.capacity());
             alloc::push(&mut self.list, style);
             self.list.len() as u32 - 1
         })

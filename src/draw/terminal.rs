@@ -31,8 +31,6 @@ impl Drawing {
 
 /// Adds characters, on the nearest of the 216 colours that all terminals have.
 fn paint(text: &mut String, characters: &str, colour: Colour) {
-    // The text, with both escapes around it.
-    crate::alloc::reserve_text(text, characters.len() + 32);
     if colour == PAPER {
         return text.push_str(characters);
     }

@@ -28,7 +28,6 @@ pub fn read(source: impl Read, options: &Options) -> Result<Loaded> {
     if bytes > most_bytes {
         return Err(cut_short());
     }
-    make_room_for_rows(bytes / rows);
     let mut reader = decoder.read_info().map_err(fault)?;
     if reader.info().animation_control.is_some_and(|animation| animation.num_frames > 1) {
         return Err(Error::advised("this PNG is an animation", "save one frame of it"));
@@ -64,11 +63,6 @@ pub fn read(source: impl Read, options: &Options) -> Result<Loaded> {
     pixels.load(options)
 }
 
-/// The `png` crate keeps a few rows in buffers of its own, and cannot survive their refusal.
-fn make_room_for_rows(row_bytes: usize) {
-    alloc::check_room(row_bytes.saturating_mul(8));
-}
-
 /// Writes the values themselves as grey levels, in 8 bits if they fit and otherwise in 16.
 pub fn write(grid: &AnyGrid<'_>, output: &mut dyn Write) -> io::Result<()> {
     let grid = image_numbers(grid, Form::Png)?;
@@ -82,7 +76,6 @@ pub fn write(grid: &AnyGrid<'_>, output: &mut dyn Write) -> io::Result<()> {
             )));
         }
     };
-    make_room_for_rows(grid.cols() * bytes);
     let mut line = alloc::zeroed(grid.cols() * bytes);
     let mut encoder = Encoder::new(output, grid.cols() as u32, grid.rows() as u32);
     encoder.set_depth(depth);

@@ -7,9 +7,7 @@ use crate::cpu::{self, vectorised};
 use crate::error::{refuse, shortened};
 use crate::grid::{Cell, each_width, narrowest};
 use crate::hint::raise_the_limit;
-use crate::{
-    AnyGrid, BitGrid, Cells, Error, Frame, Grid, Kind, Result, Value, alloc, catch_out_of_memory,
-};
+use crate::{AnyGrid, BitGrid, Cells, Error, Frame, Grid, Kind, Result, Value, alloc, pages};
 use half::f16;
 use std::io::{self, Read};
 use std::iter::zip;
@@ -63,13 +61,16 @@ pub fn read_samples(source: &mut impl Read, len: usize, bytes: usize) -> Result<
 fn read_as<T: bytemuck::Pod>(source: &mut impl Read, len: usize) -> Result<Vec<T>> {
     /// A piece this long is still in the cache after it is cleared.
     const PIECE: usize = 1 << 18;
-    let mut cells = catch_out_of_memory(|| alloc::with_capacity(len)).or_else(|refusal| {
-        // A damaged header may claim far more than the file holds.
-        let held = io::copy(source, &mut io::sink())? / size_of::<T>() as u64;
-        Err(if held < len as u64 { cut_short() } else { refusal })
-    })?;
+    let mut cells = Vec::new();
     while cells.len() < len {
         let start = cells.len();
+        if start == cells.capacity() {
+            // A damaged header may claim far more than the file holds, so the room follows what
+            // has arrived. Large steps keep the moves few.
+            let room = len.min(start.saturating_mul(1024).max(PIECE / size_of::<T>()));
+            alloc::check(cells.try_reserve_exact(room - start));
+            pages::prefer_huge_pages(&cells);
+        }
         cells.resize(len.min(start + PIECE / size_of::<T>()), T::zeroed());
         match source.read_exact(bytemuck::cast_slice_mut(&mut cells[start..])) {
             Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Err(cut_short()),
@@ -82,10 +83,7 @@ fn read_as<T: bytemuck::Pod>(source: &mut impl Read, len: usize) -> Result<Vec<T
 /// All of a file, for a form that cannot be read in order.
 pub fn read_all(mut source: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    source.read_to_end(&mut bytes).map_err(|error| match error.kind() {
-        io::ErrorKind::OutOfMemory => Error::OutOfMemory(bytes.len()),
-        _ => error.into(),
-    })?;
+    source.read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 

@@ -1,6 +1,6 @@
 //! Disjoint sets of runs.
 
-use crate::alloc;
+use crate::{alloc, pages};
 use std::ops::Range;
 
 /// A forest in which every parent comes before its child, so a set's root is its first run.
@@ -12,13 +12,11 @@ impl Sets {
     #[inline(always)]
     pub fn grow(&mut self, runs: u32, share: f64) {
         if runs as usize > self.0.capacity() {
-            // Guessing the final size keeps the forest in huge pages. A refusal does no harm.
+            // Guessing the final size keeps the forest in huge pages. If that much is not to be had, it grows as usual.
             let guess = (f64::from(runs) * (1.1 / share).min(64.0)) as usize;
             let guess = guess.max(2 * self.0.capacity());
-            if alloc::has_room(guess * size_of::<u32>()) {
-                _ = self.0.try_reserve_exact(guess - self.0.len());
-            }
-            alloc::prefer_huge_pages(&self.0);
+            _ = self.0.try_reserve_exact(guess - self.0.len());
+            pages::prefer_huge_pages(&self.0);
         }
         let new = self.0.len() as u32..runs;
         alloc::extend(&mut self.0, new);

@@ -50,7 +50,7 @@ impl Labelling {
         links.sort_unstable();
         let mut wraps = alloc::collect((0..self.count + 1).map(|_| [false; 3]));
         let (mut copies, mut pending) = (FxHashMap::<u32, [i64; 3]>::default(), Vec::new());
-        alloc::reserve_map(&mut copies, links.len());
+        alloc::check(copies.try_reserve(links.len()));
         for &(first, ..) in &links {
             if !copies.contains_key(&first) {
                 pending.push((first, [0; 3]));

@@ -22,8 +22,6 @@ pub struct Job<'a> {
     pub start: Option<&'a [Column]>,
     pub seed: u64,
     pub threads: usize,
-    /// The most threads to start. With fewer than `threads` needs, the workers take turns.
-    pub most_helpers: usize,
     pub tuning: Tuning,
     pub weights: &'a Weights,
 }
@@ -36,16 +34,7 @@ pub struct Outcome {
 
 impl<'a> Job<'a> {
     pub fn new(backend: Backend, board: &'a [Column], seed: u64) -> Job<'a> {
-        Job {
-            backend,
-            board,
-            start: None,
-            seed,
-            threads: 1,
-            most_helpers: usize::MAX,
-            tuning: TUNED,
-            weights: trained(),
-        }
+        Job { backend, board, start: None, seed, threads: 1, tuning: TUNED, weights: trained() }
     }
 
     /// Searches until each thread's budget is gone or nothing better exists.
@@ -113,9 +102,7 @@ impl<'a> Job<'a> {
                 workers.iter().map(|worker| worker.best.clone()).collect();
             migrants.sort_by_key(|found| std::cmp::Reverse(found.score));
             migrants.truncate(MOST_MIGRANTS);
-            in_parallel(&mut workers, self.most_helpers, |worker| {
-                worker.play(generation, &migrants)
-            });
+            in_parallel(&mut workers, |worker| worker.play(generation, &migrants));
             if !workers.iter().all(Worker::has_work) {
                 break;
             }
@@ -126,8 +113,8 @@ impl<'a> Job<'a> {
     }
 }
 
-fn in_parallel<T: Send>(items: &mut [T], most_helpers: usize, work: impl Fn(&mut T) + Sync) {
-    let helpers = most_helpers.min(items.len() - 1);
+fn in_parallel<T: Send>(items: &mut [T], work: impl Fn(&mut T) + Sync) {
+    let helpers = items.len() - 1;
     let waiting = Mutex::new(items.iter_mut());
     let drain = || {
         let next = || waiting.lock().ok()?.next();

@@ -77,7 +77,6 @@ fn least_mib(folder: &tempfile::TempDir) -> u32 {
     (1..).find(|&mib| run_within(mib, folder, "blocks gen").0 == Some(0)).unwrap()
 }
 
-/// `scripts/sweep_memory.py` has more jobs, and finer steps.
 #[test]
 fn under_any_limit_on_memory_a_job_finishes_or_is_refused() {
     let (board, row) = (result("blocks gen --size 64x1024", ""), noise(1, 3 << 20));

@@ -1,42 +1,40 @@
-//! The system's allocator, with a record of whether it has refused a request.
-//!
-//! An allocator cannot tell whether its caller survives a refusal, so it passes each one on. A
-//! caller that does not aborts, and the record lets `interrupt` turn that into status 2.
+//! The system's allocator, except that the process says so and exits when it runs out of memory.
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-static REFUSED: AtomicBool = AtomicBool::new(false);
+/// The status to exit with. A judge's checker needs another, so as not to blame the contestant.
+pub static STATUS: AtomicU8 = AtomicU8::new(2);
 
-struct Recording;
+struct Exiting;
 
 #[global_allocator]
-static ALLOCATOR: Recording = Recording;
+static ALLOCATOR: Exiting = Exiting;
 
-/// Whether a lack of memory can explain an abort. A thread's start takes memory without the allocator.
-pub fn has_run_out() -> bool {
-    REFUSED.load(Relaxed) || masume::alloc::is_short()
-}
-
-fn recorded(address: *mut u8) -> *mut u8 {
+fn checked(address: *mut u8) -> *mut u8 {
     if address.is_null() {
-        REFUSED.store(true, Relaxed);
+        let message = b"error: out of memory\n";
+        // SAFETY: the pointer and the length are the message's. Neither call allocates or unwinds.
+        unsafe {
+            libc::write(2, message.as_ptr().cast(), message.len());
+            libc::_exit(STATUS.load(Relaxed).into());
+        }
     }
     address
 }
 
 // SAFETY: each call goes to the system's allocator as it came, and so does each result.
-unsafe impl GlobalAlloc for Recording {
+unsafe impl GlobalAlloc for Exiting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        recorded(unsafe { System.alloc(layout) })
+        checked(unsafe { System.alloc(layout) })
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        recorded(unsafe { System.alloc_zeroed(layout) })
+        checked(unsafe { System.alloc_zeroed(layout) })
     }
 
     unsafe fn realloc(&self, address: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        recorded(unsafe { System.realloc(address, layout, size) })
+        checked(unsafe { System.realloc(address, layout, size) })
     }
 
     unsafe fn dealloc(&self, address: *mut u8, layout: Layout) {

@@ -45,23 +45,11 @@ pub fn listen() {
     }
     // The write then fails. A solver that `bench` runs would inherit an ignored signal.
     extern "C" fn on_file_too_large(_: libc::c_int) {}
-    extern "C" fn on_abort(_: libc::c_int) {
-        // If this returns, `abort` goes on to end the process.
-        if crate::allocator::has_run_out() {
-            let message = b"error: out of memory\n";
-            // SAFETY: the pointer and the length are the message's.
-            unsafe {
-                libc::write(2, message.as_ptr().cast(), message.len());
-                libc::_exit(2);
-            }
-        }
-    }
 
     let handler = |function: extern "C" fn(libc::c_int)| function as libc::sighandler_t;
     // SAFETY: the handlers make only calls that a signal handler may make.
     unsafe {
         libc::signal(libc::SIGXFSZ, handler(on_file_too_large));
-        libc::signal(libc::SIGABRT, handler(on_abort));
         libc::signal(libc::SIGINT, handler(on_signal));
         libc::signal(libc::SIGTERM, handler(on_signal));
         // Under `nohup` the run should outlive its terminal.

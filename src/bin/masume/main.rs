@@ -71,6 +71,7 @@ fn main() -> ExitCode {
             None => error.exit(),
         },
     };
+    // The allocator has already exited, unless a size overflowed before it was asked.
     match masume::catch_out_of_memory(|| run(command, started)) {
         Ok(Ok(())) => ExitCode::SUCCESS,
         Ok(Err(failure)) => failure.report(),

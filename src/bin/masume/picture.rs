@@ -45,15 +45,13 @@ impl PictureArg {
 impl Picture {
     /// Writes the picture with `write`. A failure waits for [`finish`], so that it costs no result.
     pub fn write(&mut self, write: impl FnOnce(&mut Output) -> Outcome) {
-        let drawn = masume::catch_out_of_memory(|| write(&mut self.output));
-        self.drawn = Some(drawn.map_err(Failure::from).flatten());
+        self.drawn = Some(write(&mut self.output));
     }
 
     /// As [`Picture::write`], for a scene.
     pub fn draw(&mut self, scene: impl FnOnce(Form) -> masume::Result<Scene>) {
         let (name, form) = (self.path.display().to_string(), self.form);
         self.write(|output| {
-            masume::alloc::require_margin();
             let scene = scene(form).map_err(|error| Failure::in_file(&name, error))?;
             for text in scene.notes() {
                 note(text);

@@ -150,19 +150,12 @@ pub(super) fn as_characters<S: Serializer>(
     serializer.serialize_str(&cells.iter().filter_map(character).collect::<String>())
 }
 
-/// More than a scene takes as a tree of JSON values, and then as copies of its text.
-fn bytes_as_json(scene: &Scene) -> usize {
-    let cells = scene.frames.len() * scene.rows * scene.cols;
-    12 * cells + 1500 * scene.styles.list.len() + 48 * scene.tracks.blocks.len()
-}
-
 pub(super) fn write(
     title: &str,
     scenes: &[Scene],
     bench: Option<&Bench<'_>>,
     mut output: impl Write,
 ) -> io::Result<()> {
-    crate::alloc::require(scenes.iter().map(bytes_as_json).sum());
     let data = serde_json::json!({ "title": title, "scenes": scenes, "bench": bench });
     let script = [
         include_str!("dom.js"),

@@ -159,10 +159,6 @@ fn pack_bits(mut data: &[u8], mut output: &mut [u8]) -> Option<()> {
 fn zstd(mut data: &[u8], output: &mut [u8], whole: usize) -> Option<()> {
     use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
     use std::io::Read;
-    /// The decoder may pass its goal by this much.
-    const ZSTD_BLOCK: usize = 1 << 17;
-    // The decoder keeps its own copy, which doubles as it grows, and it cannot survive a refusal.
-    crate::alloc::check_room(whole.saturating_add(ZSTD_BLOCK).saturating_mul(3));
     let mut decoder = FrameDecoder::new();
     decoder.init(&mut data).ok()?;
     decoder.decode_blocks(&mut data, BlockDecodingStrategy::UptoBytes(whole + 1)).ok()?;

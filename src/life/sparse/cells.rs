@@ -38,7 +38,7 @@ impl<L: Leaf> Sparse<L> {
                 let place = (row >> L::LEVEL, col >> L::LEVEL);
                 // Most runs lie in the leaf of the run before.
                 if leaves.get(latest).is_none_or(|leaf| leaf.0 != place) {
-                    alloc::reserve_map(&mut index_of, 1);
+                    alloc::check(index_of.try_reserve(1));
                     latest = *index_of.entry(place).or_insert_with(|| {
                         alloc::push(&mut leaves, (place, L::default()));
                         leaves.len() - 1

@@ -1,6 +1,6 @@
 //! A list in which equal items share one number.
 
-use crate::{alloc, cpu};
+use crate::{alloc, cpu, pages};
 
 pub type Id = u32;
 
@@ -90,8 +90,8 @@ impl<T> Interner<T> {
     fn reserve(&mut self) {
         let more = self.slots.len() / 2 - self.items.len();
         alloc::reserve(&mut self.items, more);
-        alloc::prefer_huge_pages(&self.items);
-        alloc::give_back(size_of_val(&self.slots[..]) / 2);
+        pages::prefer_huge_pages(&self.items);
+        pages::give_back(size_of_val(&self.slots[..]) / 2);
     }
 
     /// Drops the items that are not kept, in place. `renew` mends each of the others but the
@@ -103,7 +103,7 @@ impl<T> Interner<T> {
         self.items.retain(|_| ids.next().is_some_and(|id| kept.contains(id)));
         let len = Self::slots_for(self.items.len());
         self.items.shrink_to(len / 2);
-        alloc::give_back(freed);
+        pages::give_back(freed);
         self.slots = alloc::zeroed(len);
         for (id, item) in self.items.iter_mut().enumerate().skip(1) {
             Self::insert(&mut self.slots, u64::from(renew(item)) << 32 | id as u64);

@@ -149,7 +149,7 @@ impl<L: Leaf> Lister<'_, L> {
         ) {
             return EMPTY;
         }
-        alloc::reserve_map(&mut self.numbers, 1);
+        alloc::check(self.numbers.try_reserve(1));
         *self.numbers.entry(square).or_insert_with(|| {
             alloc::push(&mut self.squares, square);
             self.squares.len() as Id
@@ -168,7 +168,7 @@ impl<L: Leaf> Lister<'_, L> {
             let children = self.tree.node(id).children.map(|child| self.node(child, level - 1));
             self.number(Square::Node(level, children))
         };
-        alloc::reserve_map(&mut self.done, 1);
+        alloc::check(self.done.try_reserve(1));
         self.done.insert((id, level), number);
         number
     }

@@ -23,7 +23,7 @@ pub use macrocell::{HIGHEST_LEVEL, Macrocell, Square};
 
 use super::engine::{Engine, Layout, Watch, go_on, too_much_memory};
 use super::geometry::{Area, Runs};
-use crate::{Error, Grid, Result, alloc};
+use crate::{Error, Grid, Result, pages};
 use num_bigint::BigUint;
 use quadtree::Size;
 use std::time::Instant;
@@ -84,7 +84,7 @@ fn make_room<L: Leaf>(cells: &mut Sparse<L>, tiles: usize) -> bool {
     let left = cells.max_memory.saturating_sub(tiles as u64 * BYTES_FOR_A_TILE);
     if cells.tree.peak(Size { nodes: tiles, leaves: tiles }) as u64 > left {
         let freed = std::mem::take(&mut cells.tree).bytes();
-        alloc::give_back(freed);
+        pages::give_back(freed);
     }
     left > 0
 }
@@ -133,9 +133,9 @@ impl<K: Kernel> Open<K> {
         };
         let freed = tiles.len() * BYTES_FOR_A_TILE as usize;
         let leaves = tiles.into_leaves();
-        alloc::give_back(freed);
+        pages::give_back(freed);
         self.cells.tree.plant(leaves.into_iter());
-        alloc::give_back(freed);
+        pages::give_back(freed);
         outcome
     }
 

@@ -142,7 +142,7 @@ impl<L: Leaf> Quadtree<L> {
         self.level = L::LEVEL + 1;
         while self.level < LOWEST_ROOT || !squares.iter().all(is_at_centre) {
             let mut parents = FxHashMap::<Place, [Id; 4]>::default();
-            alloc::reserve_map(&mut parents, squares.len());
+            alloc::check(parents.try_reserve(squares.len()));
             for (place, id) in squares.drain(..) {
                 parents.entry((place.0 >> 1, place.1 >> 1)).or_default()[quadrant(place)] = id;
             }
@@ -213,7 +213,7 @@ impl<L: Leaf> Quadtree<L> {
             }
             let parts =
                 tree.node(id).children.map(|child| visit(tree, (child, level - 1), steps, known));
-            alloc::reserve_map(known, 1);
+            alloc::check(known.try_reserve(1));
             known.entry(id).or_insert(steps.1(level, parts)).clone()
         }
         let mut known = FxHashMap::default();

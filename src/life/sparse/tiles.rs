@@ -5,9 +5,9 @@
 //! steps make a round, and whatever has a period that divides the round costs nothing.
 
 use super::leaf::{Kernel, Leaves};
-use crate::alloc;
 use crate::cpu::vectorised;
 use crate::life::geometry::Place;
+use crate::{alloc, pages};
 use rustc_hash::FxHashMap;
 
 /// Stands for every tile that does not exist, and stays empty.
@@ -45,7 +45,7 @@ impl<'k, K: Kernel> Tiles<'k, K> {
             Tiles { kernel, tiles: vec![Tile::default()], places: vec![(0, 0)], by_place, awake };
         alloc::reserve(&mut tiles.tiles, 2 * leaves.len());
         alloc::reserve(&mut tiles.places, 2 * leaves.len());
-        alloc::reserve_map(&mut tiles.by_place, 2 * leaves.len());
+        alloc::check(tiles.by_place.try_reserve(2 * leaves.len()));
         for (place, leaf) in leaves {
             let id = tiles.tile_at(place);
             tiles.tiles[id as usize].layers[0] = leaf;
@@ -61,7 +61,7 @@ impl<'k, K: Kernel> Tiles<'k, K> {
 
     pub fn into_leaves(self) -> Leaves<K::Leaf> {
         drop(self.by_place);
-        alloc::give_back(size_of_val(&self.places[..]));
+        pages::give_back(size_of_val(&self.places[..]));
         let all =
             std::iter::zip(&self.places, &self.tiles).map(|(&place, tile)| (place, tile.layers[0]));
         let mut leaves = alloc::collect(all);
@@ -139,7 +139,7 @@ impl<'k, K: Kernel> Tiles<'k, K> {
     }
 
     fn tile_at(&mut self, place: Place) -> u32 {
-        alloc::reserve_map(&mut self.by_place, 1);
+        alloc::check(self.by_place.try_reserve(1));
         *self.by_place.entry(place).or_insert_with(|| {
             alloc::push(&mut self.places, place);
             alloc::push(&mut self.tiles, Tile::default());

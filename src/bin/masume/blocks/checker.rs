@@ -71,10 +71,10 @@ fn check(board: &Path, output: &Path) -> Outcome<(Verdict, String)> {
 }
 
 fn testlib(board: &Path, output: &Path, report: Option<&Path>, xml: bool) -> Outcome {
-    let checked =
-        masume::catch_out_of_memory(|| check(board, output)).map_err(Failure::from).flatten();
+    #[cfg(unix)]
+    crate::allocator::STATUS.store(FAIL.0, std::sync::atomic::Ordering::Relaxed);
     let (Verdict(mut status, words, outcome), message) =
-        checked.unwrap_or_else(|failure| (FAIL, failure.plain()));
+        check(board, output).unwrap_or_else(|failure| (FAIL, failure.plain()));
     let message = Vec::from_iter(message.lines().map(masume::printable)).join("\n");
     say(format_args!("{words} {message}"));
     let escaped = |character| match character {

@@ -8,7 +8,7 @@ use super::page::Page;
 use super::reply::{self, Progress, Refusal, Reply};
 use super::solves::Solves;
 use super::{blocks, drawing, grids, operations};
-use crate::failure::{Failure, Outcome, keeping_notes};
+use crate::failure::{Outcome, keeping_notes};
 use crate::limit::{self, Limit};
 use http_body_util::{BodyExt, Either, Full};
 use hyper::body::{Body, Bytes, Incoming};
@@ -147,12 +147,7 @@ impl Server {
         let turn = turn.map_err(|_| Refusal(StatusCode::SERVICE_UNAVAILABLE, late()))?;
         let reply = tokio::task::spawn_blocking(move || {
             let _turn = turn;
-            let run = || {
-                masume::catch_out_of_memory(|| work(request, &limit))
-                    .map_err(Failure::from)
-                    .flatten()
-            };
-            match keeping_notes(run) {
+            match keeping_notes(|| work(request, &limit)) {
                 (Ok(Reply::Json(mut value)), mut notes) => {
                     notes.dedup();
                     value["notes"] = notes.into();

@@ -191,12 +191,6 @@ fn run_all(args: &Args, boards: &Boards, solver: &[OsString]) -> (Vec<Entry>, Ou
         });
         Some(trial.map(|trial| Entry::new(id, &board, trial, args.keep_answers)))
     };
-    let run_next = || {
-        masume::catch_out_of_memory(run_next).unwrap_or_else(|error| {
-            taken.store(boards.len(), Ordering::Relaxed);
-            Some(Err(error.into()))
-        })
-    };
     std::thread::scope(|scope| {
         let spawn = |sender: mpsc::Sender<_>| {
             let work = move || {

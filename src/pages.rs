@@ -1,0 +1,103 @@
+//! Writing large results quickly. The first touch of a page or a cache line can cost more than the work.
+
+use bytemuck::Zeroable;
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+
+/// Values that are about to be replaced, as memory to write to.
+///
+/// # Safety
+/// Nothing uninitialised may be written there.
+pub(crate) unsafe fn as_output<T: Copy>(values: &mut [T]) -> &mut [MaybeUninit<T>] {
+    // SAFETY: the two types have one layout, and the caller keeps the values valid.
+    unsafe { &mut *(std::ptr::from_mut(values) as *mut [MaybeUninit<T>]) }
+}
+
+/// Copies `values` into new memory of the same length.
+#[inline(always)]
+pub(crate) fn written<'a, T: Copy>(memory: &'a mut [MaybeUninit<T>], values: &[T]) -> &'a mut [T] {
+    assert_eq!(memory.len(), values.len());
+    for (slot, &value) in std::iter::zip(&mut *memory, values) {
+        slot.write(value);
+    }
+    // SAFETY: every element has just been written.
+    unsafe { &mut *(std::ptr::from_mut(memory) as *mut [T]) }
+}
+
+/// Sets new memory to zero.
+#[inline(always)]
+pub(crate) fn cleared<T: Zeroable + Copy>(memory: &mut [MaybeUninit<T>]) -> &mut [T] {
+    memory.fill(MaybeUninit::zeroed());
+    // SAFETY: every element is now zero, which is a value of `T`.
+    unsafe { &mut *(std::ptr::from_mut(memory) as *mut [T]) }
+}
+
+/// Call it after freeing about so many bytes, where they must no longer count against the process.
+/// The GNU allocator keeps blocks of up to 32 MiB for later.
+pub(crate) fn give_back(_freed: usize) {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if _freed >= 4 << 20 {
+        // SAFETY: it touches only memory that is free.
+        unsafe { libc::malloc_trim(0) };
+    }
+}
+
+/// Asks for huge pages wherever a whole one fits in the vector's capacity.
+pub(crate) fn prefer_huge_pages<T>(_vector: &Vec<T>) {
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let start = _vector.as_ptr().cast::<u8>();
+        let skipped = start.addr().wrapping_neg() % HUGE_PAGE;
+        let len =
+            (_vector.capacity() * size_of::<T>()).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+        if len > 0 {
+            // SAFETY: the range lies in the vector's allocation, and this advice changes no contents.
+            unsafe {
+                libc::madvise(start.add(skipped).cast_mut().cast(), len, libc::MADV_HUGEPAGE)
+            };
+        }
+    }
+}
+
+/// Writes around the cache, which saves reading each line of a large result before it is replaced.
+/// What it writes stays borrowed until it is dropped, and only then is it safe to look at.
+/// It stays on its thread, which is the only one that the fence orders.
+pub(crate) struct Bypass<'a>(PhantomData<*mut &'a mut [u8]>);
+
+impl<'a> Bypass<'a> {
+    /// A smaller result is better left in the cache. Tests bypass it for some tiny ones too.
+    pub fn for_result(bytes: usize) -> Option<Bypass<'a>> {
+        let is_large = if cfg!(test) { bytes % 3 != 1 } else { bytes >= 8 << 20 };
+        is_large.then(|| Bypass(PhantomData))
+    }
+
+    /// It is fastest if `line` is a whole cache line.
+    #[inline(always)]
+    pub fn store(&self, bytes: [u8; 64], line: &'a mut [MaybeUninit<u8>; 64]) {
+        #[cfg(target_arch = "x86_64")]
+        if line.as_ptr().addr().is_multiple_of(16) {
+            use std::arch::x86_64::{__m128i, _mm_stream_si128};
+            // SAFETY: the types are 64 plain bytes, `line` is aligned, and it stays borrowed until
+            // the fence in `drop`.
+            unsafe {
+                let parts = std::mem::transmute::<[u8; 64], [__m128i; 4]>(bytes);
+                for (index, &part) in parts.iter().enumerate() {
+                    _mm_stream_si128(line.as_mut_ptr().cast::<__m128i>().add(index), part);
+                }
+            }
+            return;
+        }
+        written(line, &bytes);
+    }
+}
+
+impl Drop for Bypass<'_> {
+    fn drop(&mut self) {
+        // SAFETY: every x86-64 processor has this instruction.
+        #[cfg(target_arch = "x86_64")]
+        unsafe {
+            std::arch::x86_64::_mm_sfence()
+        };
+    }
+}
