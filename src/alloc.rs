@@ -4,7 +4,7 @@
 //! makes a grid a `Result` of its own.
 
 use crate::pages::prefer_huge_pages;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 use bytemuck::Zeroable;
 use std::collections::TryReserveError;
 use std::panic::{self, AssertUnwindSafe};
@@ -41,7 +41,7 @@ pub fn catch_out_of_memory<T>(work: impl FnOnce() -> T) -> Result<T> {
             panic::resume_unwind(payload);
         }
         std::mem::forget(payload);
-        Error::OutOfMemory(0)
+        Error::new(ErrorKind::OutOfMemory, "out of memory")
     })
 }
 

@@ -47,7 +47,7 @@ impl<F, W: FnMut(u64) -> ControlFlow<()>> Stepper<F, W> {
             (self.step)(state)?;
             self.taken += 1;
             if (self.watch)(self.taken).is_break() {
-                return Err(Error::Stopped);
+                return Err(Error::stopped());
             }
         }
         Ok(())
@@ -78,7 +78,7 @@ impl<F, W: FnMut(u64) -> ControlFlow<()>> Stepper<F, W> {
 /// Applies `step` to `state`, `steps` times. `watch` is told the number of real steps after each.
 ///
 /// # Errors
-/// If `step` fails, or [`Error::Stopped`] if `watch` breaks.
+/// If `step` fails, or [`ErrorKind::Stopped`](crate::ErrorKind::Stopped) if `watch` breaks.
 ///
 /// # Complexity
 /// At most `steps` real steps, and at most 4 × (onset + period).
@@ -112,7 +112,7 @@ pub fn find<S: Clone + PartialEq>(
     watch: impl FnMut(u64) -> ControlFlow<()>,
 ) -> Result<Cycle> {
     let mut stepper = Stepper { step, watch, taken: 0 };
-    let period = stepper.period(&mut start.clone(), u64::MAX)?.ok_or(Error::Stopped)?;
+    let period = stepper.period(&mut start.clone(), u64::MAX)?.ok_or_else(Error::stopped)?;
     let (mut behind, mut ahead) = (start.clone(), start.clone());
     stepper.take(&mut ahead, period)?;
     let mut onset = 0;
@@ -176,6 +176,9 @@ mod tests {
             *n += 1;
             Ok(())
         };
-        assert!(matches!(find(&0, count, |_| ControlFlow::Break(())), Err(Error::Stopped)));
+        assert!(
+            find(&0, count, |_| ControlFlow::Break(()))
+                .is_err_and(|error| error.kind() == crate::ErrorKind::Stopped)
+        );
     }
 }

@@ -1,4 +1,4 @@
-//! The one list of forms. It lies below the readers and writers because advice names forms.
+//! The one list of forms. It lies below the readers and writers, since a Life pattern remembers its form.
 
 /// How a grid is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,104 +1,44 @@
 //! Advice and notes, which each front end words in its own terms.
 
-use crate::form::Form;
+use std::fmt;
 
 /// An option that a [`Hint`] mentions, and perhaps a value for it. It is a flag of the command, a
 /// keyword in Python, and a builder's method in Rust.
-#[allow(missing_docs)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Setting {
-    Header(bool),
-    WidthFirst,
-    Verbatim,
-    MaxCells,
-    From(Form),
-    Where,
-    Each,
-    Mark,
-    Rule,
-    Edge,
-    OpenEdge,
-    Picture,
-    Rules,
-    Fixed,
-    MaxMemory,
-    Steps,
-    Population,
-    Position,
-    ToMacrocell,
-    Start,
-    StartAt,
-    GoalAt,
-    Wall,
-    Cost,
-    Clear,
-    Values,
-    Metric(&'static str),
-    Inside,
-    Volume,
-    States,
+pub struct Setting {
+    name: &'static str,
+    value: Option<&'static str>,
 }
 
 impl Setting {
+    pub(crate) const fn named(name: &'static str) -> Setting {
+        Setting { name, value: None }
+    }
+
+    pub(crate) const fn with(name: &'static str, value: &'static str) -> Setting {
+        Setting { name, value: Some(value) }
+    }
+
     /// Its name, in lower case with hyphens.
     pub fn name(self) -> &'static str {
-        match self {
-            Setting::Header(_) | Setting::WidthFirst => "header",
-            Setting::Verbatim => "verbatim",
-            Setting::MaxCells => "max-cells",
-            Setting::From(_) => "from",
-            Setting::Where => "where",
-            Setting::Each => "each",
-            Setting::Mark => "mark",
-            Setting::Rule => "rule",
-            Setting::Edge | Setting::OpenEdge => "edge",
-            Setting::Picture => "picture",
-            Setting::Rules => "rules",
-            Setting::Fixed => "fixed",
-            Setting::States => "states",
-            Setting::MaxMemory => "max-memory",
-            Setting::Steps => "steps",
-            Setting::Population => "population",
-            Setting::Position => "position",
-            Setting::ToMacrocell => "to",
-            Setting::Clear => "clear",
-            Setting::Values => "values",
-            Setting::Start => "start",
-            Setting::StartAt => "start-at",
-            Setting::GoalAt => "goal-at",
-            Setting::Wall => "wall",
-            Setting::Cost => "cost",
-            Setting::Metric(_) => "metric",
-            Setting::Inside => "inside",
-            Setting::Volume => "volume",
-        }
+        self.name
     }
 
     /// The value to give it, if a particular one is meant.
     pub fn value(self) -> Option<&'static str> {
-        match self {
-            Setting::Header(true) => Some("yes"),
-            Setting::Header(false) => Some("no"),
-            Setting::WidthFirst => Some("wh"),
-            Setting::From(form) => Some(form.name()),
-            Setting::Metric(name) => Some(name),
-            Setting::OpenEdge => Some("open"),
-            Setting::ToMacrocell => Some(Form::Macrocell.name()),
-            _ => None,
-        }
+        self.value
+    }
+}
+
+/// As the command's flag.
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "--{}", self.name)?;
+        self.value.map_or(Ok(()), |value| write!(f, " {value}"))
     }
 }
 
 /// A sentence for the user, in which the settings are left for a front end to spell.
-///
-/// ```
-/// use masume::{Error, Grid};
-///
-/// let Err(Error::Text(fault)) = "1\n1\n".parse::<Grid<u8>>() else { panic!() };
-/// let advice = fault.hint.worded(|setting| format!("<{}>", setting.name()));
-/// assert_eq!(advice, "pass <header> for a size, or <header> for cells");
-/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Hint(Vec<Part>);
 
@@ -124,28 +64,24 @@ impl Hint {
         self.0.iter().map(word).collect()
     }
 
-    /// The sentence, with each setting as a flag of the command. All advice that is a `String` has
-    /// this spelling.
-    #[doc(hidden)]
-    pub fn with_flags(&self) -> String {
-        self.worded(|setting| {
-            let value = setting.value().map_or(String::new(), |value| format!(" {value}"));
-            format!("--{}{value}", setting.name())
+    /// The settings that it names.
+    pub fn settings(&self) -> impl Iterator<Item = Setting> {
+        self.0.iter().filter_map(|part| match part {
+            Part::Words(_) => None,
+            Part::Setting(setting) => Some(*setting),
         })
-    }
-
-    /// Whether it names this setting.
-    pub fn mentions(&self, setting: Setting) -> bool {
-        self.0.contains(&Part::Setting(setting))
-    }
-
-    pub(crate) fn has_setting(&self) -> bool {
-        self.0.iter().any(|part| matches!(part, Part::Setting(_)))
     }
 
     pub(crate) fn then(mut self, more: impl Into<Hint>) -> Hint {
         self.0.extend(more.into().0);
         self
+    }
+}
+
+/// Settings are spelled as the command's flags.
+impl fmt::Display for Hint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.worded(|setting| setting.to_string()))
     }
 }
 
@@ -165,24 +101,4 @@ impl From<Setting> for Hint {
     fn from(setting: Setting) -> Hint {
         Hint(vec![Part::Setting(setting)])
     }
-}
-
-/// What a reader skipped or assumed, both typed and as the released `notes` functions give it.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Notes {
-    pub hints: Vec<Hint>,
-    pub worded: Vec<String>,
-}
-
-impl Notes {
-    pub fn push(&mut self, note: impl Into<Hint>) {
-        let note = note.into();
-        self.worded.push(note.with_flags());
-        self.hints.push(note);
-    }
-}
-
-/// The advice for a grid that has more cells than it may.
-pub(crate) fn raise_the_limit() -> Hint {
-    hint!["raise the limit with ", Setting::MaxCells]
 }

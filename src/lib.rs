@@ -63,7 +63,7 @@ pub mod output;
 pub mod search;
 
 pub use alloc::catch_out_of_memory;
-pub use error::{Error, Result, TextError};
+pub use error::{Error, ErrorKind, Position, Result};
 pub use form::Form;
 pub use grid::{
     AnyGrid, Axes, BitGrid, Cells, Connectivity, Edge, Frame, Georeference, Grid, GridView, Kind,

@@ -1,6 +1,6 @@
 //! Bytes to lines, whatever the encoding and the line ends.
 
-use crate::{Error, Hint, Result, TextError, alloc};
+use crate::{Error, Hint, Result, alloc};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use std::io::{ErrorKind, Read};
 use std::ops::Range;
@@ -59,11 +59,11 @@ impl<R: Read> Lines<R> {
             if let Some(end) = end.filter(|&end| unread[end] == 0) {
                 let cause = "this is a binary file, not text";
                 let fix = "save the grid as plain text";
-                return Err(TextError::at(number, &unread[..=end], end, cause, fix));
+                return Err(Error::at(number, &unread[..=end], end, cause, fix));
             }
             if end.unwrap_or(unread.len()) > LONGEST_LINE {
                 let cause = format!("the line is longer than a row of {MAX_COLS} cells can be");
-                return Err(TextError::at(number, unread, MAX_COLS, cause, "use shorter rows"));
+                return Err(Error::at(number, unread, MAX_COLS, cause, "use shorter rows"));
             }
             if let Some(end) = end {
                 self.after_return = unread[end] == b'\r';
@@ -125,7 +125,7 @@ impl Clone for Line {
 
 impl Line {
     pub fn fault(&self, offset: usize, cause: impl Into<String>, fix: impl Into<Hint>) -> Error {
-        TextError::at(self.number, &self.text, offset, cause, fix)
+        Error::at(self.number, &self.text, offset, cause, fix)
     }
 
     /// The text without the white space around it.

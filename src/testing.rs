@@ -67,7 +67,7 @@ pub struct Notes(Arc<Mutex<Vec<String>>>);
 
 impl Watcher for Notes {
     fn note(&self, note: &Hint) {
-        self.0.lock().unwrap().push(note.with_flags());
+        self.0.lock().unwrap().push(note.to_string());
     }
 }
 

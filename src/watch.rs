@@ -1,6 +1,6 @@
 //! How a caller follows an operation while it runs.
 
-use crate::Hint;
+use crate::{Error, Hint, Result};
 use std::fmt;
 use std::ops::ControlFlow;
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -11,17 +11,17 @@ use std::sync::Arc;
 /// A closure is a watcher that sees the progress and ignores the notes.
 ///
 /// ```
-/// use masume::{AnyGrid, Error, count};
+/// use masume::{AnyGrid, ErrorKind, count};
 /// use std::ops::ControlFlow;
 ///
 /// let grid: AnyGrid = "#.\n.#\n".parse()?;
 /// let impatient = count::Query::new().watch(|_| ControlFlow::Break(()));
-/// assert!(matches!(impatient.counts(&grid), Err(Error::Stopped)));
+/// assert_eq!(impatient.counts(&grid).unwrap_err().kind(), ErrorKind::Stopped);
 /// # Ok::<(), masume::Error>(())
 /// ```
 pub trait Watcher: Send + Sync {
     /// Called often, and from any thread, with the rows, steps or rounds done so far. If it breaks,
-    /// the operation fails with [`Error::Stopped`](crate::Error::Stopped).
+    /// the operation fails with [`ErrorKind::Stopped`](crate::ErrorKind::Stopped).
     fn progress(&self, _done: u64) -> ControlFlow<()> {
         ControlFlow::Continue(())
     }
@@ -49,9 +49,21 @@ impl Watch {
         self.0.as_ref().map_or(ControlFlow::Continue(()), |watcher| watcher.progress(done))
     }
 
-    pub fn note(&self, note: impl Into<Hint>) {
-        self.0.as_ref().inspect(|watcher| watcher.note(&note.into()));
+    /// As [`Watch::progress`], with a request to stop as an error.
+    pub fn check(&self, done: u64) -> Result<()> {
+        go_on(self.progress(done))
     }
+
+    pub fn note(&self, note: impl Into<Hint>) {
+        if let Some(watcher) = &self.0 {
+            watcher.note(&note.into());
+        }
+    }
+}
+
+/// Turns a watcher's request to stop into an error.
+pub(crate) fn go_on(answer: ControlFlow<()>) -> Result<()> {
+    answer.continue_value().ok_or_else(Error::stopped)
 }
 
 // No result depends on a watcher's state, so a panic cannot leave an operation broken through it.

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LIBRARY: &str = "form hint error pages alloc cpu watch lines grid option \
+const LIBRARY: &str = "hint error form pages alloc cpu watch lines grid option \
     cycle bomber count groups distance fall life search \
     format output blocks draw";
 

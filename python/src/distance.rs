@@ -4,8 +4,8 @@ use crate::arrays::{self, AnyArray, Array, Input};
 use crate::failure::Outcome;
 use crate::options::{self, Keywords};
 use crate::running;
+use masume::Numbers;
 use masume::distance::{Cost, Length, Lengths, Query, Wanted};
-use masume::{Error, Numbers};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use std::sync::Arc;
@@ -74,7 +74,10 @@ pub fn distance<'py>(
         ("reached", ..) => found.coverage.reached.into_bound_py_any(py)?,
         ("all", ..) => number(found.coverage.farthest_of_all())?,
         ("farthest", ..) => {
-            running::warn(py, Vec::from_iter(found.coverage.note()))?;
+            running::warn(
+                py,
+                Vec::from_iter(found.coverage.note().as_ref().map(crate::failure::worded)),
+            )?;
             number(found.coverage.farthest)?
         }
         ("nearest", Some(nearest), _) => arrays::export_any(py, nearest)?,
@@ -82,7 +85,13 @@ pub fn distance<'py>(
         (.., Lengths::Whole(lengths)) => arrays::export_as(py, shape, lengths)?.into_any(),
         (.., Lengths::Real(lengths)) => arrays::export_as(py, shape, lengths)?.into_any(),
         (.., Lengths::Single(lengths)) => arrays::export_as(py, shape, lengths)?.into_any(),
-        _ => return Err(Error::Invalid("Python lacks this type of length".into()).into()),
+        _ => {
+            return Err(masume::Error::new(
+                masume::ErrorKind::Invalid,
+                "Python lacks this type of length",
+            )
+            .into());
+        }
     })
 }
 

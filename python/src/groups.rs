@@ -8,7 +8,7 @@ use masume::groups::{
     Column, Group, Groups, Labelling, Measure, Measures, Query, Samples, Table, Total,
 };
 use masume::option::{Argument, Given};
-use masume::{Error, Kind, alloc};
+use masume::{Kind, alloc};
 use numpy::{PyArray1, PyArrayMethods, PyReadwriteArrayDyn};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
@@ -19,9 +19,10 @@ use pyo3::types::{PyList, PyString};
 fn check_signed(labelling: &Labelling) -> masume::Result<()> {
     match i32::try_from(labelling.count()) {
         Ok(_) => Ok(()),
-        Err(_) => {
-            Err(Error::TooLarge("labels number fewer than 2^31 groups; use masume.dask".into()))
-        }
+        Err(_) => Err(masume::Error::new(
+            masume::ErrorKind::TooLarge,
+            "labels number fewer than 2^31 groups; use masume.dask",
+        )),
     }
 }
 

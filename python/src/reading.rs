@@ -5,9 +5,7 @@ use crate::{arrays, options, running};
 use masume::format::text::Alphabet;
 use masume::option::Choice;
 use masume::read::{Input, Options};
-use masume::{
-    AnyGrid, Ceiling, Error, Form, Hint, Kind, Setting, TwoStates, Value, alloc, distance,
-};
+use masume::{AnyGrid, Ceiling, Form, Hint, Kind, TwoStates, Value, alloc, distance};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyIterator;
@@ -140,14 +138,6 @@ fn load(text: &Text, input: Input<'_>, framed: bool) -> masume::Result<Loaded<An
     })
 }
 
-fn advises_more_cells(error: &Error) -> bool {
-    match error {
-        Error::Text(fault) => fault.hint.mentions(Setting::MaxCells),
-        Error::Advised { hint, .. } => hint.mentions(Setting::MaxCells),
-        _ => false,
-    }
-}
-
 #[pyfunction]
 pub fn read<'py>(
     py: Python<'py>,
@@ -172,7 +162,9 @@ pub fn read<'py>(
         Ok(grids)
     };
     let grids = running::detached(py, read).map_err(|error| {
-        let error = ceiling.filter(|_| advises_more_cells(&error)).map_or(error, Ceiling::error);
+        let error = ceiling
+            .filter(|_| error.kind() == masume::ErrorKind::TooManyCells)
+            .map_or(error, Ceiling::error);
         Failure::within(&text.name, error)
     })?;
     let export = |Loaded { cells, is_text, is_digits, has_width, states, seconds, notes }| {

@@ -36,7 +36,9 @@ pub fn repeat<'py>(
     let raised = RefCell::new(None);
     let mut state = State { object: grid, are_equal: &are_equal, raised: &raised };
     let step = |state: &mut State<'_, 'py>| {
-        state.object = state.keep(step.call1((&state.object,))).ok_or(masume::Error::Stopped)?;
+        state.object = state
+            .keep(step.call1((&state.object,)))
+            .ok_or_else(|| masume::Error::new(masume::ErrorKind::Stopped, "it raised"))?;
         Ok(())
     };
     let watch = |_| {

@@ -128,7 +128,7 @@ fn in_a_pool<T: Send>(
     watched: &Watched,
     work: impl FnOnce() -> masume::Result<T> + Send,
 ) -> masume::Result<T> {
-    let mut result = Err(masume::Error::Stopped);
+    let mut result = Err(masume::Error::new(masume::ErrorKind::Stopped, "the work did not start"));
     pool.in_place_scope(|scope| {
         let (alive, ended) = mpsc::channel::<()>();
         scope.spawn(|_| {

@@ -43,9 +43,10 @@ fn write_chunks(
     let mut output = BufWriter::with_capacity(1 << 16, Chunks(take));
     grid.write(form, &mut output).and_then(|()| output.flush()).map_err(|error| {
         // Faults of the file come from the system or from Python. Any other is the grid's.
-        match error.get_ref().is_some_and(|cause| !cause.is::<PyErr>()) {
-            true => Error::Invalid(error.to_string()),
-            false => Error::Io(error),
+        if error.get_ref().is_some_and(|cause| !cause.is::<PyErr>()) {
+            Error::new(masume::ErrorKind::Invalid, error.to_string())
+        } else {
+            error.into()
         }
     })
 }
@@ -61,13 +62,15 @@ fn write_file(grid: &AnyGrid<'_>, form: Form, path: &Path) -> masume::Result<()>
 
 /// Gives a fault of the system its number and its file, as Python's `open` does.
 fn naming(path: &Path, error: Error) -> Failure {
-    if let Error::Io(error) = &error
-        && let Some(number) = error.raw_os_error().filter(|_| cfg!(unix))
-    {
-        let cause = error.to_string().replace(&format!(" (os error {number})"), "");
-        return PyOSError::new_err((number, cause, path.as_os_str().to_owned())).into();
+    if error.kind() != masume::ErrorKind::Io {
+        return error.into();
     }
-    error.into()
+    let error = io::Error::from(error);
+    let Some(number) = error.raw_os_error().filter(|_| cfg!(unix)) else {
+        return PyErr::from(error).into();
+    };
+    let cause = error.to_string().replace(&format!(" (os error {number})"), "");
+    PyOSError::new_err((number, cause, path.as_os_str().to_owned())).into()
 }
 
 /// The place of the grid in `file`, which must have the size of `grid`.
@@ -76,7 +79,10 @@ fn place_of(file: &Text, grid: &AnyGrid<'_>) -> masume::Result<Arc<Georeference>
         masume::read::open(file.source()?, &Options::new().name(&file.name).with_fractions())?;
     let other = input.into_numbers()?.outline();
     let place = other.georeference().cloned().ok_or_else(|| {
-        Error::Invalid("it has no georeferencing; give like= a GeoTIFF or an ESRI grid".into())
+        masume::Error::new(
+            masume::ErrorKind::Invalid,
+            "it has no georeferencing; give like= a GeoTIFF or an ESRI grid",
+        )
     })?;
     let size = |grid: &AnyGrid<'_>| {
         let shape = grid.shape();
@@ -84,7 +90,10 @@ fn place_of(file: &Text, grid: &AnyGrid<'_>) -> masume::Result<Arc<Georeference>
     };
     if size(&other) != size(grid) {
         let sizes = format!("it is {}, and the grid is {}", size(&other), size(grid));
-        return Err(Error::Invalid(format!("{sizes}; give like= a file of the grid's size")));
+        return Err(masume::Error::new(
+            masume::ErrorKind::Invalid,
+            format!("{sizes}; give like= a file of the grid's size"),
+        ));
     }
     Ok(place)
 }

@@ -6,7 +6,7 @@ use crate::fall::{Direction, Physics, Table};
 use crate::format::text::describe_character;
 use crate::groups::{Grouping, Groups};
 use crate::search::{columns, model::side};
-use crate::{Error, Grid, Result, TextError};
+use crate::{Error, Grid, Result};
 use std::fmt;
 use std::io::Read;
 use std::ops::ControlFlow;
@@ -48,8 +48,8 @@ impl Answer {
     /// Reads rows separated by white space. Nothing else is forgiven.
     ///
     /// # Errors
-    /// [`Error::Text`] for the first fault: a wrong size, a changed block, a block on a dot, or a
-    /// foreign character. [`Error::Io`] if reading fails.
+    /// If reading fails. An illegal answer gives an error with the [position](Error::position) of its
+    /// first fault: a wrong size, a changed block, a block on a dot, or a foreign character.
     pub fn read(board: &Board, source: impl Read) -> Result<Answer> {
         let mut text = Vec::new();
         source.take(MOST_BYTES + 1).read_to_end(&mut text)?;
@@ -67,7 +67,7 @@ impl Answer {
                     continue;
                 }
                 let fault = |col: usize, cause, fix| {
-                    TextError::at(number, line.trim_ascii_end(), start + col, cause, fix)
+                    Error::at(number, line.trim_ascii_end(), start + col, cause, fix)
                 };
                 if rows == board.rows() {
                     return Err(fault(
@@ -92,7 +92,7 @@ impl Answer {
             false => return Ok(Answer(Grid::new(rows, board.cols(), cells)?)),
         };
         let (number, line) = last_line;
-        Err(TextError::at(number, line, line.len(), cause, size))
+        Err(Error::at(number, line, line.len(), cause, size))
     }
 
     /// Its cells before the fall.
@@ -123,7 +123,7 @@ impl Answer {
     /// support does harm. Other cells get 0.
     ///
     /// # Errors
-    /// [`Error::Stopped`] if `watch` breaks, which is asked before each support.
+    /// [`ErrorKind::Stopped`](crate::ErrorKind::Stopped) if `watch` breaks, which is asked before each support.
     ///
     /// # Complexity
     /// O(cells × supports).
@@ -133,7 +133,7 @@ impl Answer {
         let landed = columns(self.landed().cells(), self.0.cols());
         let (score, mut values) = (side::score(&landed), self.0.map(|_| 0));
         for ((row, col), _) in self.0.indexed().filter(|(_, cell)| b"+-".contains(cell)) {
-            watch().continue_value().ok_or(Error::Stopped)?;
+            crate::watch::go_on(watch())?;
             let mut column = Answer(Grid::from_fn(self.0.rows(), 1, |at, _| self.0[(at, col)]));
             column.0[(row, 0)] = b'.';
             let mut without = landed.clone();

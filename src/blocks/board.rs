@@ -22,7 +22,7 @@ impl Board {
         Size::new(grid.rows(), grid.cols())?;
         match grid.cells().iter().position(|cell| !b"ox.".contains(cell)) {
             None => Ok(Board(grid)),
-            Some(at) => Err(Error::Invalid(format!(
+            Some(at) => Err(Error::invalid(format!(
                 "a board holds only `o`, `x` and `.`, but row {}, column {} is `{}`",
                 at / grid.cols(),
                 at % grid.cols(),
@@ -54,8 +54,7 @@ impl Board {
             return Board::read_rows(reader);
         }
         let grid = input.into_grid()?;
-        let text =
-            grid.characters().ok_or_else(|| Error::Invalid("a board holds characters".into()))?;
+        let text = grid.characters().ok_or_else(|| Error::invalid("a board holds characters"))?;
         Board::new(text.to_grid())
     }
 

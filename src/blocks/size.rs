@@ -28,7 +28,7 @@ impl Size {
         if (1..=MAX_ROWS).contains(&rows) && (1..=MAX_COLS).contains(&cols) {
             return Ok(Size { rows, cols });
         }
-        Err(Error::Invalid(format!("{}, not {rows}×{cols}", limits())))
+        Err(Error::invalid(format!("{}, not {rows}×{cols}", limits())))
     }
 
     /// The number of rows.
@@ -49,9 +49,9 @@ impl std::str::FromStr for Size {
         let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
         match (rows.trim().parse(), cols.trim().parse()) {
             (Ok(rows), Ok(cols)) => Size::new(rows, cols),
-            _ => Err(Error::Invalid(
-                "a size is rows by columns, such as 16x50, or 50 for a square".into(),
-            )),
+            _ => {
+                Err(Error::invalid("a size is rows by columns, such as 16x50, or 50 for a square"))
+            }
         }
     }
 }

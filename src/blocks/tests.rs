@@ -1,6 +1,6 @@
 use super::*;
+use crate::Grid;
 use crate::testing::{check, grids, on_every_backend, random_grid};
-use crate::{Error, Grid};
 use proptest::prelude::*;
 use std::ops::ControlFlow;
 use std::time::Duration;
@@ -64,10 +64,9 @@ fn each_kind_of_illegal_answer_has_its_reason() {
         ("\u{FEFF}o.\n.x", (1, 1), "foreign character"),
     ];
     for (text, place, reason) in faults {
-        let Err(Error::Text(fault)) = Answer::read(&board, text.as_bytes()) else {
-            panic!("{text:?} passed")
-        };
-        assert!((fault.line, fault.column) == place && fault.cause.starts_with(reason), "{fault}");
+        let error = Answer::read(&board, text.as_bytes()).unwrap_err();
+        assert_eq!(error.position().map(|at| (at.line, at.column)), Some(place), "{error}");
+        assert!(error.cause().starts_with(reason), "{error}");
     }
 }
 

@@ -35,7 +35,7 @@ pub fn check_width<T: Count>(neighbourhood: Neighbourhood) -> Result<()> {
     let cells = neighbourhood.most_cells();
     if cells > T::MOST {
         let name = std::any::type_name::<T>();
-        return Err(Error::Invalid(format!("a count of {cells} does not fit in {name}")));
+        return Err(Error::invalid(format!("a count of {cells} does not fit in {name}")));
     }
     Ok(())
 }
@@ -45,7 +45,7 @@ pub fn check_laps(radius: u32, most: usize) -> Result<()> {
     if radius as usize > most {
         let cause =
             format!("on this torus, this shape has a radius of at most {most}, not {radius}");
-        return Err(Error::TooLarge(cause));
+        return Err(Error::too_large(cause));
     }
     Ok(())
 }

@@ -136,7 +136,7 @@ impl Query {
     /// As [`Query::counts`]. Also for sums and kernels, if `T` is too narrow, or if `counts` has another length.
     pub fn counts_into<T: Count>(&self, grid: &AnyGrid<'_>, counts: &mut [T]) -> Result<()> {
         if self.is_signed() {
-            return Err(Error::Invalid("sums may be negative, so call `counts` for them".into()));
+            return Err(Error::invalid("sums may be negative, so call `counts` for them"));
         }
         // SAFETY: it writes only counts.
         self.write_counts(grid, unsafe { pages::as_output(counts) })
@@ -167,9 +167,8 @@ impl Query {
         grid: &AnyGrid<'_>,
         work: impl FnOnce(&Sweep<'_>) -> Result<T>,
     ) -> Result<T> {
-        let watch = &|row| self.watch.progress(row);
         let near = self.neighbourhood(grid.is_volume())?;
-        work(&Sweep { near, edges: self.edges, layers: grid.sides()[0], watch })
+        work(&Sweep { near, edges: self.edges, layers: grid.sides()[0], watch: &self.watch })
     }
 
     fn sweep_marks<T>(

@@ -76,11 +76,11 @@ impl Neighbourhood {
     /// As [`Neighbourhood::new`], or for a diamond whose two radii differ.
     pub fn oblong(shape: Shape, rows: u32, cols: u32) -> Result<Neighbourhood> {
         if shape == Shape::Diamond && rows != cols {
-            return Err(Error::Invalid(format!("a diamond has one radius, not {rows} and {cols}")));
+            return Err(Error::invalid(format!("a diamond has one radius, not {rows} and {cols}")));
         }
         let radius = rows.max(cols);
         if i32::try_from(radius).is_err() {
-            return Err(Error::Invalid(format!("a radius is at most {}, not {radius}", i32::MAX)));
+            return Err(Error::invalid(format!("a radius is at most {}, not {radius}", i32::MAX)));
         }
         Ok(Neighbourhood { shape, rows, cols, ..Neighbourhood::default() })
     }
@@ -90,14 +90,14 @@ impl Neighbourhood {
         /// With more, a count could pass 64 bits.
         const MOST: u32 = (1 << 20) - 1;
         if shape == Shape::Diamond && layers != rows {
-            return Err(Error::Invalid(format!(
+            return Err(Error::invalid(format!(
                 "a diamond has one radius, not {layers} and {rows}"
             )));
         }
         match layers.max(rows).max(cols) {
             ..=MOST => Ok(Neighbourhood { layers, ..Neighbourhood::oblong(shape, rows, cols)? }),
             radius => {
-                Err(Error::Invalid(format!("a radius in a volume is at most {MOST}, not {radius}")))
+                Err(Error::invalid(format!("a radius in a volume is at most {MOST}, not {radius}")))
             }
         }
     }

@@ -57,7 +57,7 @@ impl<T: Count> Stream<T> {
     pub fn push(&mut self, marks: &[u8]) -> Result<Option<&[T]>> {
         check_shape(1, self.counts.len(), marks.len())?;
         if self.finished {
-            return Err(Error::Invalid("a row was pushed after the last".into()));
+            return Err(Error::invalid("a row was pushed after the last"));
         }
         let start = self.pushed % self.ring * marks.len();
         match self.recent.get_mut(start..start + marks.len()) {

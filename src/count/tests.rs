@@ -46,7 +46,7 @@ fn neighbourhoods() -> impl Strategy<Value = Neighbourhood> {
 }
 
 fn sweep(near: Neighbourhood, edge: impl Into<Axes<Edge>> + Copy) -> Sweep<'static> {
-    Sweep { near, edges: edge.into(), layers: 1, watch: &|_| ControlFlow::Continue(()) }
+    Sweep { near, edges: edge.into(), layers: 1, watch: Box::leak(Box::default()) }
 }
 
 fn widened<T: Count>(
@@ -130,7 +130,7 @@ fn the_watcher_can_stop_a_count() {
     let marks = AnyGrid::of(Kind::Unsigned, Grid::<u8>::zeroed(3, 3));
     let query = Query::new().edge(Edge::Wrap).watch(|_| ControlFlow::Break(()));
     let result = query.counts_into(&marks, &mut [0u8; 9]);
-    assert!(matches!(result, Err(Error::Stopped)));
+    assert!(result.is_err_and(|error| error.kind() == crate::ErrorKind::Stopped));
 }
 
 #[test]
@@ -156,5 +156,5 @@ fn sums_match_the_naive_ones() {
 fn a_sum_that_could_overflow_is_refused() {
     let grid = AnyGrid::new(1, 2, Kind::Unsigned, vec![1u64 << 62; 2]).unwrap();
     let outcome = Query::new().sum(true).counts(&grid);
-    assert!(matches!(outcome, Err(Error::TooLarge(_))));
+    assert!(outcome.is_err_and(|error| error.kind() == crate::ErrorKind::TooLarge));
 }

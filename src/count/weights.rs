@@ -91,7 +91,7 @@ impl Weights {
         let weight: Value = self.all().map(Value::abs).sum();
         let furthest = weight.saturating_mul(most.max(-least));
         if furthest > i64::MAX.into() {
-            return Err(Error::TooLarge("with these weights, a sum could pass 64 bits".into()));
+            return Err(Error::too_large("with these weights, a sum could pass 64 bits"));
         }
         // Narrower sums are more to a vector.
         let sums = each_width!(grid.cells(), cells => {
@@ -129,7 +129,7 @@ impl Weights {
                 combine(level, result, &sums, |_, sum| Kind::Signed.value(sum) as u64);
             }
         });
-        if stopped.into_inner() { Err(Error::Stopped) } else { Ok(result) }
+        if stopped.into_inner() { Err(Error::stopped()) } else { Ok(result) }
     }
 }
 

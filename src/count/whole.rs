@@ -8,10 +8,10 @@ use super::{Count, Neighbourhood, small};
 use crate::alloc;
 use crate::grid::{check_shape, each_width};
 use crate::pages::{self, Bypass};
+use crate::watch::Watch;
 use crate::{AnyGrid, Axes, Edge, Error, Grid, GridView, Kind, Result, cpu};
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
-use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A neighbourhood that is laid over every cell.
@@ -21,7 +21,7 @@ pub struct Sweep<'a> {
     /// A flat grid has one.
     pub layers: usize,
     /// Asked before each row, with its number, whether to go on.
-    pub watch: &'a (dyn Fn(u64) -> ControlFlow<()> + Sync),
+    pub watch: &'a Watch,
 }
 
 impl Sweep<'_> {
@@ -46,7 +46,7 @@ impl Sweep<'_> {
             && self.layers == 1
             && small::suits(counts.len())
         {
-            (self.watch)(0).continue_value().ok_or(Error::Stopped)?;
+            self.watch.check(0)?;
             let count =
                 |bytes: &mut [u8]| small::count(marks, self.near.has_self(), self.edges, bytes);
             if let Some(bytes) = T::as_bytes(counts) {
@@ -74,7 +74,7 @@ impl Sweep<'_> {
         };
         if let Some(value) = <[_; 2]>::from(grid.range()).into_iter().find(|&value| !fits(value)) {
             let cause = format!("a sum of {terms} values like {value} would pass 64 bits");
-            return Err(Error::TooLarge(cause));
+            return Err(Error::too_large(cause));
         }
         // SAFETY: it writes only sums.
         let output = unsafe { pages::as_output(sums.cells_mut()) };
@@ -119,12 +119,12 @@ impl Sweep<'_> {
             let mut counter = counter.clone();
             let bypass = Bypass::for_result(rows * cols);
             for (row, counts) in (index * band..).zip(counts.chunks_mut(cols)) {
-                if (self.watch)(row as u64).is_break() {
+                if self.watch.progress(row as u64).is_break() {
                     return stopped.store(true, Ordering::Relaxed);
                 }
                 counter.count(row, rows, |row| grid.row(row), counts, bypass.as_ref());
             }
         });
-        if stopped.into_inner() { Err(Error::Stopped) } else { Ok(()) }
+        if stopped.into_inner() { Err(Error::stopped()) } else { Ok(()) }
     }
 }

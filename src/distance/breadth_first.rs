@@ -5,7 +5,7 @@
 //! before, and there a branch lets the processor run ahead.
 
 use super::Watch;
-use crate::{Axes, Connectivity, Edge, Error, Grid, Result, alloc};
+use crate::{Axes, Connectivity, Edge, Grid, Result, alloc};
 
 pub const OPEN: u8 = 0;
 /// A wall, or a cell that has been queued.
@@ -100,7 +100,7 @@ impl Search {
     /// Returns the last distance.
     pub fn run(
         &mut self,
-        watch: Watch<'_>,
+        watch: &Watch,
         visit: impl FnMut(usize, u32) -> bool,
     ) -> Result<Option<u32>> {
         match self.connectivity {
@@ -112,7 +112,7 @@ impl Search {
     #[inline(never)]
     fn run_with<const CORNERS: bool>(
         &mut self,
-        watch: Watch<'_>,
+        watch: &Watch,
         mut visit: impl FnMut(usize, u32) -> bool,
     ) -> Result<Option<u32>> {
         let stride = self.cells.cols();
@@ -160,7 +160,7 @@ impl Search {
             }
             unchecked += len;
             if unchecked > CELLS_BETWEEN_CHECKS {
-                watch(distance.into()).continue_value().ok_or(Error::Stopped)?;
+                watch.check(distance.into())?;
                 unchecked = 0;
             }
             std::mem::swap(&mut frontier, &mut next);

@@ -32,7 +32,7 @@ impl Argument for Cost {
             Given::Costs { own: true, pairs } if pairs.is_empty() => Ok(Cost::Own),
             Given::Costs { own: true, pairs } => Ok(Cost::OwnExcept(pairs)),
             Given::Costs { own: false, pairs } => Ok(Cost::Each(pairs)),
-            _ => Err(Error::Invalid(format!("{name} must be 'own', or a cost for each value"))),
+            _ => Err(Error::invalid(format!("{name} must be 'own', or a cost for each value"))),
         }
     }
 }
@@ -179,9 +179,9 @@ fn check_all_have_costs(
     let cause = format!("`{cell}` is no digit, so it has no cost of its own");
     let fix = hint![
         "give ",
-        Setting::Cost,
+        Setting::named("cost"),
         format!(" one, as in `own,{cell}=0`, or name it in "),
-        Setting::Wall
+        Setting::named("wall")
     ];
     Err(grid.frame().fault(at, grid.cols(), &cause, fix))
 }

@@ -7,7 +7,7 @@ use super::buckets::{Buckets, MOST_SPAN};
 use super::cost::Costs;
 use super::strips::Strips;
 use crate::grid::{Space, Step};
-use crate::{BitGrid, Error, Result, alloc, cpu};
+use crate::{BitGrid, Result, alloc, cpu};
 
 pub const UNREACHED: u64 = u64::MAX;
 /// Whole lengths stop growing here, and such a result is refused.
@@ -42,7 +42,7 @@ pub struct Dijkstra<'a> {
     pub is_inclusive: bool,
     pub trace: Trace,
     pub stops_at_goal: bool,
-    pub watch: Watch<'a>,
+    pub watch: &'a Watch,
 }
 
 pub struct Searched {
@@ -228,7 +228,7 @@ impl Dijkstra<'_> {
             }
             settled += 1;
             if settled % CELLS_BETWEEN_CHECKS == 0 {
-                (self.watch)(settled).continue_value().ok_or(Error::Stopped)?;
+                self.watch.check(settled)?;
             }
 
             // Only an argument can have an attribute.

@@ -1,7 +1,7 @@
 //! What a search or a transform gives.
 
 use crate::error::counted;
-use crate::{AnyGrid, BitGrid, Grid};
+use crate::{AnyGrid, BitGrid, Grid, Hint};
 use std::fmt;
 
 /// One distance.
@@ -112,9 +112,9 @@ impl Coverage {
     }
 
     /// What the user should know beside [`Coverage::farthest`].
-    pub fn note(self) -> Option<String> {
+    pub fn note(self) -> Option<Hint> {
         (self.unreached > 0)
-            .then(|| format!("{} cannot be reached", counted(self.unreached, "open cell")))
+            .then(|| format!("{} cannot be reached", counted(self.unreached, "open cell")).into())
     }
 }
 

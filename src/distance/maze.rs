@@ -37,8 +37,8 @@ impl Maze {
         let axes = query.axes_in_a_step(space.is_volume)?;
         query.spacing.map(|spacing| spacing.check("spacing", space.is_volume)).transpose()?;
         if query.metric == Metric::Euclidean && !passes::suits(space) {
-            return Err(Error::TooLarge(
-                "straight lines need fewer than 2^28 cells along each side".into(),
+            return Err(Error::too_large(
+                "straight lines need fewer than 2^28 cells along each side",
             ));
         }
 
@@ -79,16 +79,24 @@ impl Query {
     #[doc(hidden)]
     pub fn check(&self, wanted: Wanted) -> Result<()> {
         let is_straight = self.metric == Metric::Euclidean;
-        let choose = |metric: Metric| hint!["choose ", Setting::Metric(metric.name())];
+        let choose = |metric: Metric| hint!["choose ", Setting::with("metric", metric.name())];
         let round_walls = || hint![choose(Metric::Geodesic), " for the shortest way round walls"];
         let has_walls = self.wall.as_ref().is_some_and(|walls| !walls.is_empty());
         let is_size = |size: f64| (1e-100..=1e100).contains(&size);
         let (cause, fix) = if self.inside && !is_straight {
             ("only straight lines are measured inside", choose(Metric::Euclidean))
         } else if self.inside && (!self.start.is_empty() || wanted == Wanted::NearestStarts) {
-            ("a distance inside a region has no start", hint!["leave out ", Setting::Inside])
+            (
+                "a distance inside a region has no start",
+                hint!["leave out ", Setting::named("inside")],
+            )
         } else if !self.inside && self.start.is_empty() {
-            let fix = hint!["name one with ", Setting::Start, " or ", Setting::StartAt];
+            let fix = hint![
+                "name one with ",
+                Setting::named("start"),
+                " or ",
+                Setting::named("start-at")
+            ];
             ("there is no start to count steps from", fix)
         } else if is_straight && (has_walls || self.cost.is_some()) {
             ("a straight line knows no walls or costs", round_walls())
@@ -97,7 +105,7 @@ impl Query {
         } else if self.inclusive && self.metric != Metric::Steps {
             ("only steps can count their start", choose(Metric::Steps))
         } else if self.spacing.is_some() && self.metric == Metric::Steps {
-            let geodesic = Setting::Metric(Metric::Geodesic.name());
+            let geodesic = Setting::with("metric", Metric::Geodesic.name());
             let fix = hint![choose(Metric::Euclidean), ", or ", geodesic];
             ("steps do not depend on the size of a cell", fix)
         } else if !self.sizes().into_iter().all(is_size) {
@@ -131,7 +139,11 @@ impl Query {
         if !is_suspect || matches!(grid.range(), (least, most) if least == most) {
             return Ok(());
         }
-        let fix = hint!["name the walls with ", Setting::Wall, ", or give it '' if there are none"];
+        let fix = hint![
+            "name the walls with ",
+            Setting::named("wall"),
+            ", or give it '' if there are none"
+        ];
         Err(Error::advised("the cells differ, but none is a wall or has a cost", fix))
     }
 
@@ -142,7 +154,7 @@ impl Query {
                 return Ok(walls.clone());
             };
             let both = grid.kind().show(both);
-            return Err(Error::Invalid(format!("`{both}` cannot be both a goal and a wall")));
+            return Err(Error::invalid(format!("`{both}` cannot be both a goal and a wall")));
         }
         let usual = match grid.kind() {
             Kind::Characters if self.metric == Metric::Euclidean => b"",

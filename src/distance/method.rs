@@ -13,7 +13,7 @@ pub struct Job<'a> {
     pub query: &'a Query,
     pub grid: &'a AnyGrid<'a>,
     pub wanted: Wanted,
-    pub watch: Watch<'a>,
+    pub watch: &'a Watch,
 }
 
 impl Job<'_> {
@@ -23,7 +23,7 @@ impl Job<'_> {
         let counts_plain_steps =
             query.counts_steps() && !query.inclusive && wanted != Wanted::NearestStarts;
         let needs_every_cell = matches!(wanted, Wanted::Distances | Wanted::Coverage);
-        (self.watch)(0).continue_value().ok_or(Error::Stopped)?;
+        self.watch.check(0)?;
         let mut found = match query.metric {
             _ if maze.space.cells() == 0 => self.of_no_cells(),
             Metric::Euclidean => self.straight_lines(&mut maze),

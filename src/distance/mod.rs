@@ -33,13 +33,11 @@ pub use found::{Coverage, Length, Lengths};
 pub use {found::Found, found::Wanted, line::transform_rows, selection::check_is_no_place};
 
 use crate::option::{Choice, Takes, options};
+use crate::watch::Watch;
 use crate::{
-    AnyGrid, Axes, Connectivity, Edge, Neighbours, Places, Result, Value, Values, Watcher, watch,
+    AnyGrid, Axes, Connectivity, Edge, Neighbours, Places, Result, Value, Values, Watcher,
 };
 use selection::Selection;
-use std::ops::ControlFlow;
-
-type Watch<'a> = &'a dyn Fn(u64) -> ControlFlow<()>;
 
 /// How a distance is measured.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -78,7 +76,7 @@ pub struct Query {
     inside: bool,
     inclusive: bool,
     single_precision: bool,
-    watch: watch::Watch,
+    watch: Watch,
 }
 
 options! {
@@ -120,7 +118,7 @@ impl Query {
     /// Tells `watcher` how a search gets on, and of starts and goals that are absent or in walls.
     #[must_use]
     pub fn watch(self, watcher: impl Watcher + 'static) -> Query {
-        Query { watch: watch::Watch::new(watcher), ..self }
+        Query { watch: Watch::new(watcher), ..self }
     }
 
     /// Gives a grid of fractions as `f32`, in half the memory.
@@ -163,8 +161,7 @@ impl Query {
     #[doc(hidden)]
     pub fn search(&self, grid: &AnyGrid<'_>, wanted: Wanted) -> Result<Found> {
         let maze = maze::Maze::new(self, grid, wanted)?;
-        method::Job { query: self, grid, wanted, watch: &|done| self.watch.progress(done) }
-            .run(maze)
+        method::Job { query: self, grid, wanted, watch: &self.watch }.run(maze)
     }
 
     /// Whether each cell costs its own number. Then a grid of fractions can be searched, as

@@ -105,9 +105,9 @@ fn index_of(place: &[Value], shape: &[usize]) -> Option<usize> {
     std::iter::zip(place, shape).try_fold(0, add_axis).filter(|_| place.len() == shape.len())
 }
 
-/// Refuses a text that was given as values, but looks like a place for `instead`: a number for
+/// Refuses a text that was given as values, but looks like a place for the option `instead`: a number for
 /// each axis, of which one is repeated or is in no cell.
-pub fn check_is_no_place(text: &str, instead: Setting, grid: &AnyGrid<'_>) -> Result<()> {
+pub fn check_is_no_place(text: &str, instead: &'static str, grid: &AnyGrid<'_>) -> Result<()> {
     let numbers: Option<Vec<Value>> =
         text.split(',').map(|word| word.trim().parse().ok()).collect();
     let Some(numbers) = numbers.filter(|numbers| numbers.len() == grid.shape().len()) else {
@@ -124,7 +124,11 @@ pub fn check_is_no_place(text: &str, instead: Setting, grid: &AnyGrid<'_>) -> Re
             continue;
         };
         let cause = format!("`{text}` looks like a place, since the value {number} {why}");
-        let fix = hint!["give a place to ", instead, ", or repeat the flag for each value"];
+        let fix = hint![
+            "give a place to ",
+            Setting::named(instead),
+            ", or repeat the flag for each value"
+        ];
         return Err(Error::advised(cause, fix));
     }
     Ok(())

@@ -6,7 +6,7 @@ use super::palette::{GREEN, GREY, INK, PAPER, PINK, mix};
 use super::{Form, Scene, Style};
 use crate::blocks::{Answer, Board};
 use crate::error::counted;
-use crate::{Grid, Result, TextError};
+use crate::{Error, Grid, Result};
 use std::ops::ControlFlow;
 
 #[doc(hidden)]
@@ -57,9 +57,10 @@ impl Scene {
         Ok(scene)
     }
 
-    /// The text of an illegal answer, with the place of its fault marked. `fault` is what
+    /// The text of an illegal answer, with the place of its fault marked. `error` is what
     /// [`Answer::read`] gave for that text.
-    pub fn illegal(form: Form, title: &str, board: &Board, text: &str, fault: &TextError) -> Scene {
+    pub fn illegal(form: Form, title: &str, board: &Board, text: &str, error: &Error) -> Scene {
+        let (fault_line, fault_column) = error.position().map_or((1, 1), |at| (at.line, at.column));
         const MISSING: u64 = 1 << 32;
         const AT_FAULT: u64 = 1 << 33;
         // One more row and column show what is too long.
@@ -69,8 +70,8 @@ impl Scene {
             let mut column = 1;
             for word in line.split(|c: char| c.is_ascii_whitespace()) {
                 if !word.is_empty() && words.len() < most_rows {
-                    if (number, column) <= (fault.line, fault.column) {
-                        place = (words.len(), (fault.column - column).min(most_cols - 1));
+                    if (number, column) <= (fault_line, fault_column) {
+                        place = (words.len(), (fault_column - column).min(most_cols - 1));
                     }
                     words.push(word.chars().take(most_cols).collect());
                 }
@@ -94,8 +95,10 @@ impl Scene {
             let glyph = crate::printable(&String::from_iter(character));
             match character {
                 _ if key >= AT_FAULT => {
-                    let TextError { line, column, cause, .. } = fault;
-                    let place = format!("line {line}, column {column} of the text, counted from 1");
+                    let cause = error.cause();
+                    let place = format!(
+                        "line {fault_line}, column {fault_column} of the text, counted from 1"
+                    );
                     Style::new([200, 0, 30], glyph, format!("{cause} ({place})"))
                         .listed_as("the first fault")
                 }

@@ -38,7 +38,7 @@ fn places_in(order: &[u8]) -> [u64; 256] {
 pub(super) fn check_one_board([a, b]: [&Answer; 2]) -> Result<()> {
     (a.board() == b.board())
         .then_some(())
-        .ok_or_else(|| Error::Invalid("the answers are to different boards".into()))
+        .ok_or_else(|| Error::invalid("the answers are to different boards"))
 }
 
 impl Scene {

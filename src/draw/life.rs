@@ -5,7 +5,6 @@ use super::palette::{self, BLUE, PAPER};
 use super::{Form, MOST_FRAMES, Scene, Style};
 use crate::Result;
 use crate::life::{Area, Automaton};
-use std::ops::ControlFlow;
 
 /// A picture follows the pattern once its whole path is this much longer than it is, and than 256.
 const LONGEST_PATH: u128 = 8;
@@ -25,23 +24,13 @@ impl Scene {
     /// # Errors
     /// As [`Automaton::advance`].
     pub fn generations(form: Form, title: &str, start: &Automaton, steps: u64) -> Result<Scene> {
-        Scene::watched(form, title, start, steps, &|done| start.watch.progress(done))
-    }
-
-    pub(crate) fn watched(
-        form: Form,
-        title: &str,
-        start: &Automaton,
-        steps: u64,
-        watch: &dyn Fn(u64) -> ControlFlow<()>,
-    ) -> Result<Scene> {
         let times: Vec<u64> =
             if form == Form::Png { vec![steps] } else { spread(steps, MOST_FRAMES).collect() };
         let replay = |visit: &mut dyn FnMut(&Automaton) -> Result<()>| {
             let mut automaton = start.clone();
             let mut now = 0;
             times.iter().try_for_each(|&time| {
-                automaton.run(time - now, &mut |done| watch(now + done))?;
+                automaton.run(time - now, &mut |done| start.watch.progress(now + done))?;
                 now = time;
                 visit(&automaton)
             })

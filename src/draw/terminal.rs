@@ -15,17 +15,15 @@ pub struct Drawing {
     /// The lines.
     pub text: String,
     /// What was left out, for the user to see.
-    pub note: Option<String>,
-    /// The same, with its setting left for a front end to spell.
-    pub hint: Option<Hint>,
+    pub note: Option<Hint>,
 }
 
 impl Drawing {
     /// A drawing of `cols` columns, of which `shown` fit.
     fn new(text: String, cols: usize, shown: usize) -> Drawing {
         let cropped = format!("only the first {shown} of {cols} columns fit; ");
-        let hint = (cols > shown).then(|| hint![cropped, Setting::Picture, " shows all"]);
-        Drawing { text, note: hint.as_ref().map(Hint::with_flags), hint }
+        let note = (cols > shown).then(|| hint![cropped, Setting::named("picture"), " shows all"]);
+        Drawing { text, note }
     }
 }
 

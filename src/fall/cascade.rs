@@ -3,15 +3,11 @@
 use super::{Fall, Job, Landed, Physics};
 use crate::cycle::{self, Cycle};
 use crate::grid::{Cell, Meaning};
-use crate::{AnyGrid, Error, Grid, Kind, Result, Value};
-use std::ops::ControlFlow;
-
-type Watch<'a> = &'a dyn Fn(u64) -> ControlFlow<()>;
+use crate::{AnyGrid, Grid, Kind, Result, Value};
 
 pub struct Repeat<'a> {
     pub fall: &'a Fall,
     pub times: u64,
-    pub watch: Watch<'a>,
 }
 
 impl Job for Repeat<'_> {
@@ -25,8 +21,8 @@ impl Job for Repeat<'_> {
     ) -> Result<Landed> {
         // Blocks never come back, so nothing vanishes in the rounds that are skipped.
         let mut chain = 0;
-        let round = round(self.fall, physics, self.watch, &mut chain);
-        cycle::advance(&mut grid, self.times, round, self.watch)?;
+        let round = round(self.fall, physics, &mut chain);
+        cycle::advance(&mut grid, self.times, round, |done| self.fall.watch.progress(done))?;
         Ok(Landed { grid: AnyGrid::of(kind, grid), chain })
     }
 
@@ -37,14 +33,13 @@ impl Job for Repeat<'_> {
 
 pub struct FindCycle<'a> {
     pub fall: &'a Fall,
-    pub watch: Watch<'a>,
 }
 
 impl Job for FindCycle<'_> {
     type Output = Cycle;
 
     fn run<T: Cell>(self, grid: Grid<T>, _: Kind, physics: &impl Physics<T>) -> Result<Cycle> {
-        cycle::find(&grid, round(self.fall, physics, self.watch, &mut 0), self.watch)
+        cycle::find(&grid, round(self.fall, physics, &mut 0), |done| self.fall.watch.progress(done))
     }
 }
 
@@ -52,7 +47,6 @@ impl Job for FindCycle<'_> {
 fn round<T: Cell>(
     fall: &Fall,
     physics: &impl Physics<T>,
-    watch: Watch<'_>,
     chain: &mut u64,
 ) -> impl FnMut(&mut Grid<T>) -> Result<()> {
     let mut rounds = 0;
@@ -63,7 +57,7 @@ fn round<T: Cell>(
                 physics.apply(grid, toward);
                 *chain += 1;
                 // One round may be a long chain, so the watcher is asked here too.
-                watch(rounds).continue_value().ok_or(Error::Stopped)?;
+                fall.watch.check(rounds)?;
             }
         }
         rounds += 1;

@@ -96,7 +96,7 @@ impl Fall {
     pub(crate) fn run<J: Job>(&self, grid: AnyGrid<'_>, job: J) -> Result<J::Output> {
         grid.check_flat("fall")?;
         if self.lines && self.clear.is_none() {
-            let fix = hint!["give the least with ", Setting::Clear];
+            let fix = hint!["give the least with ", Setting::named("clear")];
             return Err(Error::advised("lines need a length at which they vanish", fix));
         }
         let empty = self.empty.clone().unwrap_or_else(|| vec![grid.empty()]);
@@ -104,11 +104,11 @@ impl Fall {
             Some(b'-'.into()).filter(|dash| grid.characters().is_some() && !empty.contains(dash));
         let fixed = self.fixed.clone().unwrap_or_else(|| Vec::from_iter(dash));
         let Some(&vacated) = empty.first() else {
-            return Err(Error::Invalid("there must be at least one empty value".into()));
+            return Err(Error::invalid("there must be at least one empty value"));
         };
         if let Some(both) = first_shared(&empty, &fixed) {
             let both = grid.kind().show(both);
-            return Err(Error::Invalid(format!("`{both}` cannot be both empty and fixed")));
+            return Err(Error::invalid(format!("`{both}` cannot be both empty and fixed")));
         }
         if self.empty.is_none() && !fixed.contains(&b'0'.into()) {
             grid.note_on_zero("falls").into_iter().for_each(|note| self.watch.note(note));

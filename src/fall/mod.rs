@@ -133,11 +133,11 @@ impl Fall {
 
     /// Runs `times` rounds, and skips ahead once the grid repeats.
     pub fn rounds(&self, grid: AnyGrid<'_>, times: u64) -> Result<Landed> {
-        self.run(grid, Repeat { fall: self, times, watch: &|done| self.watch.progress(done) })
+        self.run(grid, Repeat { fall: self, times })
     }
 
     /// The cycle that the rounds end in.
     pub fn find_cycle(&self, grid: AnyGrid<'_>) -> Result<Cycle> {
-        self.run(grid, FindCycle { fall: self, watch: &|done| self.watch.progress(done) })
+        self.run(grid, FindCycle { fall: self })
     }
 }

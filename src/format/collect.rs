@@ -6,8 +6,7 @@ use super::{Options, Test};
 use crate::error::{refuse, shortened};
 use crate::format::text::{Alphabet, describe_character};
 use crate::grid::{Cell, each_width, narrowest, or_shifted};
-use crate::hint::raise_the_limit;
-use crate::{AnyGrid, BitGrid, Cells, Error, Grid, Kind, Result, TextError, Value, alloc};
+use crate::{AnyGrid, BitGrid, Cells, Error, Grid, Kind, Position, Result, Value, alloc};
 
 /// Numbers wait in a batch of this many, so that their width is chosen once for all of them.
 const BATCH: usize = 1 << 10;
@@ -21,7 +20,7 @@ pub struct Collector {
     characters: Option<Vec<u8>>,
     /// A bit for each character seen, and where it first stood.
     seen: u128,
-    places: Vec<(u8, TextError)>,
+    places: Vec<(u8, Position)>,
     /// The low 64 bits of each number that is not yet in `numbers`.
     batch: Vec<u64>,
     numbers: Cells<'static>,
@@ -93,10 +92,10 @@ impl Collector {
         if let (&[cell @ b' '..=b'~'], Some(characters)) = (word, &mut self.characters) {
             alloc::push(characters, cell);
             if self.seen >> cell & 1 == 0
-                && let Error::Text(first) = place(Error::advised("", ""))
+                && let Some(first) = place(Error::invalid("")).position()
             {
                 self.seen |= 1 << cell;
-                self.places.push((cell, *first));
+                self.places.push((cell, first.clone()));
             }
             return Ok(());
         }
@@ -186,7 +185,7 @@ impl Collector {
     #[cold]
     fn turn_digits_into_numbers(&mut self) -> Result<()> {
         if let Some((cell, place)) = self.places.iter().find(|place| !place.0.is_ascii_digit()) {
-            return Err(place.reworded(among_numbers(*cell), ONE_KIND));
+            return Err(place.error(among_numbers(*cell), ONE_KIND));
         }
         let mut cells = self.characters.take().unwrap_or_default();
         for cell in &mut cells {
@@ -219,10 +218,10 @@ impl Collector {
     /// Call it after each row.
     pub fn check_limit(&self) -> Result<()> {
         if self.len() as u64 > self.max_cells {
-            return refuse(
-                format!("the grid has more than {} cells", self.max_cells),
-                raise_the_limit(),
-            );
+            return Err(Error::too_many_cells(format!(
+                "the grid has more than {} cells",
+                self.max_cells
+            )));
         }
         Ok(())
     }

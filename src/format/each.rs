@@ -7,7 +7,7 @@ use crate::format::text::sample::{Sample, is_blank};
 use crate::format::text::size::{Size, integers};
 use crate::format::text::{Alphabet, ReadOptions};
 use crate::lines::{Line, Lines};
-use crate::{Error, Result, Setting, TextError, alloc};
+use crate::{Error, Result, Setting, alloc};
 
 pub fn read(mut source: Lines<Source<'_>>, options: &Options) -> Result<Vec<Input<'static>>> {
     let mut lines = Vec::new();
@@ -22,12 +22,12 @@ pub fn read(mut source: Lines<Source<'_>>, options: &Options) -> Result<Vec<Inpu
 pub fn with_advice(fault: Error, sample: &Sample, options: &Options) -> Error {
     let are_several = || read_lines(&sample.lines, options).is_ok_and(|grids| !grids.is_empty());
     let why = " to read each grid under its size line";
-    fault.or_pass(Setting::Each, why, || sample.complete && are_several())
+    fault.or_pass(Setting::named("each"), why, || sample.complete && are_several())
 }
 
 fn read_lines(lines: &[Line], options: &Options) -> Result<Vec<Input<'static>>> {
     let Some((first, rest)) = lines.split_first() else {
-        return Err(TextError::at(1, b"", 0, "the input is empty", "give grids under size lines"));
+        return Err(Error::at(1, b"", 0, "the input is empty", "give grids under size lines"));
     };
     let Some(&[count]) = integers(&first.text).as_deref() else {
         return read_grids(lines, options);

@@ -8,7 +8,7 @@ use super::raster::check_size;
 use crate::format::text::rows::SAME_WIDTH;
 use crate::format::text::size::integer;
 use crate::lines::{Line, Lines, words};
-use crate::{Error, Georeference, Result, TextError, alloc};
+use crate::{Error, Georeference, Result, alloc};
 use std::collections::HashMap;
 use std::io::Read;
 use std::sync::Arc;
@@ -81,7 +81,7 @@ pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
     }
     let (rows, cols) = rows.zip(cols).ok_or_else(|| {
         let cause = "the header of this ESRI grid lacks `nrows` or `ncols`";
-        TextError::at(lines.number().max(1), lines.text(), 0, cause, "put both above the numbers")
+        Error::at(lines.number().max(1), lines.text(), 0, cause, "put both above the numbers")
     })?;
     let (rows, cols) = check_size(rows, cols, options)?;
     let claim = format!("the header says {rows} rows of {cols}");
@@ -115,7 +115,7 @@ pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
                     }
                     cells.push_number(number, place)?
                 }
-                None => return Err(place(not_a_cell(word).with_fix("write only numbers"))),
+                None => return Err(place(not_a_cell(word).with_hint("write only numbers"))),
             }
         }
         let width = cells.len() - before;
@@ -128,7 +128,7 @@ pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
     if cells.len() < rows * cols {
         let cause = format!("{claim}, but there are only {} numbers", cells.len());
         let fix = "the file may be cut short; get it again";
-        return Err(TextError::at(lines.number(), b"", 0, cause, fix));
+        return Err(Error::at(lines.number(), b"", 0, cause, fix));
     }
     if has_fractions {
         near_no_data.into_iter().for_each(|at| cells.set_missing(at));

@@ -4,11 +4,10 @@ use super::number::Number;
 use super::{Form, Options, Source};
 use crate::error::counted;
 use crate::format::text::{Alphabet, ReadOptions, Reader, describe_character};
-use crate::hint::{Notes, hint};
+use crate::hint::hint;
 use crate::life::{self, Automaton, Pattern};
 use crate::{
-    AnyGrid, BitGrid, Error, Frame, Grid, Hint, Kind, Numbers, Result, Setting, TextError,
-    TwoStates,
+    AnyGrid, BitGrid, Error, Frame, Grid, Hint, Kind, Numbers, Position, Result, Setting, TwoStates,
 };
 
 /// A whole grid, as the reader of a form gives it. The `where` test has been applied if its
@@ -16,17 +15,17 @@ use crate::{
 pub(super) struct Loaded {
     pub grid: AnyGrid<'static>,
     /// Where each character first stands, if the form has lines.
-    pub places: Vec<(u8, TextError)>,
+    pub places: Vec<(u8, Position)>,
     /// The true cells, with NaN for the missing ones, if the options take fractions and there are
     /// some. `grid` then gives only their frame.
     pub fractions: Option<Grid<f64>>,
-    pub notes: Notes,
+    pub notes: Vec<Hint>,
     pub seconds: Option<u64>,
 }
 
 impl From<AnyGrid<'static>> for Loaded {
     fn from(grid: AnyGrid<'static>) -> Loaded {
-        Loaded { grid, places: Vec::new(), fractions: None, notes: Notes::default(), seconds: None }
+        Loaded { grid, places: Vec::new(), fractions: None, notes: Vec::new(), seconds: None }
     }
 }
 
@@ -52,7 +51,7 @@ impl Loaded {
             let cell = text.cells()[at];
             let (cause, fix) = refusal(cell);
             return Err(match self.places.iter().find(|place| place.0 == cell) {
-                Some((_, place)) => place.reworded(cause, fix),
+                Some((_, place)) => place.error(cause, fix),
                 None => self.grid.frame().fault(at, text.cols(), &cause, fix),
             });
         }
@@ -83,7 +82,7 @@ impl Loaded {
         let read = |cell: u8| matches!(cell, b'.' | b'0'..=b'9').then_some(cell.max(b'0'));
         let refusal = |cell| {
             let cause = format!("{} is not a digit", describe_character(&[cell]));
-            (cause, hint!["leave out ", Setting::From(Form::Digits)])
+            (cause, hint!["leave out ", Setting::with("from", "digits")])
         };
         let mut loaded = self.translate(read, refusal)?;
         if let Some(text) = loaded.grid.characters() {
@@ -123,7 +122,7 @@ pub struct Input<'a> {
 impl<'a> Input<'a> {
     pub(super) fn of_rows(reader: Reader<Source<'a>>, options: ReadOptions) -> Input<'a> {
         let form = if reader.is_separated() { Form::Table } else { Form::Text };
-        let notes = reader.notes.hints.clone();
+        let notes = reader.notes.clone();
         let seconds = reader.seconds();
         let content = Content::Rows(Box::new(reader));
         Input { form, content, notes, seconds, options, is_tested: false }
@@ -132,18 +131,18 @@ impl<'a> Input<'a> {
     pub(super) fn of_pattern(pattern: Pattern, options: &Options) -> Result<Input<'a>> {
         if options.test.is_some() {
             let cause = "this is a Life pattern, which has no numbers to test";
-            return Err(Error::advised(cause, hint!["leave out ", Setting::Where]));
+            return Err(Error::advised(cause, hint!["leave out ", Setting::named("where")]));
         }
         if options.text.is_volume {
             let cause = "this is a Life pattern, which has no layers";
-            return Err(Error::advised(cause, hint!["leave out ", Setting::Volume]));
+            return Err(Error::advised(cause, hint!["leave out ", Setting::named("volume")]));
         }
         if options.text.alphabet == Alphabet::Blocks {
             return Err(not_a_board("a Life pattern"));
         }
         Ok(Input {
             form: pattern.form,
-            notes: pattern.notes.hints.clone(),
+            notes: pattern.notes.clone(),
             content: Content::Pattern(Box::new(pattern)),
             seconds: None,
             options: options.text.clone(),
@@ -189,7 +188,7 @@ impl<'a> Input<'a> {
             loaded = loaded.translate(|cell| text.alphabet.read(cell), foreign)?;
         }
         if let missing @ 1.. = loaded.missing_cells() {
-            loaded.notes.push(format!("found {}", counted(missing, "missing cell")));
+            loaded.notes.push(format!("found {}", counted(missing, "missing cell")).into());
         }
         let Loaded { grid, fractions, notes, seconds, .. } = loaded;
         let content = match fractions {
@@ -197,7 +196,7 @@ impl<'a> Input<'a> {
             None => Content::Grid(grid),
         };
         let is_tested = options.test.is_some();
-        Ok(Input { form, content, notes: notes.hints, seconds, options: text, is_tested })
+        Ok(Input { form, content, notes: notes, seconds, options: text, is_tested })
     }
 
     /// Reads the rest, so that the input no longer holds a reader and its buffers.
@@ -314,7 +313,7 @@ impl<'a> Input<'a> {
             Content::Rows(reader) => Ok(AnyGrid::of(Kind::Characters, reader.into_grid()?)),
             Content::Grid(grid) => Ok(grid),
             Content::Fractions(..) => {
-                Err(Error::Invalid("the grid has fractions; call `into_numbers`".into()))
+                Err(Error::invalid("the grid has fractions; call `into_numbers`"))
             }
             Content::Pattern(pattern) if pattern.has_states() => pattern.cropped(),
             Content::Pattern(pattern) => Ok(states.grid(&pattern.cropped_bits()?)),
@@ -360,7 +359,7 @@ impl<'a> Input<'a> {
             let cause = format!("{} may be a state or a separator", describe_character(&[lost]));
             let fix = hint![
                 "take every character as a cell with ",
-                Setting::Verbatim,
+                Setting::named("verbatim"),
                 ", or choose another"
             ];
             return Err(Error::advised(cause, fix));
@@ -391,7 +390,7 @@ impl<'a> Input<'a> {
 
 fn not_a_digit(cell: u8) -> (String, Hint) {
     let cause = format!("{} is not a digit, so it cannot be tested", describe_character(&[cell]));
-    (cause, hint!["leave out ", Setting::Where, ", which is for numbers"])
+    (cause, hint!["leave out ", Setting::named("where"), ", which is for numbers"])
 }
 
 fn not_a_board(what: &str) -> Error {

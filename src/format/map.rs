@@ -7,7 +7,7 @@ use super::text::describe_character;
 use super::text::rows::SAME_WIDTH;
 use super::text::size::integer;
 use crate::lines::{Line, Lines, words};
-use crate::{AnyGrid, Kind, Result, TextError, alloc};
+use crate::{AnyGrid, Error, Kind, Result, alloc};
 use std::io::Read;
 
 const HEADER: &str = "start with the lines `type octile`, `height ROWS`, `width COLS` and `map`";
@@ -39,7 +39,7 @@ pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
     if cells.len() < rows * cols {
         let cause = format!("the header says {rows} rows, but there are {}", cells.len() / cols);
         let fix = "the file may be cut short; get it again";
-        return Err(TextError::at(lines.number(), b"", 0, cause, fix));
+        return Err(Error::at(lines.number(), b"", 0, cause, fix));
     }
     let mut grid = AnyGrid::new(rows, cols, Kind::Characters, cells)?;
     grid.meaning.is_map = true;
@@ -70,5 +70,5 @@ fn read_header(lines: &mut Lines<impl Read>) -> Result<(u64, u64)> {
             _ => return Err(line.fault(0, "a map's header does not have this line here", HEADER)),
         }
     }
-    Err(TextError::at(lines.number().max(1), b"", 0, "the map ends in its header", HEADER))
+    Err(Error::at(lines.number().max(1), b"", 0, "the map ends in its header", HEADER))
 }

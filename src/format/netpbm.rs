@@ -8,7 +8,7 @@ use super::pixels::{Channels, Pixels};
 use super::raster::{check_size, cut_short, damaged, read_all, read_samples, swap_bytes, unpack};
 use crate::format::text::size::integer;
 use crate::grid::{Cell, each_width};
-use crate::{Cells, Error, Result, TextError, alloc};
+use crate::{Cells, Error, Result, alloc};
 use std::io::Read;
 
 const CORRECT: &str = "correct the image, or the size or the maximum in its header";
@@ -51,7 +51,7 @@ impl Words<'_> {
         let line = &rest[..memchr::memchr2(b'\r', b'\n', rest).unwrap_or(rest.len())];
         let number = 1 + memchr::memchr_iter(b'\n', before).count() as u64;
         let offset = (self.at - start).min(line.len());
-        TextError::at(number, line, offset, cause, CORRECT)
+        Error::at(number, line, offset, cause, CORRECT)
     }
 
     /// Reads the digit after the `P`, the rows and the columns.

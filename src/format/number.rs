@@ -98,7 +98,7 @@ pub fn not_an_integer(real: f64) -> String {
 }
 
 pub fn give_a_test() -> Hint {
-    hint!["say which cells are marks with ", Setting::Where, " and a test such as '>0.5'"]
+    hint!["say which cells are marks with ", Setting::named("where"), " and a test such as '>0.5'"]
 }
 
 /// A test of a number: `>127`, `<=3`, `=5`, `!=9`, `1..5`, which leaves out 5, or `1..=5`.
@@ -148,7 +148,7 @@ impl std::str::FromStr for Test {
 
     fn from_str(text: &str) -> Result<Test> {
         parse_test(&text.replace(' ', "")).ok_or_else(|| {
-            Error::Invalid("a test is like >127, <=3, =5, !=9, or 1..5, which leaves out 5".into())
+            Error::invalid("a test is like >127, <=3, =5, !=9, or 1..5, which leaves out 5")
         })
     }
 }

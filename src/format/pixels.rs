@@ -5,8 +5,8 @@ use super::input::Loaded;
 use super::raster::{Raster, Sample, union, where_cells};
 use crate::error::refuse;
 use crate::grid::{Cell, each_width};
-use crate::hint::{Notes, hint};
-use crate::{BitGrid, Cells, Frame, Kind, Result, Setting, alloc};
+use crate::hint::hint;
+use crate::{BitGrid, Cells, Frame, Hint, Kind, Result, Setting, alloc};
 
 /// What the samples of a pixel are.
 #[derive(Clone, Copy, PartialEq)]
@@ -62,7 +62,7 @@ impl Pixels {
     }
 
     pub fn load(mut self, options: &Options) -> Result<Loaded> {
-        let mut notes = Notes::default();
+        let mut notes = Vec::new();
         let samples = std::mem::replace(&mut self.samples, Cells::zeroed(0, 1));
         let cells = match self.channels.len() {
             1 => samples,
@@ -81,7 +81,7 @@ impl Pixels {
         &mut self,
         samples: &[T],
         options: &Options,
-        notes: &mut Notes,
+        notes: &mut Vec<Hint>,
     ) -> Result<Cells<'static>> {
         let (pixels, _) = samples.as_chunks::<N>();
         let has_colours = N >= 3;
@@ -89,7 +89,9 @@ impl Pixels {
             self.hide_transparent(pixels, notes);
         }
         if self.channels == Channels::RgbOther {
-            notes.push("the fourth band is neither a colour nor transparency, and was left out");
+            notes.push(
+                "the fourth band is neither a colour nor transparency, and was left out".into(),
+            );
         }
         if let Some(no_data) = self.no_data.take_if(|_| has_colours) {
             self.hide(pixels, |pixel| rgb(pixel) == no_data);
@@ -101,14 +103,18 @@ impl Pixels {
             let cause = "this image has three bands that are not colours of 8 or 16 bits";
             return refuse(
                 cause,
-                hint!["save one of them, or pass ", Setting::Volume, " if they are layers"],
+                hint![
+                    "save one of them, or pass ",
+                    Setting::named("volume"),
+                    " if they are layers"
+                ],
             );
         }
         let colours = pixels.iter().map(rgb);
         if options.test.is_some() {
             notes.push(hint![
                 "the image has colours, so ",
-                Setting::Where,
+                Setting::named("where"),
                 " tests the grey level, 0.299 R + 0.587 G + 0.114 B"
             ]);
             return Ok(alloc::collect(colours.map(|colour| T::low_bits(luma(colour)))).into());
@@ -116,7 +122,7 @@ impl Pixels {
         // An 8-bit colour that was saved in 16 bits has each byte twice.
         let needs_16_bits = |pixel: &[T; N]| rgb(pixel).iter().any(|level| level % 0x101 != 0);
         if size_of::<T>() == 2 && self.any_shown(pixels, needs_16_bits) {
-            notes.push("the colours have 16 bits, so a cell is the number 0xRRRRGGGGBBBB");
+            notes.push("the colours have 16 bits, so a cell is the number 0xRRRRGGGGBBBB".into());
             return Ok(alloc::collect(colours.map(|[r, g, b]| r << 32 | g << 16 | b)).into());
         }
         let join = |colour: [u64; 3]| {
@@ -126,7 +132,11 @@ impl Pixels {
         Ok(alloc::collect(colours.map(join)).into())
     }
 
-    fn hide_transparent<T: Cell, const N: usize>(&mut self, pixels: &[[T; N]], notes: &mut Notes) {
+    fn hide_transparent<T: Cell, const N: usize>(
+        &mut self,
+        pixels: &[[T; N]],
+        notes: &mut Vec<Hint>,
+    ) {
         let alphas = || pixels.iter().map(|pixel| pixel[N - 1]);
         let least = alphas().min().unwrap_or_default();
         let most = alphas().max().unwrap_or_default();
@@ -135,7 +145,9 @@ impl Pixels {
             self.hide(pixels, |pixel| pixel[N - 1] == clear);
         }
         if least != most && alphas().any(|alpha| alpha != clear && alpha != most) {
-            notes.push("some pixels are partly transparent, and were read as if they were opaque");
+            notes.push(
+                "some pixels are partly transparent, and were read as if they were opaque".into(),
+            );
         }
     }
 

@@ -6,7 +6,6 @@ use super::{Options, Test};
 use crate::cpu::{self, vectorised};
 use crate::error::{refuse, shortened};
 use crate::grid::{Cell, each_width, narrowest};
-use crate::hint::raise_the_limit;
 use crate::{AnyGrid, BitGrid, Cells, Error, Frame, Grid, Kind, Result, Value, alloc, pages};
 use half::f16;
 use std::io::{self, Read};
@@ -33,7 +32,7 @@ pub fn check_stack(
         0 => refuse(format!("{claim}, so the grid is empty"), "give at least one cell"),
         BEYOND.. => refuse(format!("{claim}, which is more than any memory holds"), DAMAGED),
         cells if cells <= most.min(usize::MAX as u64) => Ok((rows as usize, cols as usize)),
-        _ => refuse(format!("{claim}, which is more than {most}"), raise_the_limit()),
+        _ => Err(Error::too_many_cells(format!("{claim}, which is more than {most}"))),
     }
 }
 

@@ -61,16 +61,16 @@ pub fn with_number_advice(fault: Error, sample: &Sample, options: &Options) -> E
         && sample.lines.iter().all(is_number)
         && sample.lines.iter().any(|line| line.trimmed().len() > 1);
     let is_table = is_detected && sample.lines.len() == 1 && could_be_table(sample, options);
-    match digit_among_marks(sample, options).unwrap_or(fault) {
-        Error::Text(fault) if is_column && !fault.hint.mentions(Setting::Where) => {
-            let column = hint![", or pass ", Setting::From(Form::Table), " for one number a line"];
-            fault.reworded(&fault.cause, fault.hint.clone().then(column))
-        }
-        Error::Text(fault) if is_table && !fault.hint.mentions(Setting::Header(false)) => {
-            let cells = hint![", or pass ", Setting::Header(false), " if each number is a cell"];
-            fault.reworded(&fault.cause, fault.hint.clone().then(cells))
-        }
-        other => other,
+    let error = digit_among_marks(sample, options).unwrap_or(fault);
+    let as_cells = Setting::with("header", "no");
+    if error.position().is_none() {
+        error
+    } else if is_column && !error.mentions(Setting::named("where")) {
+        error.with_more(hint![", or pass ", Setting::with("from", "csv"), " for one number a line"])
+    } else if is_table && !error.mentions(as_cells) {
+        error.with_more(hint![", or pass ", as_cells, " if each number is a cell"])
+    } else {
+        error
     }
 }
 
@@ -97,7 +97,8 @@ fn digit_among_marks(sample: &Sample, options: &Options) -> Option<Error> {
     rows.iter().find_map(|row| {
         let at = row.text.iter().position(|byte| matches!(byte, b'2'..=b'9'))?;
         let cause = format!("`{}` is not a cell", char::from(row.text[at]));
-        let digits = hint![", or pass ", Setting::From(Form::Digits), " to mark every digit but 0"];
+        let digits =
+            hint![", or pass ", Setting::with("from", "digits"), " to mark every digit but 0"];
         Some(row.fault(at, cause, alphabet.advice(&row.text[at..]).then(digits)))
     })
 }
@@ -132,13 +133,13 @@ fn look_alike(sample: &Sample, options: &Options) -> Option<Hint> {
         && form_of_name(options) != Some(Form::Table);
     let is_column = all(is_integer) && !all(|text| text.len() == 1) && !is_mask;
     if all(is_decimal) || is_column && options.form.is_none() {
-        let table = Setting::From(Form::Table);
+        let table = Setting::with("from", "csv");
         return Some(hint!["read each character as a cell; ", table, " reads one number a line"]);
     }
     // Grid text has spaces only if it is pasted.
     if could_be_table(sample, options) {
         let read = "read the first numbers as a size and the others as rows; ";
-        return Some(hint![read, Setting::Header(false), " reads each number as a cell"]);
+        return Some(hint![read, Setting::with("header", "no"), " reads each number as a cell"]);
     }
     if let Some(line) = sample.lines.iter().find(|line| is_setting(line.trimmed())) {
         return Some(
@@ -186,11 +187,9 @@ fn read_whole(mut reader: Reader<Source<'_>>) -> Result<Loaded> {
     let mut is_known: [bool; 256] = std::array::from_fn(|cell| (cell as u8).is_ascii_digit());
     while reader.advance_within_limit(rows)? {
         for (col, &cell) in reader.row().iter().enumerate() {
-            if !is_known[usize::from(cell)]
-                && let Error::Text(place) = reader.fault(col, "", "")
-            {
+            if !is_known[usize::from(cell)] {
                 is_known[usize::from(cell)] = true;
-                places.push((cell, *place));
+                places.push((cell, reader.position(col)));
             }
         }
         alloc::append(&mut cells, reader.row());

@@ -6,7 +6,7 @@ mod volumes;
 use super::{Form, Options, each, open};
 use crate::format::text::Alphabet;
 use crate::testing::{check, grids};
-use crate::{AnyGrid, Error, Grid, Kind, Result, Value};
+use crate::{AnyGrid, Grid, Kind, Result, Value};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use proptest::prelude::*;
@@ -29,7 +29,7 @@ fn shown(grid: &AnyGrid<'_>) -> String {
 }
 
 fn notes(input: &super::Input<'_>) -> String {
-    Vec::from_iter(input.notes().iter().map(|note| note.with_flags())).join("\n")
+    Vec::from_iter(input.notes().iter().map(|note| note.to_string())).join("\n")
 }
 
 fn gzipped(file: &[u8]) -> Vec<u8> {
@@ -259,7 +259,7 @@ fn a_likelier_reading_gets_a_note_on_the_other() {
         ("1|0|1\n0|1|0\n", "`|`"),
     ] {
         let input = open(file.as_bytes(), &Options::default()).unwrap();
-        assert!(input.notes().iter().any(|note| note.with_flags().contains(other)), "{file:?}");
+        assert!(input.notes().iter().any(|note| note.to_string().contains(other)), "{file:?}");
     }
 }
 
@@ -362,7 +362,7 @@ fn values_are_characters_or_numbers_as_the_grid_is() {
     assert_eq!(values("11,42", "11,-3").unwrap(), (vec![11, -3], None));
     let (listed, note) = values("AB", "#A-C+-x").unwrap();
     assert_eq!(listed, b"#ABC+-x".map(Value::from));
-    assert!(note.unwrap().contains("range"));
+    assert!(note.unwrap().to_string().contains("range"));
     assert!(values("A-", "A-C").is_err() && values("A-", "AC-").is_ok());
-    assert!(matches!(values("11,42", "#"), Err(Error::Invalid(_))));
+    assert!(values("11,42", "#").is_err_and(|error| error.kind() == crate::ErrorKind::Invalid));
 }

@@ -3,7 +3,7 @@
 use super::number::Number;
 use super::{Form, Input};
 use crate::hint::hint;
-use crate::{Error, Kind, Result, Setting, Value, printable};
+use crate::{Error, Hint, Kind, Result, Setting, Value, printable};
 
 impl Input<'_> {
     /// The values that a user means by a text: its characters, or among numbers a list with commas.
@@ -13,13 +13,13 @@ impl Input<'_> {
     /// # Errors
     /// If it is not printable ASCII, or not whole numbers for a grid of numbers.
     #[doc(hidden)]
-    pub fn values(&mut self, text: &str) -> Result<(Vec<Value>, Option<String>)> {
+    pub fn values(&mut self, text: &str) -> Result<(Vec<Value>, Option<Hint>)> {
         let shown = printable(text);
         let is_text = self.kind() == Kind::Characters;
         let (values, note) = match numbers(text) {
             Some(numbers) if !is_text => (numbers, None),
             None if !is_text => {
-                return Err(Error::Invalid(format!(
+                return Err(Error::invalid(format!(
                     "this is a grid of numbers, so `{shown}` must be whole numbers with commas, as in 11,42"
                 )));
             }
@@ -38,11 +38,11 @@ impl Input<'_> {
             }
             _ => {
                 let cause = format!("cells are printable ASCII characters, unlike `{shown}`");
-                return Err(Error::Invalid(cause));
+                return Err(Error::invalid(cause));
             }
         };
         self.check_survive_the_test(&values)?;
-        Ok((values, note))
+        Ok((values, note.map(Hint::from)))
     }
 
     /// As [`Input::values`], for a single one.
@@ -54,7 +54,7 @@ impl Input<'_> {
         let noun = if self.kind() == Kind::Characters { "character" } else { "number" };
         match self.values(text)?.0[..] {
             [value] => Ok(value),
-            _ => Err(Error::Invalid(format!("give a single {noun} in place of `{text}`"))),
+            _ => Err(Error::invalid(format!("give a single {noun} in place of `{text}`"))),
         }
     }
 
@@ -77,7 +77,8 @@ impl Input<'_> {
         let Some(lost) = shown.find(|value| !matches!(&value[..], "0" | "1" | ",")) else {
             return Ok(());
         };
-        let fix = hint![Setting::Where, " has made every cell 0 or 1, so name one of those"];
+        let fix =
+            hint![Setting::named("where"), " has made every cell 0 or 1, so name one of those"];
         Err(Error::advised(format!("`{lost}` can match nothing"), fix))
     }
 }

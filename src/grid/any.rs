@@ -208,7 +208,7 @@ impl<'a> AnyGrid<'a> {
         let cells = cells.into();
         super::check_shape(rows, cols, cells.len())?;
         if kind == Kind::Characters && cells.width() > 1 {
-            return Err(Error::Invalid("a character is a single byte".into()));
+            return Err(Error::invalid("a character is a single byte"));
         }
         Ok(AnyGrid { rows, cols, kind, cells, meaning: Meaning::default() })
     }
@@ -390,7 +390,7 @@ impl<'a> AnyGrid<'a> {
         let room =
             narrowest(least.min(value), most.max(value)).filter(|_| self.kind != Kind::Characters);
         let (kind, bytes) = room.ok_or_else(|| {
-            Error::Invalid(format!("{} does not fit in a cell", self.kind.show(value)))
+            Error::invalid(format!("{} does not fit in a cell", self.kind.show(value)))
         })?;
         Ok(AnyGrid { kind, cells: self.cells.widened(self.kind, bytes), ..self })
     }

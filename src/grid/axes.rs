@@ -64,7 +64,7 @@ impl<T: Copy> Axes<T> {
             [all] => Ok(all.into()),
             [rows, cols] => Ok((rows, cols).into()),
             [layers, rows, cols] => Ok((layers, rows, cols).into()),
-            _ => Err(Error::Invalid(format!("{name} takes one value, or one for each axis"))),
+            _ => Err(Error::invalid(format!("{name} takes one value, or one for each axis"))),
         }
     }
 
@@ -76,7 +76,7 @@ impl<T: Copy> Axes<T> {
     pub(crate) fn check(self, name: &str, is_volume: bool) -> Result<Axes<T>> {
         let (cause, fix) = match (self.is_for_volume, is_volume) {
             (Some(true), false) => {
-                let volume = hint![", or pass ", Setting::Volume, " to read a volume"];
+                let volume = hint![", or pass ", Setting::named("volume"), " to read a volume"];
                 ("three values, but the grid is flat", hint!["two for rows and columns", volume])
             }
             (Some(false), true) => (
@@ -142,7 +142,11 @@ impl Neighbours {
             (Neighbours::Six | Neighbours::Eighteen | Neighbours::TwentySix, false) => {
                 Err(Error::advised(
                     "a cell of a flat grid does not have 6, 18 or 26 neighbours",
-                    hint!["connect 4 or 8, or pass ", Setting::Volume, " to read a volume"],
+                    hint![
+                        "connect 4 or 8, or pass ",
+                        Setting::named("volume"),
+                        " to read a volume"
+                    ],
                 ))
             }
             (neighbours, _) => Ok(neighbours),

@@ -19,7 +19,7 @@ impl Ceiling {
     /// The refusal of a larger grid.
     pub fn error(self) -> Error {
         let Ceiling { operation, power } = self;
-        Error::TooLarge(format!(
+        Error::too_large(format!(
             "{operation} needs fewer than 2^{power} cells; give it a part of the grid"
         ))
     }

@@ -33,7 +33,7 @@ impl Frame {
         let layers = |frame: &Frame| frame.stack.map_or(1, |[layers, _]| layers);
         if size != other_size || layers(self) != layers(other) {
             let [own, theirs] = [self.shape(size), other.shape(other_size)].map(|it| spelt(&it));
-            return Err(Error::Invalid(format!("{what} are {theirs}, but the grid is {own}")));
+            return Err(Error::invalid(format!("{what} are {theirs}, but the grid is {own}")));
         }
         let rows = self.stack.map_or(size[0], |[_, rows]| rows);
         match self.place.as_ref().zip(other.place.as_ref()) {
@@ -78,7 +78,7 @@ impl<'a> AnyGrid<'a> {
     pub fn with_layers(mut self, layers: usize, rows: usize) -> Result<AnyGrid<'a>> {
         if layers.checked_mul(rows) != Some(self.rows()) {
             let all = self.rows();
-            return Err(Error::Invalid(format!(
+            return Err(Error::invalid(format!(
                 "{all} rows do not make {layers} layers of {rows}"
             )));
         }

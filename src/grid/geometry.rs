@@ -107,7 +107,7 @@ impl<T> TryFrom<Vec<Vec<T>>> for Grid<T> {
         let (rows, cols) = (nested.len(), nested.first().map_or(0, Vec::len));
         if let Some(row) = nested.iter().position(|row| row.len() != cols) {
             let len = nested[row].len();
-            return Err(Error::Invalid(format!("row {row} has {len} cells, but row 0 has {cols}")));
+            return Err(Error::invalid(format!("row {row} has {len} cells, but row 0 has {cols}")));
         }
         let mut cells = alloc::with_capacity(rows * cols);
         cells.extend(nested.into_iter().flatten());

@@ -2,7 +2,7 @@
 
 use super::{AnyGrid, BitGrid, Cell, Frame, Georeference, Grid, Kind, each_width};
 use crate::hint::hint;
-use crate::{Error, Form, Hint, Result, Setting, Value};
+use crate::{Error, Hint, Result, Setting, Value};
 use std::sync::Arc;
 
 /// It is cheap to clone, so a result shares its input's.
@@ -64,7 +64,7 @@ impl<'a> AnyGrid<'a> {
     /// If `missing` has another size.
     pub fn with_missing(mut self, missing: BitGrid) -> Result<AnyGrid<'a>> {
         if (missing.rows(), missing.cols()) != (self.rows(), self.cols()) {
-            return Err(Error::Invalid("the missing cells are of a grid of another size".into()));
+            return Err(Error::invalid("the missing cells are of a grid of another size"));
         }
         self.meaning.missing = (missing.population() > 0).then(|| Arc::new(missing));
         if self.missing().is_some() {
@@ -144,7 +144,7 @@ impl<'a> AnyGrid<'a> {
             && self.empty() != b'0'.into()
             && cells.contains(&b'0');
         let fact = || format!("these digits are characters, so `0` {act} too; ");
-        is_surprising.then(|| hint![fact(), Setting::From(Form::Digits), " makes it empty"])
+        is_surprising.then(|| hint![fact(), Setting::with("from", "digits"), " makes it empty"])
     }
 
     /// Writes `value`, which a cell must be able to hold, in every missing cell.

@@ -92,7 +92,7 @@ pub(crate) fn check_shape(rows: usize, cols: usize, cells: usize) -> Result<()> 
     if rows.checked_mul(cols) == Some(cells) {
         return Ok(());
     }
-    Err(Error::Invalid(format!("{cells} cells do not make {rows} rows of {cols}")))
+    Err(Error::invalid(format!("{cells} cells do not make {rows} rows of {cols}")))
 }
 
 impl<T> Grid<T> {

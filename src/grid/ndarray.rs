@@ -6,7 +6,7 @@ use ndarray::{Array2, ArrayView2};
 use std::borrow::Cow;
 
 fn not_in_reading_order() -> Error {
-    Error::Invalid("the array is not stored row by row; call `as_standard_layout` first".into())
+    Error::invalid("the array is not stored row by row; call `as_standard_layout` first")
 }
 
 impl<T> From<Grid<T>> for Array2<T> {
@@ -54,9 +54,9 @@ macro_rules! convert {
                     Cells::$width(cells) if (grid.kind() == Kind::Signed) == (<$number>::MIN != 0) => {
                         let shape = (grid.rows(), grid.cols());
                         let view = ArrayView2::from_shape(shape, bytemuck::cast_slice(cells));
-                        view.map_err(|error| Error::Invalid(error.to_string()))
+                        view.map_err(|error| Error::invalid(error.to_string()))
                     }
-                    _ => Err(Error::Invalid(concat!("the cells are not ", stringify!($number)).into())),
+                    _ => Err(Error::invalid(concat!("the cells are not ", stringify!($number)))),
                 }
             }
         }

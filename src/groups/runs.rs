@@ -73,7 +73,7 @@ pub fn set_bits(mut mask: u64) -> impl Iterator<Item = u32> {
 }
 
 fn too_many() -> Error {
-    Error::TooLarge("groups needs fewer than 2^32 rows, columns and runs of like cells".into())
+    Error::too_large("groups needs fewer than 2^32 rows, columns and runs of like cells")
 }
 
 /// How many slices of `len` cells make a band. Each band's forest is held twice while it is appended

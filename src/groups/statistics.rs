@@ -117,7 +117,7 @@ impl Labelling {
             let lack = || {
                 Error::advised(
                     "the mass needs a grid of weights",
-                    hint!["give one with ", Setting::Values],
+                    hint!["give one with ", Setting::named("values")],
                 )
             };
             measures.centres_of_mass = Some(self.centres_of_mass(values.ok_or_else(lack)?)?);

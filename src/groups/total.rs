@@ -42,7 +42,7 @@ impl Groups<u64> {
         };
         let term = |row| wholes.iter().try_fold(1, |term, value| value(row).checked_mul(term));
         let total = (0..table.rows).try_fold(0, |total, row| term(row)?.checked_add(total));
-        total.map(Total::Whole).ok_or_else(|| Error::TooLarge("the total is past 128 bits".into()))
+        total.map(Total::Whole).ok_or_else(|| Error::too_large("the total is past 128 bits"))
     }
 }
 
@@ -83,7 +83,7 @@ fn factor<'t>(table: &'t Table<'_>, name: &str) -> Result<Factor<'t>> {
         }
         Column::Reals(value) => Factor::Real(Box::new(value)),
         _ => {
-            return Err(Error::Invalid(format!(
+            return Err(Error::invalid(format!(
                 "the column `{name}` does not hold numbers to total"
             )));
         }

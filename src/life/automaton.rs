@@ -232,7 +232,7 @@ impl Automaton {
     /// # Errors
     /// If the area is past the limit on cells.
     pub fn cells(&self, area: Area) -> Result<Grid<u8>> {
-        area.size_within(self.limits.max_cells).map_err(Error::with_limit_advice)?;
+        area.size_within(self.limits.max_cells)?;
         self.sketch(area, 1)
     }
 
@@ -256,7 +256,7 @@ impl Automaton {
         self.run(steps, &mut |done| watch.progress(done))
     }
 
-    pub(crate) fn run(&mut self, steps: u64, watch: super::engine::Watch<'_>) -> Result<()> {
+    pub(crate) fn run(&mut self, steps: u64, watch: super::engine::Progress<'_>) -> Result<()> {
         let odd = self.is_odd();
         let mut done = 0;
         let outcome = self.engine_mut().advance(steps, odd, &mut |computed| {
@@ -264,6 +264,6 @@ impl Automaton {
             watch(computed)
         });
         self.generation += u128::from(if outcome.is_ok() { steps } else { done });
-        outcome.map_err(Error::with_limit_advice)
+        outcome
     }
 }

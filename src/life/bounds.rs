@@ -126,7 +126,7 @@ impl Bounds {
     /// Reads what follows the colon: `P40,30`, `T40,30`, the tube `T0,30`, the shifted `T40+1,30`,
     /// `K40*,30`, `C40,30` or `S30`.
     pub fn parse(text: &str) -> Result<Bounds> {
-        let invalid = |what: &str| Error::Invalid(format!("the bounds are {what}"));
+        let invalid = |what: &str| Error::invalid(format!("the bounds are {what}"));
         let malformed = || invalid("not like :P40,30, :T40,30, :K40*,30, :C40,30 or :S30");
         let text = text.replace(' ', "").to_ascii_uppercase();
         let (kind, size) = text.split_at_checked(1).ok_or_else(malformed)?;

@@ -8,11 +8,8 @@ use std::ops::ControlFlow;
 
 /// Receives the number of generations computed so far, at least each time that it grows. It breaks
 /// to stop the run.
-pub type Watch<'a> = &'a mut dyn FnMut(u64) -> ControlFlow<()>;
-
-pub fn go_on(watch: Watch<'_>, done: u64) -> Result<()> {
-    if watch(done).is_break() { Err(Error::Stopped) } else { Ok(()) }
-}
+/// Hears each generation that an engine reaches. The automaton counts them, and tells its watcher.
+pub type Progress<'a> = &'a mut dyn FnMut(u64) -> ControlFlow<()>;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -22,7 +19,7 @@ pub struct Limits {
 
 pub fn too_much_memory() -> Error {
     let cause = "the pattern needs more memory than the limit";
-    Error::advised(cause, hint!["raise it with ", Setting::MaxMemory])
+    Error::too_large(cause).with_hint(hint!["raise it with ", Setting::named("max-memory")])
 }
 
 /// Cells on the plane, however they are held.
@@ -55,7 +52,7 @@ pub trait Engine: Layout {
     fn step(&mut self, odd: bool) -> Result<()>;
 
     /// If it fails, the pattern is at the generation that `watch` was last told.
-    fn advance(&mut self, steps: u64, odd: bool, watch: Watch<'_>) -> Result<()>;
+    fn advance(&mut self, steps: u64, odd: bool, watch: Progress<'_>) -> Result<()>;
 
     fn population(&self) -> BigUint;
 }

@@ -56,7 +56,7 @@ impl Area {
             && rows <= (max_cells.max(crate::grid::DEFAULT_MAX_CELLS) / 64).into();
         let cause =
             || format!("a grid of {rows} rows and {cols} columns is past the limit on cells");
-        fits.then_some((rows as usize, cols as usize)).ok_or_else(|| Error::TooLarge(cause()))
+        fits.then_some((rows as usize, cols as usize)).ok_or_else(|| Error::too_many_cells(cause()))
     }
 }
 

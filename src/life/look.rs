@@ -3,7 +3,7 @@
 use super::Automaton;
 use super::geometry::Place;
 use crate::grid::Meaning;
-use crate::{AnyGrid, BitGrid, Error, Grid, Kind, Result, TwoStates, Value};
+use crate::{AnyGrid, BitGrid, Grid, Kind, Result, TwoStates, Value};
 use std::sync::Arc;
 
 /// The cells of a grid that never change.
@@ -59,7 +59,7 @@ impl Automaton {
     pub(crate) fn bits(&self) -> Result<BitGrid> {
         let frame = self.own_frame();
         if !self.is_finite() {
-            frame.size_within(self.limits.max_cells).map_err(Error::with_limit_advice)?;
+            frame.size_within(self.limits.max_cells)?;
         }
         self.engine().bits(frame)
     }

@@ -1,7 +1,7 @@
 //! When a pattern repeats, and how far it moves each time.
 
 use super::automaton::{Automaton, World};
-use super::engine::{Engine, Watch};
+use super::engine::{Engine, Progress};
 use crate::cycle::{self, Cycle};
 use crate::hint::hint;
 use crate::{Error, Result, Setting};
@@ -56,7 +56,7 @@ impl Automaton {
         self.search(most, &mut |done| self.watch.progress(done))
     }
 
-    pub(crate) fn search(&self, most: Option<u64>, watch: Watch<'_>) -> Result<Motion> {
+    pub(crate) fn search(&self, most: Option<u64>, watch: Progress<'_>) -> Result<Motion> {
         let start = self.own_frame();
         // Patterns that cannot be listed cannot be compared.
         drop(self.engine().runs(start)?);
@@ -74,10 +74,10 @@ impl Automaton {
                 let cause = format!("found no repeat in {searched} generations{why}");
                 return Err(Error::advised(
                     cause,
-                    hint!["to look further, give a larger ", Setting::Steps],
+                    hint!["to look further, give a larger ", Setting::named("steps")],
                 ));
             }
-            automaton.engine_mut().step(odd).map_err(Error::with_limit_advice)?;
+            automaton.engine_mut().step(odd)?;
             automaton.generation += 1;
             Ok(())
         };

@@ -9,7 +9,7 @@ use crate::life::bounds::Bounds;
 use crate::life::rule::{AnyRule, left_out};
 use crate::option::{Choice, Takes, options};
 use crate::watch::Watch;
-use crate::{Edge, Error, Hint, Result, Setting, Value, Values, Watcher};
+use crate::{Edge, Error, Hint, Position, Result, Setting, Value, Values, Watcher};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
@@ -117,13 +117,16 @@ impl Options {
     pub(crate) fn characters(&self, states: usize) -> Result<Option<&[u8]>> {
         let Some(named) = self.states.as_ref().map(String::as_bytes) else { return Ok(None) };
         let refuse = |cause: &str, fix: Hint| Err(Error::advised(cause, fix));
-        let correct = || hint!["give one character for each state to ", Setting::States];
+        let correct = || hint!["give one character for each state to ", Setting::named("states")];
         if !named.iter().all(|cell| (b' '..=b'~').contains(cell)) {
             return refuse("cells are printable ASCII characters", correct());
         }
         if named.len() != states {
             let cause = format!("the rule has {states} states, not {}", named.len());
-            return refuse(&cause, hint![correct(), ", or choose another ", Setting::Rule]);
+            return refuse(
+                &cause,
+                hint![correct(), ", or choose another ", Setting::named("rule")],
+            );
         }
         if let Some(at) = (1..states).find(|&at| named[..at].contains(&named[at])) {
             return refuse(
@@ -134,11 +137,14 @@ impl Options {
         if self.mark.is_some() {
             return refuse(
                 "the states already name the live cell",
-                hint!["leave out ", Setting::Mark],
+                hint!["leave out ", Setting::named("mark")],
             );
         }
         if named.iter().any(|&cell| self.fixed.contains(&cell.into())) {
-            return refuse("a state cannot be fixed", hint!["leave it out of ", Setting::Fixed]);
+            return refuse(
+                "a state cannot be fixed",
+                hint!["leave it out of ", Setting::named("fixed")],
+            );
         }
         Ok(Some(named))
     }
@@ -146,7 +152,7 @@ impl Options {
     /// The rule that is given here, or else the one that the pattern's file states.
     pub(crate) fn chosen_rule(&self, pattern: Option<&Pattern>) -> Result<AnyRule> {
         if self.has_several_marks {
-            return Err(Error::Invalid("mark takes a single value".into()));
+            return Err(Error::invalid("mark takes a single value"));
         }
         let given = self.rule.as_deref().map(|rule| split(rule).0.trim());
         let given = given.filter(|rule| !rule.is_empty());
@@ -160,7 +166,7 @@ impl Options {
                 let name = shortened(own.name.as_bytes());
                 self.watch.note(hint![
                     format!("skipped `@RULE {name}`, since the header names another; "),
-                    Setting::Rule,
+                    Setting::named("rule"),
                     " chooses it"
                 ]);
             }
@@ -169,7 +175,10 @@ impl Options {
             (Some(path), _) if self.is_path(path) => read_rule(Path::new(path)),
             (Some(rule), _) => self.named(rule),
             (None, Some(stated)) => self.named(stated.text.trim()).map_err(|error| {
-                stated.fault(error, hint!["correct it, or give another with ", Setting::Rule])
+                stated.fault(
+                    error,
+                    hint!["correct it, or give another with ", Setting::named("rule")],
+                )
             }),
             (None, None) => Ok(crate::life::Rule::CONWAY.into()),
         }
@@ -188,7 +197,7 @@ impl Options {
         match self.in_folders(name) {
             Some(path) => read_rule(&path),
             None if name.ends_with(".rule") => {
-                Err(Error::Invalid(format!("there is no file `{}`", crate::printable(name))))
+                Err(Error::invalid(format!("there is no file `{}`", crate::printable(name))))
             }
             None => Err(unknown(name)),
         }
@@ -224,27 +233,21 @@ pub fn rule_file(rule: &str) -> Option<PathBuf> {
 
 fn read_rule(path: &Path) -> Result<AnyRule> {
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    let rule = File::open(path).map_err(Error::Io).and_then(|file| AnyRule::read(&name, file));
-    rule.map_err(|error| match error {
-        Error::Text(fault) => {
-            let place = format!(
-                "{}:{}:{}",
-                crate::printable(&path.to_string_lossy()),
-                fault.line,
-                fault.column
-            );
-            Error::advised(format!("{place}: {}", fault.cause), fault.hint)
-        }
-        other => Error::Invalid(format!(
-            "cannot read {}: {other}",
-            crate::printable(&path.to_string_lossy())
-        )),
+    let rule = File::open(path).map_err(Error::from).and_then(|file| AnyRule::read(&name, file));
+    rule.map_err(|error| {
+        let path = crate::printable(&path.to_string_lossy());
+        let (Some(Position { line, column, .. }), Some(hint)) = (error.position(), error.hint())
+        else {
+            return Error::invalid(format!("cannot read {path}: {error}"));
+        };
+        // The position goes into the words, since it is not in the file that the user gave.
+        Error::advised(format!("{path}:{line}:{column}: {}", error.cause()), hint.clone())
     })
 }
 
 fn unknown(name: &str) -> Error {
     let shown = shortened(name.as_bytes());
     let what = left_out::kind(name).unwrap_or("not a rule like B3/S23, with digits from 0 to 8");
-    let fix: Hint = hint!["name the folder that has that file with ", Setting::Rules];
+    let fix: Hint = hint!["name the folder that has that file with ", Setting::named("rules")];
     Error::advised(format!("`{shown}` is {what}, and no .rule file has that name"), fix)
 }

@@ -73,7 +73,7 @@ pub trait Argument: Sized {
 }
 
 fn misfit(name: &str, given: &Given) -> Error {
-    Error::Invalid(format!("{name} cannot be {given:?}"))
+    Error::invalid(format!("{name} cannot be {given:?}"))
 }
 
 fn numbers<T: TryFrom<Value>>(name: &str, given: &Given) -> Result<Vec<T>> {
@@ -83,7 +83,7 @@ fn numbers<T: TryFrom<Value>>(name: &str, given: &Given) -> Result<Vec<T>> {
 
 fn single<T>(name: &str, mut all: Vec<T>) -> Result<T> {
     let only = all.pop().filter(|_| all.is_empty());
-    only.ok_or_else(|| Error::Invalid(format!("{name} takes a single value")))
+    only.ok_or_else(|| Error::invalid(format!("{name} takes a single value")))
 }
 
 /// Implements [`Argument`] for each `Type: what it takes, how it is made`.
@@ -176,7 +176,7 @@ pub trait Choice: Copy + 'static {
         let mut names = Vec::from_iter(choices().map(|(_, names)| quoted(names[0])));
         let last = names.pop().unwrap_or_default();
         let (option, others) = (option.trim_end_matches('_'), names.join(", "));
-        Err(Error::Invalid(format!("{option} must be {others} or {last}, not {}", quoted(name))))
+        Err(Error::invalid(format!("{option} must be {others} or {last}, not {}", quoted(name))))
     }
 }
 

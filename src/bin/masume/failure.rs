@@ -1,7 +1,7 @@
 //! How a run can fail, and what the user is told.
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use masume::{Error, Hint, Setting, TextError, printable};
+use masume::{Error, Position, printable};
 use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -25,45 +25,32 @@ pub struct Message {
     rendered: String,
     /// The cause and the fix alone, for a page.
     pub sentence: String,
-    /// The advice that is part of it.
-    hint: Hint,
+    /// The library's error, if that is where it came from.
+    error: Option<Error>,
     /// The flag, with its hyphens, or the page's field that is at fault, if that is known.
     pub field: Option<String>,
 }
 
-impl Message {
-    /// The sentence without its advice.
-    pub fn cause(&self) -> &str {
-        let advice = format!("; {}", self.hint.with_flags());
-        self.sentence.strip_suffix(&advice).unwrap_or(&self.sentence)
-    }
-}
-
 impl Failure {
     pub fn new(message: impl Display) -> Failure {
-        Failure::advised(&message.to_string(), Hint::default())
+        Failure::with(message, None)
     }
 
-    fn advised(sentence: &str, hint: Hint) -> Failure {
-        let sentence = printable(sentence);
+    fn with(message: impl Display, error: Option<Error>) -> Failure {
+        let sentence = printable(&message.to_string());
         let report = annotate_snippets::Group::with_title(Level::ERROR.primary_title(&sentence));
         let rendered = Renderer::styled().render(&[report]);
-        Failure::Message(Box::new(Message { rendered, sentence, hint, field: None }))
+        Failure::Message(Box::new(Message { rendered, sentence, error, field: None }))
     }
 
     /// A failure in reading the file called `name`.
     pub fn in_file(name: &str, error: Error) -> Failure {
-        let Error::Text(fault) = error else { return Failure::after(&format!("{name}: "), error) };
-        let (rendered, sentence) = (render(name, &fault), printable(&fault.to_string()));
-        Failure::Message(Box::new(Message { rendered, sentence, hint: fault.hint, field: None }))
-    }
-
-    fn after(prefix: &str, error: Error) -> Failure {
-        let sentence = format!("{prefix}{error}");
-        match error {
-            Error::Advised { hint, .. } => Failure::advised(&sentence, hint),
-            _ => Failure::new(sentence),
-        }
+        let Some(position) = error.position() else {
+            return Failure::with(format!("{name}: {error}"), Some(error));
+        };
+        let rendered = render(name, &error, position);
+        let sentence = printable(&error.to_string());
+        Failure::Message(Box::new(Message { rendered, sentence, error: Some(error), field: None }))
     }
 
     /// Names the flag or the page's field that is at fault.
@@ -74,9 +61,10 @@ impl Failure {
         self
     }
 
-    /// Whether its advice names this setting.
-    pub fn mentions(&self, setting: Setting) -> bool {
-        matches!(self, Failure::Message(message) if message.hint.mentions(setting))
+    /// The library's error, if that is where it came from.
+    pub fn error(&self) -> Option<&Error> {
+        let Failure::Message(message) = self else { return None };
+        message.error.as_ref()
     }
 
     pub fn writing(name: impl Display, error: io::Error) -> Failure {
@@ -107,6 +95,12 @@ impl Failure {
         }
     }
 
+    /// Tells the user now, and leaves only this exit status.
+    pub fn with_status(self, status: u8) -> Failure {
+        self.report();
+        Failure::Status(status)
+    }
+
     pub fn report(self) -> ExitCode {
         match self {
             Failure::Message(message) => {
@@ -121,21 +115,21 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
-        Failure::after("", error)
+        Failure::with(error.to_string(), Some(error))
     }
 }
 
-/// The caret view of a fault.
-pub fn render(name: &str, fault: &TextError) -> String {
+/// The faulty line, with a caret.
+fn render(name: &str, error: &Error, at: &Position) -> String {
     // The excerpt may be cropped, so the true place is given in the title and not by the snippet.
-    let title = format!("{}:{}:{}: {}", printable(name), fault.line, fault.column, fault.cause);
-    let line = format!("{} ", fault.excerpt);
-    let (start, character) = line.char_indices().nth(fault.caret).unwrap_or((0, ' '));
+    let title = format!("{}:{}:{}: {}", printable(name), at.line, at.column, error.cause());
+    let line = format!("{} ", at.excerpt);
+    let (start, character) = line.char_indices().nth(at.caret).unwrap_or((0, ' '));
     let snippet = Snippet::source(&line)
-        .line_start(fault.line as usize)
+        .line_start(at.line as usize)
         .annotation(AnnotationKind::Primary.span(start..start + character.len_utf8()));
-    let report =
-        Level::ERROR.primary_title(title).element(snippet).element(Level::HELP.message(&fault.fix));
+    let help = error.hint().map(|hint| Level::HELP.message(hint.to_string()));
+    let report = Level::ERROR.primary_title(title).element(snippet).elements(help);
     Renderer::styled().render(&[report])
 }
 

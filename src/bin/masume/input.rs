@@ -102,7 +102,7 @@ impl<'a> Source<'a> {
     }
 
     pub fn show_notes(&self, notes: &[Hint]) {
-        notes.iter().for_each(|hint| note(format!("{}: {}", self.name, hint.with_flags())));
+        notes.iter().for_each(|hint| note(format!("{}: {hint}", self.name)));
     }
 
     /// Names this source in a failure.

@@ -11,7 +11,7 @@ use masume::cycle::Cycle;
 use masume::draw::{self, Scene};
 use masume::format::text::Alphabet;
 use masume::read::Input;
-use masume::{Ceiling, Form, Hint, Numbers, Setting, Watcher};
+use masume::{Ceiling, ErrorKind, Form, Hint, Numbers, Watcher};
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -144,8 +144,8 @@ impl JobArgs {
             }
             job.output.write(|output| output.flush())
         });
-        let worked = worked.map_err(|failure| match ceiling {
-            Some(ceiling) if failure.mentions(Setting::MaxCells) => {
+        let worked = worked.map_err(|failure| match ceiling.zip(failure.error()) {
+            Some((ceiling, error)) if error.kind() == ErrorKind::TooManyCells => {
                 job.source.failure(ceiling.error())
             }
             _ => failure,
@@ -220,6 +220,6 @@ impl Watcher for JobWatcher {
     }
 
     fn note(&self, hint: &Hint) {
-        note(format!("{}: {}", self.file, hint.with_flags()));
+        note(format!("{}: {hint}", self.file));
     }
 }

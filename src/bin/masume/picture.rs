@@ -90,6 +90,8 @@ pub fn print(
         }
         false => write!(output, "{}", anstream::adapter::strip_str(&drawing.text))?,
     }
-    drawing.hint.iter().for_each(|hint| note(hint.with_flags()));
+    if let Some(cropped) = drawing.note {
+        note(cropped);
+    }
     Ok(())
 }

@@ -66,7 +66,7 @@ impl Served {
         }
         match scene(self.form) {
             Ok(scene) => _ = self.scene.set(scene),
-            Err(masume::Error::Stopped) => {
+            Err(error) if error.kind() == masume::ErrorKind::Stopped => {
                 note(format!("the picture passes the limit of {} s", limit::TIME.as_secs()))
             }
             Err(error) => note(format!("there is no picture: {error}")),

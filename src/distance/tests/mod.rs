@@ -5,6 +5,7 @@ use crate::testing::{check, edge_pairs, grids, notes_of, on_every_backend, rando
 use crate::{Grid, Kind, Numbers};
 use proptest::prelude::*;
 use proptest::sample::select;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 type Place = (usize, usize);
@@ -352,8 +353,15 @@ fn the_watcher_can_stop_a_search() {
     let once_under_way =
         |done| if done > 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
     let query = Query::new().start_at((0, 0)).goal_at((-1, -1)).watch(once_under_way);
-    assert!(matches!(query.nearest_goal(&grid), Err(crate::Error::Stopped)));
-    assert!(matches!(query.cost(Cost::Own).coverage(&grid), Err(crate::Error::Stopped)));
+    assert!(
+        query.nearest_goal(&grid).is_err_and(|error| error.kind() == crate::ErrorKind::Stopped)
+    );
+    assert!(
+        query
+            .cost(Cost::Own)
+            .coverage(&grid)
+            .is_err_and(|error| error.kind() == crate::ErrorKind::Stopped)
+    );
 }
 
 fn to_goal(query: Query, grid: &str) -> Result<Option<f64>> {

@@ -1,13 +1,12 @@
 //! LifeWiki's `.cells` files, in which short and blank rows are data.
 
 use crate::format::text::describe_character;
-use crate::hint::raise_the_limit;
 use crate::life::Pattern;
 use crate::life::geometry::{Area, Run};
 use crate::life::run_list::RunList;
 use crate::life::seed::Seed;
 use crate::lines::{Lines, with_plain_spaces};
-use crate::{BitGrid, Hint, Result, TextError};
+use crate::{BitGrid, Error, Hint, Result};
 use std::io::{self, Read, Write};
 
 /// The comments that masume writes, and so also reads.
@@ -33,7 +32,7 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
             continue;
         }
         let fault =
-            |at, cause: String, fix: Hint| Err(TextError::at(lines.number(), line, at, cause, fix));
+            |at, cause: String, fix: Hint| Err(Error::at(lines.number(), line, at, cause, fix));
         let mut at = 0;
         for cells in line.chunk_by(u8::eq) {
             match cells[0] {
@@ -57,11 +56,8 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
             frame.cols = frame.cols.max(line.len() as u128);
         }
         if frame.size_within(pattern.max_cells).is_err() {
-            return fault(
-                0,
-                "the pattern is larger than the limit on cells".into(),
-                raise_the_limit(),
-            );
+            let cause = "the pattern is larger than the limit on cells";
+            return Err(Error::too_many_cells(cause).placed(lines.number(), line, 0));
         }
     }
     super::check_not_empty(has_text, "give rows of `O` and `.`")?;

@@ -105,7 +105,7 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
                 "fetch or save it again",
             )
         };
-        return Err(crate::TextError::at(lines.number(), b"", 0, cause, fix));
+        return Err(crate::Error::at(lines.number(), b"", 0, cause, fix));
     }
     let cells = Seed::of_macrocell(Macrocell(squares), pattern.highest.is_none())?;
     Ok(Pattern {

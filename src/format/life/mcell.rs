@@ -6,7 +6,7 @@ use crate::life::geometry::Run;
 use crate::life::pattern::{Pattern, Stated};
 use crate::life::seed::Seed;
 use crate::lines::Lines;
-use crate::{Result, TextError};
+use crate::{Error, Result};
 use std::io::Read;
 
 pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<Pattern> {
@@ -43,7 +43,7 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
         }
     }
     if !body.started {
-        return Err(TextError::at(
+        return Err(Error::at(
             lines.number().max(1),
             b"",
             0,

@@ -15,7 +15,7 @@ use super::text::Reader;
 use crate::life::Pattern;
 use crate::life::pattern::{Characters, use_two_characters};
 use crate::lines::Lines;
-use crate::{Form, Result, TextError};
+use crate::{Error, Form, Result};
 use std::io::Read;
 
 /// Reads a pattern in one of the forms for Life, and as RLE for any other.
@@ -47,7 +47,7 @@ pub fn read_text(
 /// A pattern may have no cells, but a file with no text at all is what a failed export leaves.
 fn check_not_empty(has_text: bool, fix: &str) -> Result<()> {
     if !has_text {
-        return Err(TextError::at(1, b"", 0, "the input is empty", fix));
+        return Err(Error::at(1, b"", 0, "the input is empty", fix));
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use crate::life::geometry::{Area, Runs};
 use crate::life::pattern::{OwnRule, Placing};
 use crate::life::seed::Seed;
 use crate::lines::{Lines, with_plain_spaces};
-use crate::{Error, Result, TextError, alloc};
+use crate::{Error, Result, alloc};
 use std::io::{self, Read, Write};
 
 pub(super) fn is_header(line: &[u8]) -> bool {
@@ -54,7 +54,7 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
     while !body.ended && lines.advance()? {
         let (number, line) = (lines.number(), with_plain_spaces(lines.text()));
         let (line, text) = (line.trim_ascii_end(), String::from_utf8_lossy(line.trim_ascii()));
-        let fault = |cause, fix| TextError::at(number, line, 0, cause, fix);
+        let fault = |cause, fix| Error::at(number, line, 0, cause, fix);
         if let Some(words) = text.strip_prefix("#CXRLE") {
             read_extras(&mut pattern, words).ok_or_else(|| {
                 fault(
@@ -85,16 +85,17 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
         } else {
             ("the pattern is empty", "give runs such as `bo$2bo$3o!`")
         };
-        return Err(TextError::at(lines.number().max(1), b"", 0, cause, fix));
+        return Err(Error::at(lines.number().max(1), b"", 0, cause, fix));
     }
     pattern.own_rule = read_own_rule(lines)?;
     pattern.frame = body.reach.union(header.unwrap_or_default());
     // Programs write a size of 0 for one that they do not know.
     if header.is_some_and(|header| header != pattern.frame && header != Area::default()) {
         let Area { rows, cols, .. } = body.reach;
-        pattern.notes.push(format!(
-            "the pattern is larger than its header says, and needs x = {cols}, y = {rows}"
-        ));
+        pattern.notes.push(
+            format!("the pattern is larger than its header says, and needs x = {cols}, y = {rows}")
+                .into(),
+        );
     }
     if let (Some(header), Placing::Centred) = (header, pattern.placing) {
         pattern.placing = Placing::ByHeader(header);
@@ -108,7 +109,8 @@ fn read_own_rule(mut lines: Lines<impl Read>) -> Result<Option<OwnRule>> {
         match lines.advance() {
             Ok(true) => {}
             // Anything may follow a pattern, even what is not text.
-            Ok(false) | Err(Error::Text(_)) => return Ok(None),
+            Ok(false) => return Ok(None),
+            Err(error) if error.position().is_some() => return Ok(None),
             Err(other) => return Err(other),
         }
         let mut words = crate::lines::words(lines.text());

@@ -1,11 +1,11 @@
 //! The body of an RLE or MCell file: counts, cells and row ends.
 
 use crate::format::text::describe_character;
-use crate::hint::{hint, raise_the_limit};
+use crate::hint::hint;
 use crate::life::geometry::{Area, Run};
 use crate::life::pattern::Highest;
 use crate::life::run_list::RunList;
-use crate::{Result, TextError};
+use crate::{Error, Position, Result};
 
 /// The letters before `A` to `X` that add 24 states each.
 pub const RLE_PREFIXES: std::ops::RangeInclusive<u8> = b'p'..=b'y';
@@ -13,7 +13,7 @@ pub const MCELL_PREFIXES: std::ops::RangeInclusive<u8> = b'a'..=b'j';
 
 pub fn note_state(highest: &mut Highest, state: u8, number: u64, line: &[u8], at: usize) {
     if state > highest.as_ref().map_or(1, |highest| highest.0) {
-        *highest = Some((state, TextError::new(number, line, at, String::new(), "")));
+        *highest = Some((state, Position::new(number, line, at)));
     }
 }
 
@@ -39,7 +39,7 @@ impl Body {
         let mut bytes =
             (from..).zip(&line[from..]).filter(|(_, byte)| !byte.is_ascii_whitespace()).peekable();
         while let Some((at, &byte)) = bytes.next() {
-            let fault = |cause: &str, fix: &str| TextError::at(number, line, at, cause, fix);
+            let fault = |cause: &str, fix: &str| Error::at(number, line, at, cause, fix);
             let too_far = || {
                 fault(
                     "the pattern is past the limit of 2^64 rows and columns",
@@ -101,13 +101,8 @@ impl Body {
                 self.live = self.live.saturating_add(len);
                 let Some(len) = u32::try_from(len).ok().filter(|_| self.live <= max_cells) else {
                     let cause = "the pattern is larger than the limit on cells";
-                    return Err(TextError::at(
-                        number,
-                        line,
-                        at,
-                        cause,
-                        hint!["correct the number, or ", raise_the_limit()],
-                    ));
+                    let error = Error::too_many_cells(cause).placed(number, line, at);
+                    return Err(error.with_more(hint![", or correct the number"]));
                 };
                 self.runs.push(Run { row: self.row, col, len, state });
                 note_state(&mut self.highest, state, number, line, at);

@@ -64,7 +64,7 @@ impl Automaton {
                 let cause = "only RLE and macrocell can hold a position";
                 return Err(Error::advised(
                     cause,
-                    hint!["choose one of them, or leave out ", Setting::Position],
+                    hint!["choose one of them, or leave out ", Setting::named("position")],
                 ));
             }
             Form::Cells => {

@@ -15,9 +15,8 @@ use crate::format::text::layout::{is_title, skipped_title};
 use crate::format::text::rows::ragged;
 use crate::format::text::sample::MOST_TITLES;
 use crate::format::text::style::is_fence;
-use crate::hint::Notes;
 use crate::lines::{Line, Lines};
-use crate::{Error, Result, Setting, TextError};
+use crate::{Error, Hint, Result, Setting};
 use std::io::Read;
 use tokens::{Token, tokens};
 
@@ -97,7 +96,7 @@ pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
             (true, _) => 0,
             (false, Some(start)) => start,
             (false, None) if titles < MOST_TITLES && is_title(&line, Alphabet::Any) => {
-                parser.notes.push(skipped_title(&line));
+                parser.notes.push(skipped_title(&line).into());
                 titles += 1;
                 continue;
             }
@@ -106,7 +105,7 @@ pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
         parser.read_line(&line, start)?;
         last = Some(line);
     }
-    let last = last.ok_or_else(|| TextError::at(1, b"", 0, "the input is empty", LIKE))?;
+    let last = last.ok_or_else(|| Error::at(1, b"", 0, "the input is empty", LIKE))?;
     parser.finish(&last)
 }
 
@@ -127,7 +126,7 @@ enum Shape {
 #[derive(Default)]
 struct Parser {
     cells: Collector,
-    notes: Notes,
+    notes: Vec<Hint>,
     /// The brackets that are open: each one's closer, and whether it is a level of the list.
     open: Vec<(u8, bool)>,
     shape: Option<Shape>,
@@ -174,7 +173,8 @@ impl Parser {
                 Token::Word([b'#', ..]) if is_between_rows => break,
                 // LeetCode gives a problem's other arguments after the grid.
                 Token::Name(_) if self.open.is_empty() && !rest.contains(&b'[') => {
-                    self.notes.push(format!("skipped what follows the list: {}", shortened(rest)));
+                    self.notes
+                        .push(format!("skipped what follows the list: {}", shortened(rest)).into());
                     break;
                 }
                 // The type in `array([[1]], int)`.
@@ -286,7 +286,8 @@ impl Parser {
                 if !self.is_volume && !self.has_layers {
                     let why = " if the strings are the rows of layers";
                     let pushed = self.cells.push_word(row, place);
-                    return pushed.map_err(|fault| fault.or_pass(Setting::Volume, why, || true));
+                    return pushed
+                        .map_err(|fault| fault.or_pass(Setting::named("volume"), why, || true));
                 }
                 self.has_layers = true;
                 return self.read_string_row(row, place);

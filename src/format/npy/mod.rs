@@ -92,7 +92,8 @@ pub fn read(mut source: impl Read, options: &Options) -> Result<Loaded> {
         (kind, bytes) == (b'u', 1) && frame.stack.is_some() && matches!(cols, 3 | 4);
     if is_like_colours && !options.text.is_volume {
         let cause = format!("bytes with a last axis of {cols} may be a colour image or a volume");
-        let fix = hint!["save an image as PNG, or pass ", Setting::Volume, " for a volume"];
+        let fix =
+            hint!["save an image as PNG, or pass ", Setting::named("volume"), " for a volume"];
         return refuse(cause, fix);
     }
     let mut loaded = if is_text {
@@ -102,7 +103,7 @@ pub fn read(mut source: impl Read, options: &Options) -> Result<Loaded> {
     };
     if shape.len() == 3 && layers.is_none() {
         let read = format!("read the array of shape {shape:?} as a flat grid; ");
-        loaded.notes.push(hint![read, Setting::Volume, " keeps its three axes"]);
+        loaded.notes.push(hint![read, Setting::named("volume"), " keeps its three axes"]);
     }
     Ok(loaded)
 }

@@ -10,9 +10,8 @@ use crate::format::text::sample::{MOST_TITLES, Sample};
 use crate::format::text::size::integers;
 use crate::format::text::style::{Style, has_cells, is_fence};
 use crate::format::{Form, Options};
-use crate::hint::Notes;
 use crate::lines::Line;
-use crate::{Error, Result, TextError};
+use crate::{Error, Result};
 
 /// In the order of trial. Commas come after tabs and semicolons, since they may be decimal marks.
 const DELIMITERS: [Delimiter; 4] =
@@ -71,7 +70,7 @@ pub fn is_comment(splitter: &Splitter, line: &Line, cols: usize) -> bool {
 
 pub fn empty_row(number: u64) -> Error {
     let fix = "write `NA` in each of its cells if they are missing, or remove it";
-    TextError::at(number, b"", 0, "every cell of this row is empty", fix)
+    Error::at(number, b"", 0, "every cell of this row is empty", fix)
 }
 
 /// Takes the comments out from between and below the rows of a table of numbers.
@@ -106,13 +105,13 @@ impl Table {
         let skipped = titles.iter().map(|line| line.number).collect();
         let comments = comments.iter().map(|line| line.number).collect();
         let header = options.text.header;
-        let mut table = Table { splitter, skipped, comments, header, notes: Notes::default() };
+        let mut table = Table { splitter, skipped, comments, header, notes: Vec::new() };
         table.refuse_empty_row(sample, rows)?;
         let heading = table.find_heading(titles.last().copied(), rows)?;
         for title in titles.iter().filter(|title| Some(title.number) != heading) {
             table.notes.push(match table.splitter.fields(&title.text).is_empty() {
-                true => format!("skipped the empty cells on line {}", title.number),
-                false => skipped_title(title),
+                true => format!("skipped the empty cells on line {}", title.number).into(),
+                false => skipped_title(title).into(),
             });
         }
         if let [above @ .., last] = rows
@@ -125,7 +124,7 @@ impl Table {
         // Grid text would not find a header row or empty cells, or give these notes.
         let is_ordinary = heading.is_none()
             && table.comments.is_empty()
-            && table.notes.hints.len() == titles.len()
+            && table.notes.len() == titles.len()
             && !titles.iter().any(|title| (&table.splitter).is_blank(&title.text));
         Ok(Some(table).filter(|table| !is_ordinary || !table.is_grid_text(sample, rows, options)))
     }

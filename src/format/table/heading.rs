@@ -76,7 +76,7 @@ impl Table {
             let index = if has_index { " and the index column" } else { "" };
             let mut note = hint![format!("skipped the header row on line {number}{index}")];
             if head.could_start_with_missing_cell && !count_from(0, &rows[0][1..]) {
-                note = hint![note, "; ", Setting::Header(false), " reads them as cells"];
+                note = hint![note, "; ", Setting::with("header", "no"), " reads them as cells"];
             }
             self.notes.push(note);
         }
@@ -104,7 +104,11 @@ impl Table {
             if matches!(verdict, Verdict::SkipIndex) {
                 self.splitter.has_index = true;
                 let skipped = "skipped the row names in the first column; ";
-                self.notes.push(hint![skipped, Setting::Header(false), " reads them as cells"]);
+                self.notes.push(hint![
+                    skipped,
+                    Setting::with("header", "no"),
+                    " reads them as cells"
+                ]);
             }
         }
         Ok(heading.map(|line| line.number))

@@ -12,9 +12,8 @@ use crate::format::text::Alphabet;
 use crate::format::text::layout::{Layout, with_advice};
 use crate::format::text::sample::Sample;
 use crate::format::text::style::Style;
-use crate::hint::Notes;
 use crate::lines::{Line, Lines};
-use crate::{Error, Result, alloc};
+use crate::{Error, Hint, Result, alloc};
 pub(super) use fields::is_numeric;
 use fields::{Delimiter, Splitter};
 use std::io::Read;
@@ -28,7 +27,7 @@ pub struct Table {
     comments: Vec<u64>,
     /// Whether there is a size line. A heading takes its place.
     header: Option<bool>,
-    notes: Notes,
+    notes: Vec<Hint>,
 }
 
 impl Table {
@@ -87,15 +86,17 @@ impl Table {
         }
         reading.rows.check_size(true)?;
         let seconds = reading.seconds(&text);
-        reading.notes.hints.into_iter().for_each(|note| notes.push(note));
+        reading.notes.into_iter().for_each(|note| notes.push(note));
         match comments[..] {
             [] => {}
-            [line] => notes.push(format!("skipped the comment on line {line}")),
-            [line, ..] => notes.push(format!("skipped the comments from line {line} on")),
+            [line] => notes.push(format!("skipped the comment on line {line}").into()),
+            [line, ..] => notes.push(format!("skipped the comments from line {line} on").into()),
         }
         if let Some(line) = reading.rows.stray_blank_line().filter(|line| !comments.contains(line))
         {
-            notes.push(format!("skipped the blank lines between the rows, from line {line} on"));
+            notes.push(
+                format!("skipped the blank lines between the rows, from line {line} on").into(),
+            );
         }
         let mut loaded = cells
             .finish(reading.rows.count as usize, reading.rows.cols)?

@@ -114,17 +114,16 @@ pub(super) fn leads_to(grid: &AnyGrid<'_>, file: &[u8], options: &Options, tries
     let advice = match open(file, options).and_then(read) {
         Ok((_, found)) if found.numbers().is_ok_and(|it| shown(&it) == shown(grid)) => return true,
         Ok((notes, _)) => notes,
-        Err(Error::Text(fault)) => vec![fault.hint],
-        Err(_) => Vec::new(),
+        Err(error) => Vec::from_iter(error.hint().cloned()),
     };
     let advised = [
-        (Setting::Header(false), options.clone().header(Header::No)),
-        (Setting::From(Form::Digits), options.clone().from_(Form::Digits)),
-        (Setting::From(Form::Table), options.clone().from_(Form::Table)),
+        (Setting::with("header", "no"), options.clone().header(Header::No)),
+        (Setting::with("from", "digits"), options.clone().from_(Form::Digits)),
+        (Setting::with("from", "csv"), options.clone().from_(Form::Table)),
     ];
     tries > 0
         && advised.iter().any(|(setting, options)| {
-            advice.iter().any(|hint| hint.mentions(*setting))
+            advice.iter().flat_map(crate::Hint::settings).any(|named| named == *setting)
                 && leads_to(grid, file, options, tries - 1)
         })
 }

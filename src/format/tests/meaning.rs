@@ -66,7 +66,7 @@ fn a_comma_or_a_minus_names_numbers_among_digits() {
     assert_eq!(input.values("2,11").unwrap(), (vec![b'2'.into(), Kind::among_digits(11)], None));
     let (values, note) = input.values("23").unwrap();
     assert_eq!(values, b"23".map(Value::from));
-    assert!(note.unwrap().contains("2 characters"));
+    assert!(note.unwrap().to_string().contains("2 characters"));
 }
 
 #[test]

@@ -102,7 +102,7 @@ fn a_tiff_with_any_byte_changed_is_read_or_refused() {
             let mut changed = file.clone();
             changed[at] = byte;
             match open(&changed[..], &options.clone().from_(Form::Tiff)) {
-                Err(Error::Advised { .. }) => refusals += 1,
+                Err(error) if error.hint().is_some() => refusals += 1,
                 outcome => _ = outcome.unwrap(),
             }
         }

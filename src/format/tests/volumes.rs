@@ -2,7 +2,7 @@
 
 use crate::format::{Header, Options, each, open};
 use crate::testing::{check, volumes};
-use crate::{AnyGrid, Error, Form, Result, Setting};
+use crate::{AnyGrid, Form, Result, Setting};
 
 fn read(file: &[u8], options: &Options) -> Result<AnyGrid<'static>> {
     open(file, options)?.into_grid()
@@ -87,8 +87,8 @@ fn layers_in_a_text_lead_to_the_option() {
 fn strings_in_inner_lists_are_rows_on_request() {
     let file = br##"[["#.", ".."], [".#", "#."]]"##;
     assert_eq!(read(file, &as_volume()).unwrap().to_string(), "#.\n..\n\n.#\n#.\n");
-    let Err(Error::Text(fault)) = read(file, &Options::new()) else { panic!("it was read") };
-    assert!(fault.hint.mentions(Setting::Volume));
+    let fault = read(file, &Options::new()).unwrap_err();
+    assert!(fault.mentions(Setting::named("volume")));
     assert_eq!(read(br#"[["10", "20"]]"#, &Options::new()).unwrap().to_string(), "10 20\n");
 }
 
@@ -96,12 +96,12 @@ fn strings_in_inner_lists_are_rows_on_request() {
 fn an_axis_that_is_dropped_gets_a_note() {
     let mut file = Vec::new();
     "[[[1, 2]]]".parse::<AnyGrid>().unwrap().write(Form::Npy, &mut file).unwrap();
-    assert!(open(&file[..], &Options::new()).unwrap().notes()[0].mentions(Setting::Volume));
+    assert!(open(&file[..], &Options::new()).unwrap().notes()[0].to_string().contains("--volume"));
     assert_eq!(read(&file, &as_volume()).unwrap().shape(), [1, 1, 2]);
 }
 
 #[test]
 fn a_title_as_wide_as_the_rows_gets_a_note() {
     let input = open(&b"z=0\n.#.\n\nz=1\n#..\n"[..], &as_volume()).unwrap();
-    assert!(input.notes()[0].with_flags().contains("title"));
+    assert!(input.notes()[0].to_string().contains("title"));
 }

@@ -82,7 +82,7 @@ impl Alphabet {
             }
             (_, Alphabet::Any) => "use one printable ASCII character for each cell".into(),
             (_, Alphabet::Marks) => {
-                hint!["use only `#` and `.`, or name the marks with ", Setting::Mark]
+                hint!["use only `#` and `.`, or name the marks with ", Setting::named("mark")]
             }
             (_, Alphabet::Bits) => "use only `0` and `1`, as the first rows do".into(),
             (_, Alphabet::Blocks) if matches!(text, [b'+' | b'-', ..]) => {

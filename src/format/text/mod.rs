@@ -2,7 +2,7 @@
 //!
 //! This is the reader of grid text, with one character to a cell. It forgives line ends, encodings,
 //! indentation, separators, titles and fences. Where two readings fit, it takes the likelier with a
-//! note, or stops with a [`TextError`](crate::TextError). [`read`](crate::read) takes every form.
+//! note, or stops with a [`Position`](crate::Position). [`read`](crate::read) takes every form.
 
 mod alphabet;
 pub(crate) mod layout;

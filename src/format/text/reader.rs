@@ -6,9 +6,9 @@ use super::sample::{Blank, Sample};
 use super::style::{Style, TextStyle};
 use super::{Alphabet, ReadOptions};
 use crate::cpu::{self, vectorised};
-use crate::hint::{Notes, hint, raise_the_limit};
+use crate::hint::hint;
 use crate::lines::{Line, Lines};
-use crate::{BitGrid, Error, Grid, Hint, Result, Setting, TextError, alloc};
+use crate::{BitGrid, Error, Grid, Hint, Position, Result, Setting, alloc};
 use std::io::Read;
 
 /// Reads grid text row by row. Memory follows the bytes read, never the size that a text claims.
@@ -22,7 +22,7 @@ pub struct Reader<R> {
     cells: Vec<u8>,
     cols: usize,
     seconds: Option<u64>,
-    pub(crate) notes: Notes,
+    pub(crate) notes: Vec<Hint>,
     max_cells: u64,
 }
 
@@ -50,7 +50,11 @@ impl<R: Read> Reader<R> {
             |blank: &&Blank| may_hold_spaces && body.contains(&blank.number) && blank.len == cols;
         if let Some(Blank { number, .. }) = sample.blanks.iter().find(could_be_a_row) {
             let skipped = format!("skipped line {number} as blank; ");
-            reading.notes.push(hint![skipped, Setting::Verbatim, " reads its spaces as cells"]);
+            reading.notes.push(hint![
+                skipped,
+                Setting::named("verbatim"),
+                " reads its spaces as cells"
+            ]);
         }
         Ok(Reader {
             lines,
@@ -87,11 +91,6 @@ impl<R: Read> Reader<R> {
     /// The third number of the size line, with [`Alphabet::Bombs`].
     pub fn seconds(&self) -> Option<u64> {
         self.seconds
-    }
-
-    /// What the reader skipped or assumed, for the user to see.
-    pub fn notes(&self) -> &[String] {
-        &self.notes.worded
     }
 
     /// The next row's cells, or `None` after the last.
@@ -137,11 +136,16 @@ impl<R: Read> Reader<R> {
         cause: impl Into<String>,
         fix: impl Into<Hint>,
     ) -> Error {
+        self.position(col).error(cause, fix)
+    }
+
+    /// Where a cell of the current row is.
+    pub(crate) fn position(&self, col: usize) -> Position {
         let (number, text) = match &self.line {
             Some(line) => (line.number, &line.text[..]),
             None => (self.lines.number(), self.lines.text()),
         };
-        TextError::at(number, text, self.rows.style.offset(text, col), cause, fix)
+        Position::new(number, text, self.rows.style.offset(text, col))
     }
 
     /// Moves to the next row, which is to be held in memory with `held` others.
@@ -150,7 +154,7 @@ impl<R: Read> Reader<R> {
         let claimed = self.rows.size.as_ref().map_or(0, |size| size.rows);
         if more && claimed.max(held as u64 + 1).saturating_mul(self.cols as u64) > self.max_cells {
             let cause = format!("the grid has more than {} cells", self.max_cells);
-            return Err(self.fault(0, cause, raise_the_limit()));
+            return Err(Error::too_many_cells(cause).with_position(self.position(0)));
         }
         Ok(more)
     }

@@ -3,10 +3,10 @@
 use super::ReadOptions;
 use super::size::{Size, integers};
 use super::style::{Style, indent_of, is_fence};
-use crate::Setting::{Header, Volume, WidthFirst};
+use crate::Setting;
 use crate::error::counted;
 use crate::hint::hint;
-use crate::{Error, Hint, Result, TextError};
+use crate::{Error, Hint, Result};
 
 pub(crate) const SAME_WIDTH: &str = "give every row the same number of cells";
 
@@ -46,7 +46,7 @@ struct Parts {
     first_blank: Option<u64>,
     are_unequal: bool,
     /// The fault to give if they stay equal.
-    fault: Option<Box<TextError>>,
+    fault: Option<Error>,
 }
 
 impl Parts {
@@ -124,25 +124,26 @@ impl<S: Style> Rows<S> {
             None if after_blank && self.count == 1 => !is_row,
             None => !is_row && self.count > 0 && !self.style.is_separated() && is_size(),
         };
-        let fault =
-            |cause: &str, fix: Hint| TextError::at(number, text, indent_of(text), cause, fix);
+        let fault = |cause: &str, fix: Hint| Error::at(number, text, indent_of(text), cause, fix);
         let is_cut = self.size.is_none() && self.spaced == Some(!after_blank);
         let second_grid = || {
             let cause = "there is a second grid, or other text, after the last row";
             let one_grid = "keep one grid in a file";
             match is_row && after_blank {
-                true => {
-                    fault(cause, hint![one_grid, ", or pass ", Volume, " if they are its layers"])
-                }
+                true => fault(
+                    cause,
+                    hint![
+                        one_grid,
+                        ", or pass ",
+                        Setting::named("volume"),
+                        " if they are its layers"
+                    ],
+                ),
                 false => fault(cause, one_grid.into()),
             }
         };
         if is_cut && is_row && !S::IS_TEXT && !self.closed {
-            if self.parts.fault.is_none()
-                && let Error::Text(fault) = second_grid()
-            {
-                self.parts.fault = Some(fault);
-            }
+            self.parts.fault.get_or_insert_with(second_grid);
         } else if self.closed || is_other_text {
             return Err(second_grid());
         } else if is_full {
@@ -203,7 +204,7 @@ impl<S: Style> Rows<S> {
                     "the last layer has {}, where {rows} should be",
                     counted(self.count % rows, "row")
                 );
-                Err(TextError::at(self.last_line, b"", 0, cause, SAME_HEIGHT))
+                Err(Error::at(self.last_line, b"", 0, cause, SAME_HEIGHT))
             }
             _ => Ok(()),
         }
@@ -235,7 +236,7 @@ impl<S: Style> Rows<S> {
             && complete
             && self.count.is_multiple_of(*rows)
         {
-            return Err(Error::Text(fault.clone()));
+            return Err(fault.clone());
         }
         let Some(size @ &Size { rows, cols, .. }) = self.size.as_ref() else { return Ok(()) };
         let found = match complete {
@@ -249,7 +250,11 @@ impl<S: Style> Rows<S> {
         let fix = match self.have_shape(cols, rows, complete) {
             _ if self.count == 0 => hint!["put at least one row under it"],
             false if !self.is_volume && could_be_volume(size) => {
-                hint!["correct the size line, or pass ", Volume, " if it is `LAYERS ROWS COLS`"]
+                hint![
+                    "correct the size line, or pass ",
+                    Setting::named("volume"),
+                    " if it is `LAYERS ROWS COLS`"
+                ]
             }
             _ if self.is_volume && size.numbers.len() < 3 => {
                 hint!["write a volume's size line as `LAYERS ROWS COLS`"]
@@ -257,9 +262,13 @@ impl<S: Style> Rows<S> {
             false => hint!["correct the size line, or the rows"],
             _ if self.is_volume => hint!["correct the size line, or the rows"],
             _ if size.is_width_first => {
-                hint![swapped, "the height is first, so pass ", Header(true)]
+                hint![swapped, "the height is first, so pass ", Setting::with("header", "yes")]
             }
-            _ => hint![swapped, format!("start with `{cols} {rows}`, or pass "), WidthFirst],
+            _ => hint![
+                swapped,
+                format!("start with `{cols} {rows}`, or pass "),
+                Setting::with("header", "wh")
+            ],
         };
         Err(size.fault(format!("the size line says {}, but {found}", spelt(size)), fix))
     }

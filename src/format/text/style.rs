@@ -2,7 +2,7 @@
 
 use super::{Alphabet, MAX_COLS, ReadOptions};
 use crate::lines::Line;
-use crate::{Result, TextError, alloc};
+use crate::{Error, Result, alloc};
 
 /// How the rows of one grid are written: as grid text, or as a table.
 pub(crate) trait Style: Clone {
@@ -95,7 +95,7 @@ impl TextStyle {
     }
 
     fn for_each_cell(&self, number: u64, text: &[u8], mut take: impl FnMut(u8)) -> Result<usize> {
-        let fault = |offset, cause: &str, fix| TextError::at(number, text, offset, cause, fix);
+        let fault = |offset, cause: &str, fix| Error::at(number, text, offset, cause, fix);
         let mut row = text;
         if !self.verbatim {
             let indent = indent_of(text);

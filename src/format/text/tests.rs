@@ -1,5 +1,4 @@
 use super::*;
-use crate::TextError;
 use crate::testing::{check, grids};
 use proptest::prelude::*;
 
@@ -14,11 +13,8 @@ fn read(text: impl AsRef<[u8]>, options: &ReadOptions) -> crate::Result<String> 
 }
 
 #[track_caller]
-fn fault(text: impl AsRef<[u8]>, options: &ReadOptions) -> TextError {
-    match read(text, options) {
-        Err(Error::Text(fault)) => *fault,
-        other => panic!("expected a fault, got {other:?}"),
-    }
+fn fault(text: impl AsRef<[u8]>, options: &ReadOptions) -> Error {
+    read(text, options).unwrap_err()
 }
 
 macro_rules! read_as_clean {
@@ -75,7 +71,7 @@ read_as_clean! {
 fn one_line_of_cells_is_a_paste_unless_digits_could_be_cells() {
     let text = "3 4 # . # # . . # . # . . .";
     assert_eq!(read(text, &with(Alphabet::Marks)).unwrap(), CLEAN);
-    assert!(fault(text, &with(Alphabet::Any)).fix.contains("--header"));
+    assert!(fault(text, &with(Alphabet::Any)).to_string().contains("--header"));
 }
 
 #[test]
@@ -100,9 +96,9 @@ fn bombs_have_seconds() {
     assert_eq!(seconds("1 2 7 O.").unwrap(), Some(7));
     assert_eq!(seconds("1 2\nO.").unwrap(), None);
     assert!(
-        fault("1 2 18446744073709551616\nO.", &with(Alphabet::Bombs)).cause.contains("too large")
+        fault("1 2 18446744073709551616\nO.", &with(Alphabet::Bombs)).cause().contains("too large")
     );
-    assert!(fault("1 2 -1\nO.", &with(Alphabet::Bombs)).fix.contains("SECONDS"));
+    assert!(fault("1 2 -1\nO.", &with(Alphabet::Bombs)).to_string().contains("SECONDS"));
 }
 
 #[test]
@@ -124,7 +120,7 @@ fn numbers_that_do_not_fit_are_a_row() {
 fn separators_count_only_where_every_row_alternates() {
     assert_eq!(read("a,b\nccc\n", &ReadOptions::new()).unwrap(), "a,b\nccc\n");
     let reader = Reader::new(&b"10,20\n30,40\n"[..], &ReadOptions::new()).unwrap();
-    assert!(reader.notes()[0].contains("commas"));
+    assert!(reader.notes[0].to_string().contains("commas"));
 }
 
 #[test]
@@ -134,17 +130,17 @@ fn two_readings_stop_until_a_flag_decides() {
         ("1x3\nabc\n", "abc\n", "1x3\nabc\n"),
         ("1 1 0", "0\n", "110\n"),
     ] {
-        assert!(fault(text, &ReadOptions::new()).fix.contains("--header"));
+        assert!(fault(text, &ReadOptions::new()).to_string().contains("--header"));
         assert_eq!(read(text, &ReadOptions::new().header(Some(true))).unwrap(), sized);
         assert_eq!(read(text, &ReadOptions::new().header(Some(false))).unwrap(), bare);
     }
-    assert!(fault(CLEAN, &ReadOptions::new().header(Some(true))).cause.contains("size line"));
+    assert!(fault(CLEAN, &ReadOptions::new().header(Some(true))).cause().contains("size line"));
 }
 
 #[test]
 fn spaces_that_look_like_cells_stop_until_verbatim() {
     for text in ["*  *\n ** \n", " * \n*  \n", "* *\n***\n"] {
-        assert!(fault(text, &ReadOptions::new()).fix.contains("--verbatim"), "{text:?}");
+        assert!(fault(text, &ReadOptions::new()).to_string().contains("--verbatim"), "{text:?}");
         assert_eq!(read(text, &ReadOptions::new().verbatim(true)).unwrap(), text);
     }
     assert_eq!(read("2 1\n \n \n", &ReadOptions::new().verbatim(true)).unwrap(), " \n \n");
@@ -172,7 +168,7 @@ fn faults_name_their_place_and_cause() {
     ];
     for (text, place, words) in faults {
         let fault = fault(text, &with(Alphabet::Marks));
-        assert_eq!((fault.line, fault.column), place, "{fault}");
+        assert_eq!(fault.position().map(|at| (at.line, at.column)), Some(place), "{fault}");
         assert!(fault.to_string().contains(words), "{fault}");
     }
 }
@@ -180,7 +176,7 @@ fn faults_name_their_place_and_cause() {
 #[test]
 fn a_row_of_zeros_is_not_the_seconds() {
     for text in ["2 3\n000\n0.0\n...", "3 1\n0\n.\n0\n."] {
-        assert!(fault(text, &with(Alphabet::Bombs)).cause.contains("the size line says"));
+        assert!(fault(text, &with(Alphabet::Bombs)).cause().contains("the size line says"));
     }
 }
 
@@ -192,14 +188,14 @@ fn doubtful_readings_get_a_note() {
         ("###\n   \n###", "--verbatim"),
     ] {
         let reader = Reader::new(text.as_bytes(), &ReadOptions::new()).unwrap();
-        assert!(reader.notes()[0].contains(flag), "{text:?}");
+        assert!(reader.notes[0].to_string().contains(flag), "{text:?}");
     }
 }
 
 #[test]
 fn a_size_that_counts_spaces_asks_for_verbatim() {
     for text in ["2 3\n# #\n# #", "2 3\n # \n # "] {
-        assert!(fault(text, &ReadOptions::new()).fix.contains("--verbatim"));
+        assert!(fault(text, &ReadOptions::new()).to_string().contains("--verbatim"));
     }
 }
 
@@ -211,8 +207,8 @@ fn narrow_fences_and_leading_empty_rows_are_skipped() {
 
 #[test]
 fn a_title_without_a_size_and_a_second_size_are_named() {
-    assert!(fault("Sample Input 1\n#.\n.#", &with(Alphabet::Marks)).cause.contains("title"));
-    assert!(fault("#.\n2 2\n##\n##", &with(Alphabet::Marks)).cause.contains("second grid"));
+    assert!(fault("Sample Input 1\n#.\n.#", &with(Alphabet::Marks)).cause().contains("title"));
+    assert!(fault("#.\n2 2\n##\n##", &with(Alphabet::Marks)).cause().contains("second grid"));
 }
 
 #[test]
@@ -225,8 +221,9 @@ fn a_grid_is_not_skipped_as_a_title() {
 fn excerpts_hold_no_control_characters() {
     let fault =
         fault(format!("{}\x1b[2J{}\n", "#".repeat(500), "#".repeat(500)), &with(Alphabet::Marks));
-    assert_eq!(fault.column, 501);
-    assert!(fault.excerpt.len() < 100 && !format!("{fault}{}", fault.excerpt).contains('\x1b'));
+    let at = fault.position().unwrap();
+    assert_eq!(at.column, 501);
+    assert!(at.excerpt.len() < 100 && !format!("{fault}{}", at.excerpt).contains('\x1b'));
 }
 
 #[test]
@@ -240,14 +237,17 @@ fn faults_after_the_sample_are_found() {
         ("100000 4\n", "####", 100_002),
         ("100001 4\n", "", 1),
     ] {
-        assert_eq!(fault(format!("{size}{rows}{tail}"), &with(Alphabet::Marks)).line, line);
+        assert_eq!(
+            fault(format!("{size}{rows}{tail}"), &with(Alphabet::Marks)).position().unwrap().line,
+            line
+        );
     }
 }
 
 #[test]
 fn the_cell_limit_holds() {
     assert!(read(CLEAN, &ReadOptions::new().max_cells(12)).is_ok());
-    assert!(fault(CLEAN, &ReadOptions::new().max_cells(11)).fix.contains("--max-cells"));
+    assert!(fault(CLEAN, &ReadOptions::new().max_cells(11)).to_string().contains("--max-cells"));
 }
 
 #[test]

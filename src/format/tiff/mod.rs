@@ -16,8 +16,8 @@ use super::pixels::{Channels, Pixels};
 use super::raster::{check_stack, read_all, where_cells};
 use crate::error::refuse;
 use crate::grid::each_width;
-use crate::hint::{Notes, hint};
-use crate::{BitGrid, Frame, Georeference, Result, Setting, alloc};
+use crate::hint::hint;
+use crate::{BitGrid, Frame, Georeference, Hint, Result, Setting, alloc};
 use codec::Codec;
 use directory::{Directory, File, damaged_tiff, tag};
 use page::Page;
@@ -32,16 +32,17 @@ pub fn read(source: impl Read, options: &Options) -> Result<Loaded> {
     let file = read_all(source)?;
     let images = images(File::new(&file)?)?;
     let image = images[0].pixels;
-    let mut notes = Notes::default();
+    let mut notes = Vec::new();
     let pixels = read_pages(&images, options, &mut notes)?;
     let georeference = georeference(image)?;
     let is_min_white = image.integer(tag::PHOTOMETRIC)? == Some(MIN_IS_WHITE);
     drop(file);
     let mut loaded = pixels.load(options)?;
-    loaded.notes.hints.extend(notes.hints);
+    loaded.notes.extend(notes);
     if is_min_white {
         loaded.notes.push(
-            "the file says that 0 is white; each cell is the stored value, not the brightness",
+            "the file says that 0 is white; each cell is the stored value, not the brightness"
+                .into(),
         );
     }
     loaded.grid = loaded.grid.with_georeference(georeference);
@@ -78,7 +79,7 @@ fn images(file: File<'_>) -> Result<Vec<Image<'_>>> {
 }
 
 /// Decodes the pages, one under another.
-fn read_pages(images: &[Image<'_>], options: &Options, notes: &mut Notes) -> Result<Pixels> {
+fn read_pages(images: &[Image<'_>], options: &Options, notes: &mut Vec<Hint>) -> Result<Pixels> {
     let first = images[0].pixels;
     // Check the compression first, so that a JPEG is refused as such and not for its YCbCr colours.
     Codec::new(first, 1)?;
@@ -150,7 +151,7 @@ fn read_bands(image: &Image<'_>, options: &Options) -> Result<Option<Pixels>> {
     let page = Page::new(directory, bands as usize, options)?;
     let (rows, cols) = check_stack(Some(bands), page.rows as u64, page.cols as u64, options)?;
     let bands = bands as usize;
-    if stack::layers(directory, &page, bands, 1, true, &mut Notes::default())? > 1 {
+    if stack::layers(directory, &page, bands, 1, true, &mut Vec::new())? > 1 {
         return Ok(None);
     }
     let missing = match image.mask {
@@ -202,7 +203,7 @@ fn channels(image: Directory<'_>) -> Result<Channels> {
             let save = "save one of them, as `gdal_translate -b 1` does";
             return refuse(
                 cause,
-                hint![save, ", or pass ", Setting::Volume, " if they are layers"],
+                hint![save, ", or pass ", Setting::named("volume"), " if they are layers"],
             );
         }
         (5, _) => "CMYK",

@@ -130,7 +130,11 @@ impl<'a> Page<'a> {
                 );
                 return refuse(
                     cause,
-                    hint!["save it again, or pass ", Setting::Volume, " if it is a whole stack"],
+                    hint![
+                        "save it again, or pass ",
+                        Setting::named("volume"),
+                        " if it is a whole stack"
+                    ],
                 );
             }
             return Ok(true);

@@ -3,8 +3,8 @@
 use super::directory::{Directory, tag};
 use super::page::Page;
 use crate::error::refuse;
-use crate::hint::{Notes, hint};
-use crate::{Result, Setting};
+use crate::hint::hint;
+use crate::{Hint, Result, Setting};
 
 /// The layers of a file that lists this many pages, with this many `samples` in a pixel. ImageJ
 /// lists only the first page of a large stack, and tifffile and MetaMorph may too.
@@ -16,7 +16,7 @@ pub fn layers(
     samples: usize,
     listed: usize,
     is_volume: bool,
-    notes: &mut Notes,
+    notes: &mut Vec<Hint>,
 ) -> Result<u64> {
     if first.integer(tag::IMAGE_DEPTH)? > Some(1) {
         let cause = "this TIFF keeps a stack in the tiles of one page, which masume does not read";
@@ -49,21 +49,25 @@ pub fn layers(
                 format!("this TIFF has {layers} pages, but the first speaks of {stated} layers");
             return refuse(
                 cause,
-                hint!["pass ", Setting::Volume, " if its pages are one whole stack"],
+                hint!["pass ", Setting::named("volume"), " if its pages are one whole stack"],
             );
         }
         if channels > Some(1) {
             let cause = format!("this TIFF has {layers} channels, and a grid is one");
             return refuse(
                 cause,
-                hint!["save one of them, or pass ", Setting::Volume, " if they are layers"],
+                hint![
+                    "save one of them, or pass ",
+                    Setting::named("volume"),
+                    " if they are layers"
+                ],
             );
         }
     }
     if layers == 1 && samples > 1 && page.is_planar() && description.contains(SHAPE) {
         // tifffile saves any array of 3 or 4 layers in this way.
         let read = format!("read the array's {samples} planes as one colour image; ");
-        notes.push(hint![read, Setting::Volume, " reads them as layers"]);
+        notes.push(hint![read, Setting::named("volume"), " reads them as layers"]);
     }
     Ok(layers)
 }

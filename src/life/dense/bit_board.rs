@@ -1,7 +1,7 @@
 //! A bounded grid or a plain torus under a totalistic rule, at one bit a cell.
 
 use super::field::Field;
-use crate::life::engine::{Engine, Layout, Watch};
+use crate::life::engine::{Engine, Layout, Progress};
 use crate::life::geometry::{Area, Runs};
 use crate::life::{Rule, seed};
 use crate::{BitGrid, Edge, Result, cycle};
@@ -48,7 +48,7 @@ impl Engine for BitBoard {
         Ok(())
     }
 
-    fn advance(&mut self, steps: u64, _: bool, watch: Watch<'_>) -> Result<()> {
+    fn advance(&mut self, steps: u64, _: bool, watch: Progress<'_>) -> Result<()> {
         cycle::advance(&mut self.field, steps, Field::stepper(self.rule), watch)
     }
 

@@ -2,10 +2,11 @@
 
 use crate::cpu::{self, vectorised};
 use crate::life::bounds::{Bounds, Twist};
-use crate::life::engine::{Engine, Layout, Limits, Watch, go_on, too_much_memory};
+use crate::life::engine::{Engine, Layout, Limits, Progress, too_much_memory};
 use crate::life::geometry::{Area, Place, Runs};
 use crate::life::rule::{Family, Phases};
 use crate::life::seed;
+use crate::watch::go_on;
 use crate::{BitGrid, Edge, Grid, Result, cycle};
 use num_bigint::BigUint;
 use std::sync::Arc;
@@ -231,7 +232,7 @@ impl Engine for ByteBoard {
         Ok(())
     }
 
-    fn advance(&mut self, steps: u64, odd: bool, watch: Watch<'_>) -> Result<()> {
+    fn advance(&mut self, steps: u64, odd: bool, watch: Progress<'_>) -> Result<()> {
         let alternates = self.phases.alternates();
         let step = |(board, odd): &mut (ByteBoard, bool)| {
             board.step(*odd)?;
@@ -252,7 +253,7 @@ impl Engine for ByteBoard {
             while period == 0 || state != start {
                 step(&mut state)?;
                 period += 1;
-                go_on(watch, taken)?;
+                go_on(watch(taken))?;
             }
             let laps = i128::from((steps - taken) / period);
             self.corner.0 += laps * (state.0.corner.0 - self.corner.0);

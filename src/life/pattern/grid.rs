@@ -69,7 +69,7 @@ impl Characters {
                 format!("the grid has only `{}`, which may be dead or alive", char::from(dead));
             return Err(Error::advised(
                 cause,
-                hint!["name the live character with ", Setting::Mark],
+                hint!["name the live character with ", Setting::named("mark")],
             ));
         }
         let states = TwoStates { kind: Kind::Characters, off: dead.into(), on: live.into() };
@@ -78,7 +78,7 @@ impl Characters {
 }
 
 pub fn use_two_characters() -> Hint {
-    hint!["use just two characters, and name the live one with ", Setting::Mark]
+    hint!["use just two characters, and name the live one with ", Setting::named("mark")]
 }
 
 impl Pattern {
@@ -99,7 +99,7 @@ impl Pattern {
         let mut grid = grid.borrowed();
         if grid.characters().is_none() {
             let cause = "this grid has numbers, which are states as they stand";
-            return Err(Error::advised(cause, hint!["leave out ", Setting::States]));
+            return Err(Error::advised(cause, hint!["leave out ", Setting::named("states")]));
         }
         grid.fill_missing(characters[0].into());
         let states: [Option<u8>; 256] = std::array::from_fn(|cell| {
@@ -111,7 +111,12 @@ impl Pattern {
         for (at, (state, &cell)) in cells.cells_mut().iter_mut().zip(text.cells()).enumerate() {
             *state = states[usize::from(cell)].ok_or_else(|| {
                 let cause = format!("`{}` stands for no state", char::from(cell));
-                let fix = hint!["name it in ", Setting::States, " or in ", Setting::Fixed];
+                let fix = hint![
+                    "name it in ",
+                    Setting::named("states"),
+                    " or in ",
+                    Setting::named("fixed")
+                ];
                 Error::at_cell(at / cols, at % cols, &cause, fix)
             })?;
         }
@@ -134,7 +139,7 @@ impl Pattern {
         if let Some(mark) = options.mark.filter(|mark| !is_digit(&mark)) {
             let cause =
                 format!("no cell of this table of digits can be `{}`", grid.kind().show(mark));
-            return Err(Error::advised(cause, hint!["give a digit to ", Setting::Mark]));
+            return Err(Error::advised(cause, hint!["give a digit to ", Setting::named("mark")]));
         }
         let mut pattern = Pattern::of_cells(&grid.numbers()?, &numbers, states)?;
         if states <= 10 {
@@ -152,7 +157,7 @@ impl Pattern {
         if mark.is_some_and(|mark| fixed.contains(&mark)) {
             return Err(Error::advised(
                 "the live cell cannot be fixed",
-                hint!["leave it out of ", Setting::Fixed],
+                hint!["leave it out of ", Setting::named("fixed")],
             ));
         }
         let found = Fixed::find(grid, fixed);
@@ -168,16 +173,19 @@ impl Pattern {
             ));
         }
         let ends_like_runs = || grid.characters().is_some_and(|text| text.cells().ends_with(b"!"));
-        let advise = |error| match error {
-            Error::Advised { cause, .. } if ends_like_runs() => Error::advised(
-                cause,
-                hint!["pass ", Setting::From(Form::Rle), " if these are runs"],
-            ),
-            Error::Advised { cause, .. } if states > 2 => Error::advised(
-                cause,
-                hint!["name the character of each state, from 0 on, with ", Setting::States],
-            ),
-            other => other,
+        let advise = |error: Error| {
+            if error.hint().is_none() || error.position().is_some() {
+                error
+            } else if ends_like_runs() {
+                error.with_hint(hint!["pass ", Setting::with("from", "rle"), " if these are runs"])
+            } else if states > 2 {
+                error.with_hint(hint![
+                    "name the character of each state, from 0 on, with ",
+                    Setting::named("states")
+                ])
+            } else {
+                error
+            }
         };
         let has_states =
             || grid.characters().is_none_or(|text| text.cells().iter().enumerate().all(is_state));
@@ -215,7 +223,7 @@ impl Pattern {
                         at / cols,
                         at % cols,
                         &cause,
-                        hint!["name the live cell with ", Setting::Mark],
+                        hint!["name the live cell with ", Setting::named("mark")],
                     )
                 })?;
         }

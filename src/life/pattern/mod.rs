@@ -14,13 +14,12 @@ use super::rule::AnyRule;
 use super::run_list::RunList;
 use super::seed::Seed;
 use crate::grid::Meaning;
-use crate::hint::Notes;
-use crate::{AnyGrid, BitGrid, Error, Form, Hint, Kind, Result, TextError, TwoStates};
+use crate::{AnyGrid, BitGrid, Error, Form, Hint, Kind, Position, Result, TwoStates};
 use std::io::{self, Read};
 use std::sync::Arc;
 
 /// The highest state so far, if it is over 1, and where it first stands.
-pub type Highest = Option<(u8, TextError)>;
+pub type Highest = Option<(u8, Position)>;
 
 /// A pattern as it was read, with whatever its file said of its rule and bounds.
 #[derive(Clone, Debug)]
@@ -38,7 +37,7 @@ pub struct Pattern {
     pub(crate) states: TwoStates,
     pub(crate) fixed: Option<Arc<Fixed>>,
     pub(crate) meaning: Meaning,
-    pub(crate) notes: Notes,
+    pub(crate) notes: Vec<Hint>,
     pub(crate) max_cells: u64,
 }
 
@@ -46,21 +45,21 @@ pub struct Pattern {
 #[derive(Clone, Debug)]
 pub(crate) struct Stated {
     pub(crate) text: String,
-    pub(crate) place: TextError,
+    pub(crate) place: Position,
 }
 
 impl Stated {
     /// `text`, which ends the line.
     pub(crate) fn at_end(number: u64, line: &[u8], text: &str) -> Stated {
         let at = line.len().saturating_sub(text.trim_start().len());
-        Stated { text: text.into(), place: TextError::new(number, line, at, String::new(), "") }
+        Stated { text: text.into(), place: Position::new(number, line, at) }
     }
 
     /// Gives an error this place, and `fix` if it has no advice of its own.
     pub(crate) fn fault(&self, error: Error, fix: Hint) -> Error {
-        match error {
-            Error::Advised { cause, hint } => self.place.reworded(cause, hint),
-            other => self.place.reworded(other.to_string(), fix),
+        match error.hint().filter(|_| error.position().is_none()) {
+            Some(hint) => self.place.error(error.cause(), hint.clone()),
+            None => self.place.error(error.to_string(), fix),
         }
     }
 }
@@ -96,7 +95,7 @@ impl Pattern {
             states: TwoStates::PATTERN,
             fixed: None,
             meaning: Meaning::default(),
-            notes: Notes::default(),
+            notes: Vec::new(),
             max_cells,
         }
     }
@@ -138,13 +137,13 @@ impl Pattern {
     pub(crate) fn cropped_bits(&self) -> Result<BitGrid> {
         let cells = self.cells.at((0, 0));
         let frame = cells.extent().unwrap_or_default();
-        frame.size_within(self.max_cells).map_err(Error::with_limit_advice)?;
+        frame.size_within(self.max_cells)?;
         cells.bits(frame)
     }
 
     /// A frame around its cells when they start at `corner`: characters, or numbers for states.
     fn grid(&self, corner: Place, frame: Area) -> Result<AnyGrid<'static>> {
-        frame.size_within(self.max_cells).map_err(Error::with_limit_advice)?;
+        frame.size_within(self.max_cells)?;
         Ok(if self.has_states() {
             AnyGrid::of(Kind::Unsigned, self.cells.at(corner).paint(frame, 1)?)
         } else {

@@ -25,7 +25,7 @@ pub(crate) enum Placing {
 impl Pattern {
     /// The file's own bounds.
     fn own_bounds(&self) -> Result<Option<Bounds>> {
-        let fix = || hint!["correct them, or choose an ", Setting::Edge];
+        let fix = || hint!["correct them, or choose an ", Setting::named("edge")];
         let parse = |stated: &super::Stated| {
             Bounds::parse(&stated.text).map_err(|error| stated.fault(error, fix()))
         };
@@ -89,7 +89,7 @@ impl Pattern {
             let (rows, cols) = (side(bounds.rows), side(bounds.cols));
             let cause =
                 format!("the pattern does not fit its bounds of {rows} rows and {cols} columns");
-            return Err(Error::Invalid(cause));
+            return Err(Error::invalid(cause));
         }
         Ok((bounds, corner))
     }
@@ -100,9 +100,12 @@ impl Pattern {
                 let count = if states == 2 { "two".into() } else { states.to_string() };
                 let cause =
                     format!("this cell is in state {state}, but the rule has {count} states");
-                Err(place.reworded(
+                Err(place.error(
                     cause,
-                    hint!["give the pattern's own rule in the file, or with ", Setting::Rule],
+                    hint![
+                        "give the pattern's own rule in the file, or with ",
+                        Setting::named("rule")
+                    ],
                 ))
             }
             _ => Ok(()),
@@ -133,16 +136,17 @@ impl Pattern {
     pub(crate) fn automaton(&self, rule: AnyRule, options: &Options) -> Result<Automaton> {
         self.check_states(rule.family.states())?;
         let given = options.bounds()?;
-        let (bounds, corner) = self.place(given, options.edge).map_err(|error| match error {
-            Error::Invalid(cause) => {
-                Error::advised(cause, hint!["enlarge them, or pass ", Setting::OpenEdge])
-            }
-            other => other,
-        })?;
+        let (bounds, corner) =
+            self.place(given, options.edge).map_err(|error| match error.hint() {
+                None => {
+                    error.with_hint(hint!["enlarge them, or pass ", Setting::with("edge", "open")])
+                }
+                Some(_) => error,
+            })?;
         let is_whole_grid = bounds.is_finite() && bounds.frame(None) == self.frame.moved(corner);
         if !options.fixed.is_empty() && (self.form != Form::Text || !is_whole_grid) {
             let cause = "only a grid that keeps its own size can have fixed cells";
-            return Err(Error::advised(cause, hint!["leave out ", Setting::Fixed]));
+            return Err(Error::advised(cause, hint!["leave out ", Setting::named("fixed")]));
         }
         let fixed = self.fixed.as_ref().map(|fixed| fixed.cells.clone());
         // An explicit edge keeps the size as it is, and so does a grid with no stated bounds.
@@ -152,7 +156,7 @@ impl Pattern {
         let characters = options.characters(rule.family.states())?;
         let limits = Limits { max_cells: self.max_cells, max_memory: options.max_memory };
         let automaton = Automaton::new(&self.cells.at(corner), rule, bounds, fixed, limits);
-        let mut automaton = automaton.map_err(Error::with_limit_advice)?;
+        let mut automaton = automaton?;
         automaton.generation = self.generation;
         automaton.look.states = match characters {
             Some(&[dead, live, ..]) => TwoStates::characters_of([dead, live]),
@@ -192,7 +196,10 @@ fn check_wide_enough(rule: &AnyRule, bounds: Bounds) -> Result<()> {
         return Ok(());
     }
     let cause = format!("Golly enlarges each side of {bounds} to twice the radius, {least}");
-    let fix = hint![format!("write {enlarged}, or keep this size by also giving "), Setting::Edge];
+    let fix = hint![
+        format!("write {enlarged}, or keep this size by also giving "),
+        Setting::named("edge")
+    ];
     Err(Error::advised(cause, fix))
 }
 

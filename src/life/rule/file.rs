@@ -1,7 +1,7 @@
 //! One section of a `.rule` file, such as `@TABLE` or `@TREE`.
 
 use crate::lines::{Line, Lines};
-use crate::{Error, Result, TextError};
+use crate::{Error, Result};
 use std::io::Read;
 
 /// The lines of one section, without comments and blank lines.
@@ -39,6 +39,6 @@ impl<R: Read> Section<R> {
 
     /// A fault on the last line that was read.
     pub fn fault(&self, cause: impl Into<String>, fix: impl Into<String>) -> Error {
-        TextError::at(self.0.number().max(1), self.0.text(), 0, cause, fix.into())
+        Error::at(self.0.number().max(1), self.0.text(), 0, cause, fix.into())
     }
 }

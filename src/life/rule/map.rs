@@ -69,7 +69,7 @@ pub fn parse(text: &str) -> Option<Result<AnyRule>> {
     let (Some((_, neighbours)), Ok(bytes)) = (neighbours(digits), bytes) else {
         // A shorter text may be the name of a file.
         let cause = "a MAP rule has 86, 22 or 6 digits of base64";
-        return (rest.len() > 20).then(|| Err(Error::Invalid(cause.into())));
+        return (rest.len() > 20).then(|| Err(Error::invalid(cause)));
     };
     Some(parse_states(states).map(|states| {
         // The first cell is the highest bit of an index. They are in reading order, except that

@@ -224,5 +224,5 @@ fn read_file(mut lines: Lines<impl Read>) -> Result<Family> {
 
 fn parse_states(text: &str) -> Result<usize> {
     let states = text.parse().ok().filter(|states| (2..=256).contains(states));
-    states.ok_or_else(|| Error::Invalid("a rule has from 2 to 256 states".into()))
+    states.ok_or_else(|| Error::invalid("a rule has from 2 to 256 states"))
 }

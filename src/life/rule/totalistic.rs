@@ -69,7 +69,7 @@ impl std::str::FromStr for Rule {
         let plain = text.replace([' ', '\t'], "").to_ascii_lowercase();
         parse(&plain).ok_or_else(|| {
             let shown = shortened(text.as_bytes());
-            Error::Invalid(format!("`{shown}` is not a rule like B3/S23, with digits from 0 to 8"))
+            Error::invalid(format!("`{shown}` is not a rule like B3/S23, with digits from 0 to 8"))
         })
     }
 }

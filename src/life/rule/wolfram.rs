@@ -10,7 +10,7 @@ pub fn parse(text: &str) -> Option<Result<AnyRule>> {
     if number > 254 || number % 2 == 1 {
         let cause =
             "a Wolfram rule has an even number from 0 to 254, since an odd one fills the plane";
-        return Some(Err(Error::Invalid(cause.into())));
+        return Some(Err(Error::invalid(cause)));
     }
     let above =
         |cells: usize| [NW, N, NE].iter().fold(0, |bits, place| 2 * bits + (cells >> place & 1));

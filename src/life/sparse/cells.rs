@@ -102,13 +102,13 @@ impl<L: Leaf> Sparse<L> {
                 format!("the pattern is too large to list, with {} cells", self.population());
             let mut fix = hint![
                 "ask for its ",
-                Setting::Population,
+                Setting::named("population"),
                 ", or write it with ",
-                Setting::ToMacrocell
+                Setting::with("to", "mc")
             ];
             // No machine has the memory to list more.
             if too_large && len < 1 << 32 {
-                fix = hint![fix, ", or raise ", Setting::MaxMemory];
+                fix = hint![fix, ", or raise ", Setting::named("max-memory")];
             }
             return Err(Error::advised(cause, fix));
         }

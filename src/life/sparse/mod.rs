@@ -21,8 +21,9 @@ pub use cells::Sparse;
 pub use leaf::{Kernel, Leaf};
 pub use macrocell::{HIGHEST_LEVEL, Macrocell, Square};
 
-use super::engine::{Engine, Layout, Watch, go_on, too_much_memory};
+use super::engine::{Engine, Layout, Progress, too_much_memory};
 use super::geometry::{Area, Runs};
+use crate::watch::go_on;
 use crate::{Error, Grid, Result, pages};
 use num_bigint::BigUint;
 use quadtree::Size;
@@ -43,7 +44,7 @@ struct Course<'a> {
     steps: u64,
     done: u64,
     started_odd: bool,
-    watch: Watch<'a>,
+    watch: Progress<'a>,
 }
 
 impl Course<'_> {
@@ -116,7 +117,7 @@ impl<K: Kernel> Open<K> {
             let before = tiles.len();
             tiles.round(generations as u32, course.is_odd());
             course.done += generations;
-            let outcome = go_on(course.watch, course.done);
+            let outcome = go_on((course.watch)(course.done));
             if outcome.is_err()
                 || course.left() == 0
                 || !make_room(&mut self.cells, 2 * tiles.len() - before)
@@ -151,7 +152,7 @@ impl<K: Kernel> Open<K> {
         let (tree, mut is_clean) = (&mut self.cells.tree, false);
         while course.left() > 0 {
             if tree.level > HIGHEST_LEVEL {
-                return Err(Error::Invalid(format!(
+                return Err(Error::invalid(format!(
                     "the pattern has spread past 2^{HIGHEST_LEVEL} cells a side"
                 )));
             }
@@ -162,7 +163,7 @@ impl<K: Kernel> Open<K> {
             let size = tree.size();
             let mut is_full = false;
             let leapt = hashed::leap(tree, &self.kernel, exponent, course.is_odd(), &mut |bytes| {
-                outcome = go_on(course.watch, course.done);
+                outcome = go_on((course.watch)(course.done));
                 is_full = bytes > most;
                 outcome.is_ok() && !is_full && !is_enough(target)
             });
@@ -172,7 +173,7 @@ impl<K: Kernel> Open<K> {
                 if tree.bytes() - before < most / 4 {
                     self.exponent = self.exponent.max(exponent + 1);
                 }
-                go_on(course.watch, course.done)?;
+                go_on((course.watch)(course.done))?;
             } else if !is_full {
                 return Ok(());
             } else if exponent == 0 && is_clean {
@@ -204,7 +205,7 @@ impl<K: Kernel> Engine for Open<K> {
         self.run_hashed(&mut Course { steps: 1, done: 0, started_odd: odd, watch }, |_| false)
     }
 
-    fn advance(&mut self, steps: u64, odd: bool, watch: Watch<'_>) -> Result<()> {
+    fn advance(&mut self, steps: u64, odd: bool, watch: Progress<'_>) -> Result<()> {
         /// Rough times, for when there is no measured one.
         const SECONDS_TO_MOVE_A_LEAF: f64 = 3e-7;
         const SECONDS_FOR_A_LEAF_AND_GENERATION: f64 = 1e-8;

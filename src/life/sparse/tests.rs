@@ -118,7 +118,7 @@ fn a_stopped_run_is_at_the_generation_that_it_last_reported() {
         });
         let mut expected = acorn(u64::MAX);
         expected.advance(done, false, &mut |_| ControlFlow::Continue(())).unwrap();
-        assert!(matches!(outcome, Err(Error::Stopped)));
+        assert!(outcome.is_err_and(|error| error.kind() == crate::ErrorKind::Stopped));
         assert_eq!((open.extent(), open.population()), (expected.extent(), expected.population()));
     }
 }

@@ -62,7 +62,7 @@ fn check(board: &Path, output: &Path) -> Outcome<(Verdict, String)> {
         return Ok((NO_OUTPUT, format!("there is no output file {}", source.name)));
     }
     let (mut file, mut start) = (source.open()?, Vec::new());
-    source.check(file.by_ref().take(3).read_to_end(&mut start).map_err(Error::Io))?;
+    source.check(file.by_ref().take(3).read_to_end(&mut start).map_err(Error::from))?;
     let text = start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&start).chain(file);
     Ok(match verdict(&board, &source, text)? {
         Ok(answer) => (OK, format!("Score = {}", answer.score().total())),

@@ -1,12 +1,12 @@
 //! `masume blocks score`
 
 use super::checker::{self, Checker};
-use crate::failure::{Failure, Outcome, render, say};
+use crate::failure::{Failure, Outcome};
 use crate::input::Source;
 use crate::job::JSON;
 use crate::output::OutputArg;
 use masume::blocks::{Answer, Board, Score};
-use masume::{Error, Form, TextError};
+use masume::{Error, Form};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -50,7 +50,7 @@ pub struct Args {
 }
 
 /// A board, and its answer or the fault in it.
-pub fn judge(board: &Path, answer_path: &Path) -> Outcome<(Board, Result<Answer, TextError>)> {
+pub fn judge(board: &Path, answer_path: &Path) -> Outcome<(Board, masume::Result<Answer>)> {
     refuse_two_pipes(board, answer_path)?;
     let read = super::read_board(&Source::new(Some(board)));
     let board = read.map_err(|failure| or_swapped(failure, board, answer_path))?;
@@ -64,9 +64,9 @@ pub fn verdict(
     board: &Board,
     source: &Source<'_>,
     text: impl Read,
-) -> Outcome<Result<Answer, TextError>> {
+) -> Outcome<masume::Result<Answer>> {
     match Answer::read(board, text) {
-        Err(Error::Text(fault)) => Ok(Err(*fault)),
+        Err(error) if error.position().is_some() => Ok(Err(error)),
         other => Ok(Ok(source.check(other)?)),
     }
 }
@@ -99,9 +99,8 @@ fn are_swapped(first: &Path, second: &Path) -> bool {
 }
 
 /// Tells the user of an illegal answer.
-pub fn reject(answer: &Path, fault: &TextError) -> Failure {
-    say(render(&Source::new(Some(answer)).name, fault));
-    Failure::Status(1)
+pub fn reject(answer: &Path, error: &Error) -> Failure {
+    Source::new(Some(answer)).failure(error.clone()).with_status(1)
 }
 
 pub fn run(args: Args) -> Outcome {

@@ -10,7 +10,7 @@ use masume::draw::Scene;
 use masume::format::text::Alphabet;
 use masume::format::write;
 use masume::read::Input;
-use masume::{AnyGrid, Form, Grid, Kind, Numbers, Setting};
+use masume::{AnyGrid, Form, Grid, Kind, Numbers};
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -105,7 +105,7 @@ fn run_one(args: &Args, form: Form, input: Input<'_>, job: &mut Job<'_>) -> Outc
     let wanted = args.wanted();
     let (grid, query) = args.read(input, job)?;
     job.source.check(query.check(wanted))?;
-    for (name, instead) in [("start", Setting::StartAt), ("goal", Setting::GoalAt)] {
+    for (name, instead) in [("start", "start-at"), ("goal", "goal-at")] {
         for text in args.query.texts(name) {
             let checked = check_is_no_place(text, instead, &grid);
             checked.map_err(|error| Failure::from(error).about(&format!("--{name}")))?;

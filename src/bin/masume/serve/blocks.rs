@@ -8,7 +8,7 @@ use crate::limit::{self, Limit};
 use masume::blocks::{Answer, Board, Size};
 use masume::draw::{Form, Scene};
 use masume::format::text::Alphabet;
-use masume::{Error, TextError, read};
+use masume::read;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -24,7 +24,7 @@ pub fn board(sent: &Sent) -> Outcome<Board> {
 struct Judged<'a> {
     sent: &'a Sent,
     field: &'a str,
-    verdict: Result<Answer, TextError>,
+    verdict: masume::Result<Answer>,
 }
 
 impl<'a> Judged<'a> {
@@ -40,7 +40,7 @@ impl<'a> Judged<'a> {
 
     fn legal(&self) -> Outcome<Answer> {
         let source = self.sent.source(self.field)?;
-        source.check(self.verdict.clone().map_err(|fault| Error::Text(fault.into())))
+        source.check(self.verdict.clone())
     }
 
     /// Its fall, or else its text with the fault marked.
@@ -60,7 +60,8 @@ impl<'a> Judged<'a> {
 
     /// The line and column up to which it is legal.
     fn legal_until(&self) -> (u64, usize) {
-        self.verdict.as_ref().map_or_else(|fault| (fault.line, fault.column), |_| (u64::MAX, 0))
+        let position = self.verdict.as_ref().err().and_then(|error| error.position());
+        position.map_or((u64::MAX, 0), |at| (at.line, at.column))
     }
 }
 

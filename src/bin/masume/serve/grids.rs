@@ -63,7 +63,7 @@ impl Request {
 }
 
 fn no_grid() -> masume::Error {
-    masume::Error::Invalid("there is no grid".into())
+    masume::Error::new(masume::ErrorKind::Invalid, "there is no grid")
 }
 
 /// The cells in reading order.

@@ -53,16 +53,16 @@ pub fn drawn(scene: &Scene, save: Option<Form>, mut facts: Value) -> Outcome<Rep
 /// A failure's sentence, and the field that it is about. Advice on a flag that the page lacks gives
 /// way to the workbench's own limit.
 pub fn fault(failure: Failure) -> Value {
-    let limits = [
-        (Setting::MaxCells, format!("the workbench has a limit of {} cells", limit::CELLS)),
-        (Setting::MaxMemory, format!("the workbench has a limit of {} MiB", limit::LIFE_MIB)),
-        (Setting::Rules, "the workbench reads no .rule files".into()),
-    ];
-    let limit = limits.into_iter().find(|&(setting, _)| failure.mentions(setting));
-    let Failure::Message(message) = failure else { return json!({ "error": "the work failed" }) };
-    let error = match limit {
-        Some((_, limit)) => format!("{}; {limit}, so use the command for this", message.cause()),
-        None => message.sentence,
+    let limit = |setting: Setting| match setting.name() {
+        "max-cells" => Some(format!("the workbench has a limit of {} cells", limit::CELLS)),
+        "max-memory" => Some(format!("the workbench has a limit of {} MiB", limit::LIFE_MIB)),
+        "rules" => Some("the workbench reads no .rule files".into()),
+        _ => None,
     };
-    json!({ "error": error, "field": message.field })
+    let reworded = failure.error().and_then(|error| {
+        let limit = error.hint()?.settings().find_map(limit)?;
+        Some(format!("{}; {limit}, so use the command for this", masume::printable(error.cause())))
+    });
+    let Failure::Message(message) = failure else { return json!({ "error": "the work failed" }) };
+    json!({ "error": reworded.unwrap_or(message.sentence), "field": message.field })
 }

@@ -2,13 +2,13 @@
 
 use super::rules::{Predicate, Verdict, decide};
 use super::{Layout, Reading, skipped_title};
-use crate::Setting::Verbatim;
+use crate::Setting;
 use crate::format::text::rows::Rows;
 use crate::format::text::size::integers;
 use crate::format::text::style::{Style, TextStyle};
 use crate::hint::hint;
 use crate::lines::Line;
-use crate::{Result, TextError};
+use crate::{Error, Result};
 
 /// How the lines fit with and without a size, as the rules see it.
 pub struct Fit {
@@ -40,7 +40,7 @@ impl<'a, S: Style> Layout<'a, S> {
     /// The reading of the lines, which are all checked.
     pub fn choose(&self) -> Result<Reading<'a, S>> {
         let Some((first, rest)) = self.lines.split_first() else {
-            return Err(TextError::at(1, b"", 0, "the input is empty", GIVE_A_GRID));
+            return Err(Error::at(1, b"", 0, "the input is empty", GIVE_A_GRID));
         };
         let header = self.options.header;
         let bare = self.reading(&[], None, self.lines);
@@ -85,23 +85,25 @@ impl<'a, S: Style> Layout<'a, S> {
         };
         verdict.report(first, &mut chosen.notes)?;
         for title in chosen.titles {
-            chosen.notes.push(skipped_title(title));
+            chosen.notes.push(skipped_title(title).into());
         }
         let extra = Vec::from_iter(self.extra_numbers(&chosen).iter().map(u64::to_string));
         if !extra.is_empty() {
-            chosen.notes.push(format!("skipped what follows the size: {}", extra.join(" ")));
+            chosen.notes.push(format!("skipped what follows the size: {}", extra.join(" ")).into());
         }
         match chosen.skipped {
             [] => {}
-            [line] => chosen.notes.push(format!("skipped the numbers on line {}", line.number)),
-            [first, .., last] => chosen
-                .notes
-                .push(format!("skipped the numbers on lines {} to {}", first.number, last.number)),
+            [line] => {
+                chosen.notes.push(format!("skipped the numbers on line {}", line.number).into())
+            }
+            [first, .., last] => chosen.notes.push(
+                format!("skipped the numbers on lines {} to {}", first.number, last.number).into(),
+            ),
         }
         if self.has_separators_as_cells(&chosen) {
             let read = "read commas and semicolons as cells, since they do not alternate with \
                         single characters; ";
-            chosen.notes.push(hint![read, Verbatim, " says that this is meant"]);
+            chosen.notes.push(hint![read, Setting::named("verbatim"), " says that this is meant"]);
         }
         Ok(chosen)
     }

@@ -2,7 +2,7 @@
 
 use super::choice::has_word;
 use super::{Layout, Reading, is_title};
-use crate::Setting::{Header, Verbatim, Volume, WidthFirst};
+use crate::Setting;
 use crate::format::text::ReadOptions;
 use crate::format::text::rows::shape;
 use crate::format::text::sample::Sample;
@@ -18,8 +18,9 @@ pub(crate) fn with_advice(fault: Error, sample: &Sample, options: &ReadOptions) 
     let fits = |options: ReadOptions| Layout::of_text(sample, &options).choose().is_ok();
     let fits_verbatim = || fits(options.clone().verbatim(true));
     let fits_as_volume = || fits(options.clone().volume(true));
-    let fault = fault.or_pass(Verbatim, " if every character is a cell", fits_verbatim);
-    fault.or_pass(Volume, " if the rows make layers", fits_as_volume)
+    let fault =
+        fault.or_pass(Setting::named("verbatim"), " if every character is a cell", fits_verbatim);
+    fault.or_pass(Setting::named("volume"), " if the rows make layers", fits_as_volume)
 }
 
 impl<S: Style> Layout<'_, S> {
@@ -30,7 +31,13 @@ impl<S: Style> Layout<'_, S> {
         let fits = self.rows_of(reading)?.have_shape(size.cols, size.rows, self.complete);
         let shape = shape(size.cols, size.rows);
         let cause = format!("this could be a swapped size, for {shape}, or the first row's cells");
-        let fix = hint!["pass ", WidthFirst, " for a size, or ", Header(false), " for cells"];
+        let fix = hint![
+            "pass ",
+            Setting::with("header", "wh"),
+            " for a size, or ",
+            Setting::with("header", "no"),
+            " for cells"
+        ];
         (is_whole_line && fits).then(|| size.fault(cause, fix))
     }
 
@@ -105,14 +112,18 @@ impl<S: Style> Layout<'_, S> {
     fn placed_in_paste(&self, reading: &Reading<'_, S>, row: usize, fault: Error) -> Error {
         let number = reading.body[row].number;
         let line = self.lines.iter().find(|line| reading.pasted && line.number == number);
-        let (Some(line), Error::Text(inner)) = (line, &fault) else { return fault };
+        let (Some(line), Some(inner)) = (line, fault.position()) else { return fault };
         // The rows are the end of the line, so the fault is found by counting back from there.
         let is_visible = |byte: &u8| !byte.is_ascii_whitespace();
         let before = inner.column.min(reading.body[row].text.len()) - 1;
         let rest = reading.body[row..].iter().flat_map(|row| &row.text).skip(before);
         let after = rest.filter(|byte| is_visible(byte)).count().saturating_sub(1);
         let mut offsets = (0..line.text.len()).rev().filter(|&at| is_visible(&line.text[at]));
-        line.fault(offsets.nth(after).unwrap_or(0), &inner.cause, inner.hint.clone())
+        line.fault(
+            offsets.nth(after).unwrap_or(0),
+            fault.cause(),
+            fault.hint().cloned().unwrap_or_default(),
+        )
     }
 }
 

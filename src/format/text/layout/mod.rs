@@ -15,7 +15,7 @@ use super::ReadOptions;
 use super::rows::Rows;
 use super::sample::Sample;
 use super::style::TextStyle;
-use crate::hint::Notes;
+use crate::Hint;
 use crate::lines::Line;
 use std::borrow::Cow;
 
@@ -32,12 +32,12 @@ pub(crate) struct Reading<'a, S> {
     pub has_pasted_cells: bool,
     /// The lines of other numbers between the size and the rows.
     pub skipped: &'a [Line],
-    pub notes: Notes,
+    pub notes: Vec<Hint>,
 }
 
 impl<'a, S> Reading<'a, S> {
     fn new(titles: &'a [Line], rows: Rows<S>, body: Cow<'a, [Line]>) -> Self {
-        let notes = Notes::default();
+        let notes = Vec::new();
         Reading { titles, rows, body, pasted: false, has_pasted_cells: false, skipped: &[], notes }
     }
 

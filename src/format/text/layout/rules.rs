@@ -2,10 +2,10 @@
 
 use super::choice::Fit;
 use crate::Hint;
-use crate::Setting::{Header, Verbatim};
+use crate::Setting;
 use crate::format::table::detect::{Split, Unsplit};
 use crate::format::table::heading::{FirstColumn, Head};
-use crate::hint::{Notes, hint};
+use crate::hint::hint;
 use crate::lines::Line;
 use {Predicate::*, Verdict::*};
 
@@ -57,11 +57,11 @@ const RULES: &[Rule] = rules! {
     "letters, or a count that is unlike the cells" like "0,1,2\n1,0,1\n0,0,1"
         if Heading(|head| head.is_lettered || head.count_stands_out) => Refuse(
             "this could be a header row that names the columns, or the first row's cells",
-            || hint!["pass ", Header(true), " to skip it, or ", Header(false), " for cells"]);
+            || hint!["pass ", Setting::with("header", "yes"), " to skip it, or ", Setting::with("header", "no"), " for cells"]);
     "a count that could well be cells" like "1,2,3,4\n1,0,1,0\n0,0,1,1"
         if Heading(|head| head.counts && head.count_is_notable) => Note(|line| hint![
             format!("read line {line} as cells, though it looks like a header row; "),
-            Header(true), " skips it"]);
+            Setting::with("header", "yes"), " skips it"]);
 
     // 4. Is a table's first column an index that has no header to show it?
     "row names in quotes" like "\"1\",15,6\n\"2\",7,8"
@@ -71,7 +71,7 @@ const RULES: &[Rule] = rules! {
     "an index that is unlike the cells" like "0,1,1\n1,0,1\n2,1,1"
         if Index(|it| it.rows > 1 && it.is_index && it.stands_out && !it.is_under_size)
         => Refuse("the first column could be an index that numbers the rows, or cells",
-            || hint!["save the table without its index, or pass ", Header(false), " for cells"]);
+            || hint!["save the table without its index, or pass ", Setting::with("header", "no"), " for cells"]);
     "an index that could well be cells" like "1,0,1\n2,1,1\n3,0,0"
         if Index(|it| it.rows > 2 && (it.is_index || it.counts_beside_bits))
         => Note(|_| "read the first column as cells, though it looks like an index".into());
@@ -94,13 +94,13 @@ const RULES: &[Rule] = rules! {
         if FirstLine(|fit| fit.as_size && (fit.is_plain || fit.is_pasted)) => SIZE_OR_ROW;
     "a size over two columns" like "2 2\n1 0\n0 1"
         if FirstLine(|fit| fit.as_size) => Size(Some(|line| hint![
-            format!("read line {line} as a size; "), Header(false), " reads a row"]));
+            format!("read line {line} as a size; "), Setting::with("header", "no"), " reads a row"]));
 
     // From here on, no size fits.
     "a size that counts the separators" like "2 3\n# #\n# #"
         if FirstLine(|fit| fit.size_counts_spaces) => Refuse(
             "the size fits the rows only if their spaces or separators are cells",
-            || hint!["pass ", Verbatim, " if they are, or correct the size line"]);
+            || hint!["pass ", Setting::named("verbatim"), " if they are, or correct the size line"]);
     "nothing fits" like "##\n#"
         if FirstLine(|fit| !fit.as_rows) => Diagnose;
     "a size with the width first" like "2 3\n1 0\n0 1\n1 1"
@@ -108,12 +108,18 @@ const RULES: &[Rule] = rules! {
     "a size that does not fit" like "3x3\n#.#\n..."
         if FirstLine(|fit| fit.looks_like_size) => Note(|line| hint![
             format!("read line {line} as a row, since it does not fit as a size; "),
-            Header(true), " shows why"]);
+            Setting::with("header", "yes"), " shows why"]);
 };
 
 const SIZE_OR_ROW: Verdict =
     Refuse("this could be a size that fits what follows, or the first row's cells", || {
-        hint!["pass ", Header(true), " for a size, or ", Header(false), " for cells"]
+        hint![
+            "pass ",
+            Setting::with("header", "yes"),
+            " for a size, or ",
+            Setting::with("header", "no"),
+            " for cells"
+        ]
     });
 
 pub fn could_be_comment(line: u64) -> Hint {
@@ -121,7 +127,7 @@ pub fn could_be_comment(line: u64) -> Hint {
 }
 
 fn read_as_a_row(line: u64) -> Hint {
-    hint![format!("read line {line} as a row; "), Header(true), " reads a size"]
+    hint![format!("read line {line} as a row; "), Setting::with("header", "yes"), " reads a size"]
 }
 
 #[cfg_attr(not(test), expect(dead_code, reason = "names and examples are for readers and tests"))]
@@ -172,7 +178,7 @@ pub enum Verdict {
 
 impl Verdict {
     /// Adds the note on `line`, or stops at it, if the verdict says so.
-    pub fn report(self, line: &Line, notes: &mut Notes) -> crate::Result<()> {
+    pub fn report(self, line: &Line, notes: &mut Vec<Hint>) -> crate::Result<()> {
         match self {
             Note(note) | Size(Some(note)) => notes.push(note(line.number)),
             Refuse(cause, fix) => return Err(line.fault(0, cause, fix())),
@@ -227,11 +233,11 @@ mod tests {
                 Note(note) | Size(Some(note)) => assert_eq!(outcome, Ok(vec![note(1)]), "{name}"),
                 Size(None) => assert_eq!(outcome, Ok(vec![]), "{name}"),
                 SkipTitle { and_index } | SkipFirst { and_index } => {
-                    let note = outcome.unwrap()[0].with_flags();
+                    let note = outcome.unwrap()[0].to_string();
                     assert!(note.starts_with("skipped the header row on line 1"), "{name}");
                     assert_eq!(note.contains("index"), *and_index, "{name}");
                 }
-                SkipIndex => assert!(outcome.unwrap()[0].with_flags().contains("row names")),
+                SkipIndex => assert!(outcome.unwrap()[0].to_string().contains("row names")),
                 Refuse(cause, _) => assert!(outcome.unwrap_err().contains(cause), "{name}"),
                 Diagnose => assert!(outcome.is_err(), "{name}"),
                 // A later question decides the outcome.

@@ -19,7 +19,7 @@ pub fn hex_digits(text: &str) -> Option<Vec<u8>> {
 }
 
 pub fn triangular() -> Error {
-    Error::Invalid("this rule is on a triangular grid, which masume does not run".into())
+    Error::invalid("this rule is on a triangular grid, which masume does not run")
 }
 
 impl Near {
@@ -54,7 +54,7 @@ impl Near {
             ("h", "") => shape(&|down, right| (down - right).abs() <= reach),
             ("a", "") => shape(&|down, right| down * right == 0 || down == right),
             ("3", "") => shape(&|down, right| down.max(right) == 0 || down == right && down > 0),
-            ("g", "") if radius > WIDEST_GAUSSIAN => Err(Error::Invalid(format!(
+            ("g", "") if radius > WIDEST_GAUSSIAN => Err(Error::invalid(format!(
                 "a Gaussian neighbourhood has a radius of at most {WIDEST_GAUSSIAN}"
             ))),
             // As in Golly, the middle cell always has its weight, and `M1` adds 1 to that.
@@ -72,7 +72,7 @@ impl Near {
                 let weights = weighted(digits, cells)?;
                 kernel(&|down, right| weights[index(down, right)].into())
             }
-            _ => Err(Error::Invalid(format!(
+            _ => Err(Error::invalid(format!(
                 "a neighbourhood is N and one of {LETTERS}, or NW or N@ and digits"
             ))),
         }
@@ -111,7 +111,7 @@ fn digits_of(text: &str) -> Vec<u8> {
 fn custom(text: &str, cells: usize) -> Result<Vec<bool>> {
     let (digits, len) = (digits_of(text), cells / 4);
     if digits.len() != len {
-        return Err(Error::Invalid(format!("at this radius, N@ takes {len} hexadecimal digits")));
+        return Err(Error::invalid(format!("at this radius, N@ takes {len} hexadecimal digits")));
     }
     let bits = digits.into_iter().flat_map(|digit| [8, 4, 2, 1].map(|bit| digit & bit != 0));
     let mut bits = Vec::from_iter(bits);
@@ -129,7 +129,7 @@ fn weighted(text: &str, cells: usize) -> Result<Vec<i8>> {
         Ok(digits.chunks(2).map(|two| signed(16 * two[0] + two[1], 0x80)).collect())
     } else {
         let cause = format!("at this radius, NW takes {cells} or {} hexadecimal digits", 2 * cells);
-        Err(Error::Invalid(cause))
+        Err(Error::invalid(cause))
     }
 }
 

@@ -61,7 +61,7 @@ fn fields(text: &str) -> Option<Fields<'_>> {
 
 /// A digit for each state. They may follow only a weighted neighbourhood.
 fn state_weights(text: &str, near: &str, states: usize) -> Result<Vec<u8>> {
-    let refuse = |cause: &str| Err(Error::Invalid(cause.into()));
+    let refuse = |cause: &str| Err(Error::invalid(cause));
     // The letter for the grid may come after either list of weights.
     match hex_digits(text.strip_suffix('h').unwrap_or(text)) {
         _ if !near.starts_with('w') => {
@@ -78,7 +78,7 @@ fn state_weights(text: &str, near: &str, states: usize) -> Result<Vec<u8>> {
 
 fn build(text: &str) -> Result<AnyRule> {
     let Fields { radius, states, has_self, survival, birth, near } = fields(text).ok_or_else(|| {
-        Error::Invalid(format!(
+        Error::invalid(format!(
             "a Larger than Life rule is like R5,C2,S33-57,B34-45 or R5,C0,M1,S34..58,B34..45,NM, in that order, with a radius from 1 to {WIDEST}, at most 256 states, and ranges from low to high"
         ))
     })?;
