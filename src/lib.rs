@@ -42,6 +42,7 @@ mod hint;
 pub mod life;
 mod lines;
 mod pages;
+pub mod read;
 #[cfg(not(feature = "training"))]
 mod search;
 #[cfg(test)]
@@ -52,15 +53,12 @@ mod watch;
 #[doc(hidden)]
 pub mod alloc;
 #[doc(hidden)]
-pub mod format;
-#[doc(hidden)]
 pub mod option;
-#[cfg(feature = "output")]
-#[doc(hidden)]
-pub mod output;
 #[cfg(feature = "training")]
 #[doc(hidden)]
 pub mod search;
+#[doc(hidden)]
+pub mod write;
 
 pub use alloc::catch_out_of_memory;
 pub use error::{Error, ErrorKind, Position, Result};
@@ -80,16 +78,6 @@ pub use cpu::limit_threads;
 pub use error::printable;
 #[doc(hidden)]
 pub use grid::{Ceiling, TwoStates, needs_a_flat_grid, note_on_colours};
-
-/// Reading with options, and with notes on what was skipped or assumed.
-pub mod read {
-    #[doc(hidden)]
-    pub use crate::form::Form;
-    #[doc(hidden)]
-    pub use crate::format::Source;
-    #[doc(inline)]
-    pub use crate::format::{Header, Input, Options, Test, each, open};
-}
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

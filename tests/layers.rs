@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 const LIBRARY: &str = "hint error form pages alloc cpu watch lines grid option \
     cycle bomber count groups distance fall life search \
-    format output blocks draw";
+    read write blocks draw";
 
 const COMMAND: &str = "failure allocator interrupt limit options flags progress output input picture served job \
     commands show reference blocks serve";
@@ -91,6 +91,6 @@ fn an_import_from_above_is_found() {
 
 #[test]
 fn globs_and_paths_through_super_are_imports() {
-    let source = "use crate::format::*;\nuse super::super::draw::Scene;\nuse super::sibling;";
+    let source = "use crate::read::*;\nuse super::super::draw::Scene;\nuse super::sibling;";
     assert_eq!(imports(source, 2), ["format", "draw"]);
 }

@@ -50,5 +50,5 @@ mod _core {
     #[pymodule_export]
     const DEFAULT_MAX_MEMORY: u64 = masume::life::DEFAULT_MAX_MEMORY >> 20;
     #[pymodule_export]
-    const DEFAULT_MAX_CELLS: u64 = masume::format::DEFAULT_MAX_CELLS;
+    const DEFAULT_MAX_CELLS: u64 = masume::read::DEFAULT_MAX_CELLS;
 }

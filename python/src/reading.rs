@@ -2,8 +2,8 @@
 
 use crate::failure::{Failure, Outcome, worded};
 use crate::{arrays, options, running};
-use masume::format::text::Alphabet;
 use masume::option::Choice;
+use masume::read::text::Alphabet;
 use masume::read::{Input, Options};
 use masume::{AnyGrid, Ceiling, Form, Hint, Kind, TwoStates, Value, alloc, distance};
 use pyo3::prelude::*;

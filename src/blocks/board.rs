@@ -1,8 +1,8 @@
 //! The puzzle's input.
 
 use super::size::{MAX_COLS, MAX_ROWS, Size, limits};
-use crate::format::Input;
-use crate::format::text::{Alphabet, ReadOptions, Reader};
+use crate::read::Input;
+use crate::read::text::{Alphabet, ReadOptions, Reader};
 use crate::{Error, Grid, Result};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};

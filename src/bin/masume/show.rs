@@ -4,7 +4,7 @@ use crate::failure::Outcome;
 use crate::job::JobArgs;
 use crate::picture;
 use masume::draw::{Scene, terminal};
-use masume::format::text::Alphabet;
+use masume::read::text::Alphabet;
 
 /// Draw any grid or Life pattern
 #[derive(clap::Args)]

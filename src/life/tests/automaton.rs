@@ -1,10 +1,10 @@
 use super::larger::larger;
 use super::naive::{Naive, naive, naive_on_the_plane, small_rules};
 use super::{after, read, start, written};
+use crate::Form;
 use crate::cycle::Cycle;
 use crate::life::bounds::Bounds;
 use crate::life::{Area, Options};
-use crate::read::Form;
 use crate::testing::{check, edges, on_every_backend, random_grid};
 use crate::{Edge, Grid};
 use proptest::prelude::*;

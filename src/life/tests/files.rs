@@ -90,9 +90,9 @@ fn a_cells_file_keeps_its_rule_and_parity() {
 #[test]
 fn an_empty_file_is_no_pattern_in_any_form() {
     for form in Form::NAMES.iter().map(|names| names.0).filter(|form| form.is_pattern()) {
-        let options = crate::format::Options { form: Some(form), ..Default::default() };
+        let options = crate::read::Options { form: Some(form), ..Default::default() };
         assert!(
-            crate::format::open(&b" \n"[..], &options)
+            crate::read::open(&b" \n"[..], &options)
                 .is_err_and(|error| error.to_string().contains("empty"))
         );
     }
@@ -116,7 +116,7 @@ fn a_pattern_s_own_rule_runs_and_is_written_with_it() {
 #[test]
 fn a_pattern_is_known_however_far_off_its_header_or_its_end_is() {
     let form =
-        |text: String| crate::format::open(text.as_bytes(), &Default::default()).unwrap().form();
+        |text: String| crate::read::open(text.as_bytes(), &Default::default()).unwrap().form();
     // The first bytes that are looked at end within the header, before it, and long before it.
     for comments in [13_107, 14_000, 60_000] {
         assert_eq!(form("#C a\n".repeat(comments) + "x = 1, y = 1\no!"), Form::Rle);

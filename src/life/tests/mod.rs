@@ -7,11 +7,12 @@ mod surfaces;
 
 pub use naive::{naive_on_the_plane, small_rules};
 
+use crate::Form;
 use crate::life::bounds::Bounds;
 use crate::life::engine::Limits;
 use crate::life::seed::Seed;
 use crate::life::{Automaton, Options};
-use crate::read::{self, Form};
+use crate::read::{self};
 use crate::{Grid, Result};
 use naive::Naive;
 

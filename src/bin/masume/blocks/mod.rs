@@ -11,7 +11,7 @@ mod solve;
 use crate::failure::Outcome;
 use crate::input::Source;
 use masume::blocks::Board;
-use masume::format::text::Alphabet;
+use masume::read::text::Alphabet;
 use std::ops::Range;
 use std::time::Instant;
 

@@ -8,7 +8,7 @@ use crate::progress::Progress;
 use crate::{interrupt, options};
 use masume::blocks::{self, Answer, Board, SolveOptions};
 use masume::draw::Scene;
-use masume::format::text::Alphabet;
+use masume::read::text::Alphabet;
 use std::io::IsTerminal;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};

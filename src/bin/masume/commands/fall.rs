@@ -8,7 +8,7 @@ use crate::progress::Steps;
 use masume::Form;
 use masume::draw::Scene;
 use masume::fall::{Fall, Landed};
-use masume::format::text::Alphabet;
+use masume::read::text::Alphabet;
 use std::io::Write;
 
 /// Let blocks fall

@@ -6,10 +6,10 @@ use crate::job::{JSON, Job, JobArgs, NUMBER, ToArg};
 use crate::options::ThreadsArg;
 use masume::Form;
 use masume::draw::Scene;
-use masume::format::text::Alphabet;
-use masume::format::write;
 use masume::groups::{Labelling, Measure, Measures, Query};
 use masume::read::Input;
+use masume::read::text::Alphabet;
+use masume::write;
 use std::io::Write;
 use std::path::PathBuf;
 

@@ -8,9 +8,9 @@ use crate::progress::Steps;
 use masume::Form;
 use masume::cycle::Cycle;
 use masume::draw::{self, Scene};
-use masume::format::text::Alphabet;
 use masume::life::{Automaton, Motion, Options};
 use masume::read::Input;
+use masume::read::text::Alphabet;
 use std::path::PathBuf;
 
 /// Run Life, or another cellular automaton

@@ -7,8 +7,8 @@ use crate::failure::{Failure, Outcome};
 use crate::limit::{self, Limit};
 use masume::blocks::{Answer, Board, Size};
 use masume::draw::{Form, Scene};
-use masume::format::text::Alphabet;
 use masume::read;
+use masume::read::text::Alphabet;
 use serde::Deserialize;
 use serde_json::{Value, json};
 

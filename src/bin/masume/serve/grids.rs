@@ -7,7 +7,7 @@ use crate::failure::Outcome;
 use crate::flags::Flags;
 use crate::limit::{self, Limit};
 use masume::draw::{Form, Scene};
-use masume::format::text::Alphabet;
+use masume::read::text::Alphabet;
 use masume::{AnyGrid, Kind, Value, read};
 use serde::Deserialize;
 use serde_json::json;

@@ -1,0 +1,154 @@
+//! Lines that may not be rows, and masume's own output read back.
+
+use super::*;
+use crate::Setting;
+use crate::read::Header;
+
+/// The grid and the notes, or the error.
+fn outcome(file: &str, options: &Options) -> (Option<String>, String) {
+    let read = |input: crate::read::Input<'_>| Ok((notes(&input), input.into_grid()?));
+    match open(file.as_bytes(), options).and_then(read) {
+        Ok((notes, grid)) => (Some(shown(&grid)), notes),
+        Err(error) => (None, error.to_string()),
+    }
+}
+
+#[test]
+fn what_is_skipped_or_assumed_gets_a_note() {
+    for (file, grid, note) in [
+        ("1,2\n3,4", "12/34", "--header yes"),
+        ("1;2\n30;4", "1 2/30 4", "--header yes"),
+        ("2,3,\n10,0,1\n0,1,1", "10 0 1/0 1 1", "--header no"),
+        ("3,3,\n10,0,1\n0,1,1", "3 3 0/10 0 1/0 1 1", "does not fit as a size"),
+        ("2 3\n1 1\n2 3\n...\n..#", ".../..#", "numbers on lines 2 to 3"),
+        ("2\n3\n-7\n. . .\n. . #", ".../..#", "numbers on line 3"),
+        ("2 3\n1 1\n101\n010", "101/010", "numbers on line 2"),
+        ("11,0\n\n0,7\n7,0", "11 0/0 7/7 0", "blank"),
+        ("11,0,0,7\n   \n0,7,7,7\n7,0,0,0", "11 0 0 7/0 7 7 7/7 0 0 0", "blank"),
+        ("1 0\n0 1\n\n1 1", "10/01/11", "from line 3"),
+        ("\"1\",10,0\n\"2\",0,10", "10 0/0 10", "row names"),
+        ("\"a\" 1 0\n\"b\" 0 1", "10/01", "row names"),
+        ("1 0 1\n0 1 1\n# end of mask", "101/011", "comment on line 3"),
+        ("# top\n11,0\n# middle\n0,7\n7,0\n# end", "11 0/0 7/7 0", "comments from line 3"),
+        ("1 0 1\n0 1 1\n# 2 3", "101/011/#23", "if it is a comment"),
+        ("a,b,sum\n1,,3", "103", "header row"),
+        ("1 2 34", "34", "--header no"),
+        ("12\n34", "12/34", "--from csv"),
+    ] {
+        let (found, notes) = outcome(file, &Options::new());
+        assert_eq!(found.as_deref(), Some(grid), "{file:?}: {notes}");
+        assert!(notes.contains(note), "{file:?}: {notes}");
+    }
+}
+
+#[test]
+fn what_stays_ambiguous_is_refused() {
+    for (file, words) in [
+        ("2\n1\n1\n1", "--header"),
+        ("2 1 # .", "--header"),
+        ("11,0\n0,7\n\n7,0\n0,0", "second grid"),
+        ("1,20,\n1,20,3,", "cell"),
+        ("1,20,3\n1,20", "2 cells"),
+        ("2 3\n101\n#.#\n...", "size line"),
+        ("5\n12\n7", "--from csv"),
+        ("about 11,0,42\n0,250,42\n5,5,0", "`about 11` is not a cell"),
+        ("１１,0\n7,25\n1,2", "full-width"),
+    ] {
+        let (found, fault) = outcome(file, &Options::new());
+        assert!(found.is_none() && fault.contains(words), "{file:?}: {found:?} {fault}");
+    }
+}
+
+#[test]
+fn lines_after_the_sample_are_treated_alike() {
+    let rows = "10,0,7\n".repeat(50_000);
+    for (tail, end, words) in [
+        ("# end\n", Some("10 0 7"), "comment on line 50001"),
+        ("\n1,2,3", Some("1 2 3"), "from line 50001"),
+        ("1,2,", Some("1 2 0"), "1 missing cell"),
+        (",,\n", Some("10 0 7"), ""),
+        (",,\n1,2,3", None, "row is empty"),
+        (&format!("\n{rows}"), None, "second grid"),
+    ] {
+        let (found, said) = outcome(&format!("{rows}{tail}"), &Options::new());
+        assert_eq!(found.as_ref().and_then(|grid| grid.rsplit('/').next()), end, "{said}");
+        assert!(said.contains(words), "{said}");
+    }
+}
+
+#[test]
+fn a_paste_has_a_size_if_its_digits_cannot_be_cells() {
+    for (file, alphabet, grid) in [
+        ("2 1 # .", Alphabet::Marks, "#/."),
+        ("2 2 # . . #", Alphabet::Marks, "#./.#"),
+        ("1 1 3 O", Alphabet::Bombs, "O"),
+        ("2 1 o x", Alphabet::Blocks, "o/x"),
+    ] {
+        assert_eq!(
+            outcome(file, &Options::new().alphabet(alphabet)),
+            (Some(grid.into()), "".into())
+        );
+    }
+    assert_eq!(shown(&load("1, 1, 5").unwrap()), "115");
+}
+
+#[test]
+fn a_table_of_two_rows_is_no_paste_under_a_size() {
+    let file = "3 2 0 0 1 250\n1 0 2 2 0 1\n";
+    assert_eq!(shown(&load(file).unwrap()), "3 2 0 0 1 250/1 0 2 2 0 1");
+}
+
+#[test]
+fn a_pasted_array_may_name_its_type() {
+    for end in [", dtype=int)", ", np.uint8)", ", 'i4')", ", dtype=np.dtype('i4'))"] {
+        for start in ["np.array(", "grid = np.array("] {
+            assert_eq!(shown(&load(format!("{start}[[1, 0], [0, 1]]{end}")).unwrap()), "1 0/0 1");
+        }
+    }
+    assert!(load("np.array([[1, 0], [0, 1]]).T").is_err());
+}
+
+/// Whether the file gives the grid, at once or after following the advice that it gets.
+pub(super) fn leads_to(grid: &AnyGrid<'_>, file: &[u8], options: &Options, tries: usize) -> bool {
+    let read = |input: crate::read::Input<'_>| Ok((input.notes().to_vec(), input.into_grid()?));
+    let advice = match open(file, options).and_then(read) {
+        Ok((_, found)) if found.numbers().is_ok_and(|it| shown(&it) == shown(grid)) => return true,
+        Ok((notes, _)) => notes,
+        Err(error) => Vec::from_iter(error.hint().cloned()),
+    };
+    let advised = [
+        (Setting::with("header", "no"), options.clone().header(Header::No)),
+        (Setting::with("from", "digits"), options.clone().from_(Form::Digits)),
+        (Setting::with("from", "csv"), options.clone().from_(Form::Table)),
+    ];
+    tries > 0
+        && advised.iter().any(|(setting, options)| {
+            advice.iter().flat_map(crate::Hint::settings).any(|named| named == *setting)
+                && leads_to(grid, file, options, tries - 1)
+        })
+}
+
+/// Small grids of numbers that look like sizes, counts and digits.
+#[test]
+fn written_numbers_read_back_or_the_deciding_option_is_named() {
+    let values = select(vec![0, 0, 1, 1, 1, 2, 2, 3, 4, 10, 11, 12, 34, 250, -1i16]);
+    let cells = prop::collection::vec(values, 12);
+    check(cells, |cells| {
+        let shapes = (1..=6).flat_map(|rows| (1..=6.min(12 / rows)).map(move |cols| (rows, cols)));
+        for (rows, cols) in shapes {
+            let cells = cells[..rows * cols].iter().map(|&cell| cell as u16);
+            let grid = AnyGrid::new(rows, cols, Kind::Signed, Vec::from_iter(cells)).unwrap();
+            let named = Options::new().name("grid.csv");
+            for (form, options) in [
+                (Form::Text, Options::new()),
+                (Form::Text, Options::new().alphabet(Alphabet::Marks)),
+                (Form::Table, Options::new()),
+                (Form::Table, named),
+                (Form::List, Options::new()),
+            ] {
+                let file = written(&grid, form);
+                assert!(leads_to(&grid, &file, &options, 3), "{} {options:?}", file.escape_ascii());
+            }
+        }
+    });
+}

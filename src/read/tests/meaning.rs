@@ -1,0 +1,173 @@
+//! What the cells of a text mean: digits, missing cells, fractions and a place.
+
+use super::*;
+use crate::read::Input;
+use crate::{Georeference, Numbers};
+
+fn opened<'a>(file: &'a str, options: &Options) -> Input<'a> {
+    open(file.as_bytes(), options).unwrap_or_else(|error| panic!("{error}: {file:?}"))
+}
+
+/// The grid's text and its missing cells as `#`, with `/` between the rows.
+fn with_missing(file: &str, options: &Options) -> (String, String) {
+    let input = opened(file, options);
+    assert!(notes(&input).contains("missing"), "{file:?}");
+    let grid = input.into_grid().unwrap();
+    let missing = grid.missing().unwrap().to_grid(b'.', b'#');
+    (shown(&grid), shown(&AnyGrid::of(Kind::Characters, missing)))
+}
+
+fn tested(test: &str) -> Options {
+    Options::new().where_(test.parse().unwrap())
+}
+
+#[test]
+fn separated_digits_are_a_table_under_every_alphabet() {
+    let long = "0 0 2\n0 3 0\n".repeat(30_000);
+    let files =
+        ["0,0,2\n0,3,0", "2 3\n0 0 2\n0 3 0", "0\t0\t2\n0\t3\t0", "0; 0; 2\n0; 3; 0", &long];
+    for alphabet in [Alphabet::Any, Alphabet::Marks, Alphabet::Bombs] {
+        let options = Options::new().alphabet(alphabet);
+        let paste = ("2 3 0 0 2 0 3 0", options.clone().header(crate::read::Header::Yes));
+        let as_text = (files[1], options.clone().from_(Form::Text));
+        for (file, options) in
+            files.map(|it| (it, options.clone())).into_iter().chain([paste, as_text])
+        {
+            let mut input = opened(file, &options);
+            assert!(input.is_digits() && input.rows().is_none());
+            if alphabet != Alphabet::Any {
+                assert_eq!(input.states(), crate::TwoStates::characters_of(*b"01"));
+            }
+            let grid = input.into_grid().unwrap();
+            assert!(shown(&grid).starts_with("002/030"));
+            assert_eq!(grid.marks(None).cells()[..6], [0, 0, 1, 0, 1, 0]);
+        }
+    }
+}
+
+#[test]
+fn digits_that_come_as_characters_are_numbers_only_by_request() {
+    for file in ["002\n030", "2 3 002 030", "\"002\"\n\"030\"", "['002', '030']", "..2\n.3."] {
+        assert_eq!(load(file).unwrap().empty(), b'.'.into(), "{file:?}");
+        let options = Options::new().from_(Form::Digits).alphabet(Alphabet::Marks);
+        assert_eq!(shown(&load_with(file, &options).unwrap()), "0 0 2/0 3 0");
+    }
+    let fault =
+        load_with("002\n030", &Options::new().alphabet(Alphabet::Marks)).unwrap_err().to_string();
+    assert!(fault.contains("`2` is not a cell") && fault.contains("--from digits"), "{fault}");
+    let fault = load_with("002\n0#0", &Options::new().from_(Form::Digits)).unwrap_err();
+    assert!(fault.to_string().starts_with("line 2, column 2: `#` is not a digit"), "{fault}");
+}
+
+#[test]
+fn a_comma_or_a_minus_names_numbers_among_digits() {
+    let mut input = opened("0,1,2,2", &Options::new());
+    assert_eq!(input.values("-1").unwrap(), (vec![-1], None));
+    assert_eq!(input.values("2,11").unwrap(), (vec![b'2'.into(), Kind::among_digits(11)], None));
+    let (values, note) = input.values("23").unwrap();
+    assert_eq!(values, b"23".map(Value::from));
+    assert!(note.unwrap().to_string().contains("2 characters"));
+}
+
+#[test]
+fn a_colour_names_its_number() {
+    let mut input = opened("11,42", &Options::new());
+    assert_eq!(input.values("#ff0000, #0000FF,7").unwrap().0, [0xff0000, 0xff, 7]);
+    assert!(input.values("#ff00").is_err() && input.values("#+f0000").is_err());
+}
+
+#[test]
+fn after_a_test_other_values_are_refused() {
+    for file in ["11,42", "1,5,5", "155"] {
+        let mut input = opened(file, &tested(">2"));
+        assert!(input.values("5").unwrap_err().to_string().starts_with("`5` can match nothing"));
+        assert_eq!(input.values("0,1").unwrap().1, None);
+    }
+}
+
+#[test]
+fn missing_cells_are_found_and_empty() {
+    for (file, cells, missing) in [
+        ("11,,42\n,7,7", "11 0 42/0 7 7", ".#./#.."),
+        ("7,17,\n1,2,3\n4,,", "7 17 0/1 2 3/4 0 0", "..#/.../.##"),
+        ("7,17,,\n1,2,3,", "7 17 0/1 2 3", "..#/..."),
+        ("1\t\t3\n4\t5\t6", "103/456", ".#./..."),
+        (",5,5\n1,0,3", "055/103", "#../..."),
+        ("5.0 nan 5.0\n0.0 NA 0.0", "5 0 5/0 0 0", ".#./.#."),
+        ("5 NA 5\n0 3 3", "505/033", ".#./..."),
+        ("#,,#\nx,NA,#", "#.#/x.#", ".#./.#."),
+        ("x,,\na,b,c", "x../abc", ".##/..."),
+        ("[[null, 2], [None, np.nan]]", "0 2/0 0", "#./##"),
+        ("[[null, '#'], ['.', None]]", ".#/..", "#./.#"),
+        ("[[-- 2]\n [3 --]]", "0 2/3 0", "#./.#"),
+        ("[[null, null]]", "0 0", "##"),
+        ("ncols 2\nnrows 1\nNODATA_value -9\n-9 0", "0 0", "#."),
+    ] {
+        assert_eq!(with_missing(file, &Options::new()), (cells.into(), missing.into()), "{file:?}");
+    }
+    assert!(load("11,0\n0,7").unwrap().missing().is_none());
+}
+
+#[test]
+fn any_cells_of_a_table_may_be_missing() {
+    check((grids(b"\x07\0\x2a"), select(vec!["", "NA"])), |(mut grid, word)| {
+        // A row or a last column of only empty fields is not taken for missing cells.
+        let cols = grid.cols();
+        (0..grid.rows()).for_each(|row| grid[(row, 0)] = 250);
+        grid[(0, cols - 1)] = 250;
+        let field = |cell: u8| if cell == 0 { word.into() } else { cell.to_string() };
+        let options = Options::new().from_(Form::Table).header(crate::read::Header::No);
+        let found = load_with(joined(&grid, field, ",", "\n"), &options).unwrap();
+        let missing = crate::BitGrid::where_equal(grid.view(), 0);
+        assert_eq!(found.missing(), Some(&missing).filter(|bits| bits.population() > 0));
+        assert_eq!(found, AnyGrid::of(Kind::Unsigned, grid));
+    });
+}
+
+#[test]
+fn missing_cells_fail_a_test_and_stay_missing() {
+    for file in ["1,,7", "1,NA,7", "1.5,,7", "[['1', null, '7']]"] {
+        let (cells, missing) = with_missing(file, &tested("<5"));
+        assert_eq!((cells.replace(' ', ""), missing), ("100".into(), ".#.".into()), "{file:?}");
+    }
+    let bombs = Options::new().alphabet(Alphabet::Bombs);
+    assert_eq!(with_missing("o,,.", &bombs), ("O..".into(), ".#.".into()));
+}
+
+#[test]
+fn fractions_come_whole_where_they_are_taken() {
+    let options = Options::new().with_fractions();
+    let integers = "-300,7,".repeat(1000);
+    let input = format!("{integers}NA,0.5,2,,inf");
+    let input = opened(&input, &options);
+    assert!(notes(&input).contains("2 missing cells"));
+    let Numbers::Fractions(grid, _) = input.into_numbers().unwrap() else { panic!() };
+    assert_eq!(format!("{:?}", &grid.cells()[1998..]), "[-300.0, 7.0, NaN, 0.5, 2.0, NaN, inf]");
+    assert!(matches!(opened("1.0,20", &options).into_numbers(), Ok(Numbers::Whole(_))));
+}
+
+#[test]
+fn an_esri_grid_knows_its_place() {
+    for (header, place) in [
+        ("xllcorner 10\nyllcorner 20\ncellsize 2", Some([10.0, 24.0, 2.0, 2.0])),
+        ("XLLCENTER 11\nYLLCENTER 22\nDX 2\nDY 4", Some([10.0, 28.0, 2.0, 4.0])),
+        ("xllcorner 0,5\nyllcorner 0\ncellsize 0,5", Some([0.5, 1.0, 0.5, 0.5])),
+        ("cellsize 1", None),
+    ] {
+        let grid = load(format!("ncols 1\nnrows 2\n{header}\n5\n6\n")).unwrap();
+        let place = place.map(|[x, y, width, height]| Georeference::north_up(x, y, width, height));
+        assert_eq!(grid.georeference().map(|place| &**place), place.as_ref());
+    }
+}
+
+#[test]
+fn no_data_among_fractions_has_single_precision() {
+    let esri = |no_data, row| format!("ncols 3\nnrows 1\nNODATA_value {no_data}\n{row}");
+    for (file, missing) in [
+        (esri("-3.4028235e+38", "1.5 -3.4028234663852886e+38 2"), ".#."),
+        (esri("-2147483647", "-2147483648 -2147483647 0.5"), "##."),
+        (esri("-2147483647", "-2147483648 -2147483647 5"), ".#."),
+    ] {
+        assert_eq!(with_missing(&file, &tested("<9")).1, missing, "{file}");
+    }
+}
