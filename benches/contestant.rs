@@ -2,7 +2,7 @@
 //! `SIDE INPUT OUTPUT JOB ARGUMENT`. It answers with the seconds that the job took in memory.
 
 use masume::count::{self, Count};
-use masume::{AnyGrid, Cells, Connectivity, Kind, groups};
+use masume::{AnyGrid, Cells, Kind, Neighbours, groups};
 use std::error::Error;
 use std::fs;
 use std::time::Instant;
@@ -29,8 +29,8 @@ fn count_as<T: Count>(grid: &AnyGrid<'_>, radius: u32) -> Outcome<(f64, Vec<u64>
 }
 
 /// The result is the labels, then each group's size and box.
-fn label(grid: &AnyGrid<'_>, connectivity: Connectivity) -> Outcome<(f64, Vec<u64>)> {
-    let query = groups::Query::new().of(1).connect(connectivity);
+fn label(grid: &AnyGrid<'_>, neighbours: Neighbours) -> Outcome<(f64, Vec<u64>)> {
+    let query = groups::Query::new().of(1).connect(neighbours);
     let mut labels = query.find(grid)?.labels().into_cells();
     let started = Instant::now();
     let groups = query.find(grid)?;
@@ -59,8 +59,8 @@ fn main() -> Outcome<()> {
         let (seconds, result) = match (job, argument.parse()?) {
             ("count", radius @ ..8) => count_as::<u8>(grid, radius)?,
             ("count", radius) => count_as::<u16>(grid, radius)?,
-            ("groups", 4) => label(grid, Connectivity::Four)?,
-            ("groups", 8) => label(grid, Connectivity::Eight)?,
+            ("groups", 4) => label(grid, Neighbours::Four)?,
+            ("groups", 8) => label(grid, Neighbours::Eight)?,
             _ => return Err(format!("not a job: {line}").into()),
         };
         if !output.is_empty() {

@@ -64,6 +64,7 @@ pub fn reserve<T>(vector: &mut Vec<T>, more: usize) {
     check(vector.try_reserve(more));
 }
 
+/// As [`Vec::push`].
 #[inline]
 pub fn push<T>(vector: &mut Vec<T>, element: T) {
     reserve(vector, 1);
@@ -76,6 +77,7 @@ pub fn extend<T>(vector: &mut Vec<T>, elements: impl ExactSizeIterator<Item = T>
     vector.extend(elements);
 }
 
+/// As [`Vec::extend_from_slice`].
 #[inline]
 pub fn append<T: Clone>(vector: &mut Vec<T>, elements: &[T]) {
     reserve(vector, elements.len());
@@ -96,6 +98,7 @@ pub fn with_capacity<T>(len: usize) -> Vec<T> {
     vector
 }
 
+/// As [`Iterator::collect`].
 #[inline]
 pub fn collect<T>(elements: impl ExactSizeIterator<Item = T>) -> Vec<T> {
     let mut vector = with_capacity(elements.len());

@@ -43,41 +43,31 @@ pub mod life;
 mod lines;
 mod pages;
 pub mod read;
-#[cfg(not(feature = "training"))]
 mod search;
 #[cfg(test)]
 mod testing;
 mod watch;
 
-// What is hidden from the docs is plumbing for the command and the Python package.
+mod alloc;
 #[doc(hidden)]
-pub mod alloc;
-#[doc(hidden)]
-pub mod option;
-#[cfg(feature = "training")]
-#[doc(hidden)]
-pub mod search;
-#[doc(hidden)]
-pub mod write;
+pub mod internal;
+#[allow(missing_docs)]
+mod option;
+mod write;
 
 pub use alloc::catch_out_of_memory;
 pub use error::{Error, ErrorKind, Position, Result};
 pub use form::Form;
 pub use grid::{
-    AnyGrid, Axes, BitGrid, Cells, Connectivity, Edge, Frame, Georeference, Grid, GridView, Kind,
-    Neighbours, Numbers, Value,
+    AnyGrid, Axes, BitGrid, Cells, Edge, Frame, Georeference, Grid, GridView, Kind, Neighbours,
+    Numbers, Value,
 };
 pub use hint::{Hint, Setting};
-#[doc(inline)]
 pub use option::{Places, Values};
 pub use watch::Watcher;
 
-#[doc(hidden)]
-pub use cpu::limit_threads;
-#[doc(hidden)]
-pub use error::printable;
-#[doc(hidden)]
-pub use grid::{Ceiling, TwoStates, needs_a_flat_grid, note_on_colours};
+pub(crate) use error::printable;
+pub(crate) use grid::{Ceiling, TwoStates};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

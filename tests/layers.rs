@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 const LIBRARY: &str = "hint error form pages alloc cpu watch lines grid option \
     cycle bomber count groups distance fall life search \
-    read write blocks draw";
+    read write blocks draw internal";
 
 const COMMAND: &str = "failure allocator interrupt limit options flags progress output input picture served job \
     commands show reference blocks serve";

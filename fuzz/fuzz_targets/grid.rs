@@ -1,4 +1,4 @@
-use masume::read::text::{Alphabet, ReadOptions};
+use masume::internal::{Alphabet, ReadOptions};
 use masume::read::{self, Form, Options};
 
 /// Any bytes give an error, or grids that can be written and read back as themselves. The first

@@ -1,7 +1,7 @@
 //! Any bytes give an error, or a grid that reads back as itself. The first byte picks the flags.
 #![no_main]
 
-use masume::read::text::{Alphabet, ReadOptions, Reader};
+use masume::internal::{Alphabet, ReadOptions, Reader};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((&flags, text)) = data.split_first() else { return };

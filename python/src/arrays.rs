@@ -178,11 +178,15 @@ pub fn written<'py, T: Element>(
 /// Refuses an array of this shape if it is a volume.
 #[pyfunction]
 pub fn check_flat(shape: Vec<usize>, operation: &str) -> Outcome<()> {
-    if shape.len() > 2 { Err(masume::needs_a_flat_grid(operation).into()) } else { Ok(()) }
+    if shape.len() > 2 {
+        Err(masume::internal::needs_a_flat_grid(operation).into())
+    } else {
+        Ok(())
+    }
 }
 
 /// The note on an array of bytes that has this shape, if it may be a colour image.
 #[pyfunction]
 pub fn note_on_colours(shape: Vec<usize>) -> Option<String> {
-    masume::note_on_colours(&shape)
+    masume::internal::note_on_colours(&shape)
 }

@@ -3,7 +3,7 @@
 use crate::arrays::{self, Array, Input};
 use crate::failure::Outcome;
 use crate::running;
-use masume::option::Choice;
+use masume::internal::Choice;
 use masume::{BitGrid, Edge};
 use pyo3::prelude::*;
 

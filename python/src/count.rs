@@ -5,6 +5,7 @@ use crate::failure::{Failure, Outcome};
 use crate::options::{self, Keywords};
 use crate::running;
 use masume::count::{Count, Query};
+use masume::internal::count as parts;
 use masume::{AnyGrid, Value};
 use numpy::{Element, PyArrayDescr, PyArrayDescrMethods};
 use pyo3::exceptions::{PyTypeError, PyValueError};
@@ -23,7 +24,7 @@ pub fn count<'py>(
     let py = keywords.py();
     let grid = cells.grid()?;
     let query: Query = options::build(&keywords)?;
-    let query = if transposed { query.transposed() } else { query };
+    let query = if transposed { parts::transposed(query) } else { query };
     let query = match kernel {
         Some(kernel) => {
             let weights = kernel.grid()?;
@@ -32,8 +33,8 @@ pub fn count<'py>(
         }
         None => query,
     };
-    let visits = query.passes(grid.is_volume())?.saturating_mul(cells.len());
-    if query.is_signed() {
+    let visits = parts::passes(&query, grid.is_volume())?.saturating_mul(cells.len());
+    if parts::is_signed(&query) {
         let sums = running::run(py, visits, threads, |watcher| query.watch(watcher).counts(&grid))?;
         let Some(dtype) = dtype else { return arrays::export_any(py, sums) };
         let (least, most) = sums.range();
@@ -41,7 +42,7 @@ pub fn count<'py>(
         check_fits(&dtype, most)?;
         return Ok(arrays::export_any(py, sums)?.call_method1("astype", (dtype,))?);
     }
-    let most = Value::from(query.neighbourhood(grid.is_volume())?.most_cells());
+    let most = Value::from(parts::neighbourhood(&query, grid.is_volume())?.most_cells());
     let dtype = match dtype {
         Some(dtype) => dtype,
         None if most <= i32::MAX.into() => numpy::dtype::<i32>(py),
@@ -89,6 +90,8 @@ fn count_as<'py, T: Count + Element>(
 ) -> Outcome<Bound<'py, PyAny>> {
     let py = dtype.py();
     arrays::written::<T>(&grid.shape(), dtype, |counts| {
-        running::run(py, visits, threads, |watcher| query.watch(watcher).write_counts(grid, counts))
+        running::run(py, visits, threads, |watcher| {
+            parts::write_counts(&query.watch(watcher), grid, counts)
+        })
     })
 }

@@ -5,7 +5,8 @@ use crate::failure::Outcome;
 use crate::options::{self, Keywords};
 use crate::running;
 use masume::Numbers;
-use masume::distance::{Cost, Length, Lengths, Query, Wanted};
+use masume::distance::{Cost, Length, Lengths, Query};
+use masume::internal::distance::{Wanted, search, transform_rows};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use std::sync::Arc;
@@ -57,7 +58,7 @@ pub fn distance<'py>(
         _ => Wanted::Distances,
     };
     let found = running::run(py, cells.len(), threads, |watcher| {
-        query.watch(watcher).search(&grid, wanted)
+        search(&query.watch(watcher), &grid, wanted)
     })?;
     let number = |length: Option<Length>| match length {
         Some(Length::Whole(whole)) => whole.into_bound_py_any(py),
@@ -105,7 +106,7 @@ pub fn squared_distances(
     let heights = arrays::view(&lines)?;
     let transform = || {
         let mut squares = heights.to_grid();
-        masume::distance::transform_rows(squares.cells_mut(), heights.cols(), spacing, wrap);
+        transform_rows(squares.cells_mut(), heights.cols(), spacing, wrap);
         Ok(squares)
     };
     arrays::export(lines.py(), running::detached(lines.py(), transform)?)

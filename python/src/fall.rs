@@ -5,6 +5,7 @@ use crate::failure::Outcome;
 use crate::options::{self, Keywords};
 use crate::running;
 use masume::fall::Fall;
+use masume::internal::most_falls;
 use pyo3::prelude::*;
 
 /// The grid, and how many times groups vanished.
@@ -17,9 +18,7 @@ pub fn fall<'py>(
 ) -> Outcome<(Bound<'py, PyAny>, u64)> {
     let grid = cells.grid()?;
     let fall: Fall = options::build(&keywords)?;
-    // A chain may be as long as the grid is high.
-    let falls = fall.toward.len() * fall.clear.map_or(1, |_| grid.rows());
-    let visits = times.saturating_mul(falls as u64).saturating_mul(cells.len());
+    let visits = times.saturating_mul(most_falls(&fall, grid.rows())).saturating_mul(cells.len());
     let end = running::run(keywords.py(), visits, threads, |watcher| {
         fall.watch(watcher).rounds(grid, times)
     })?;

@@ -4,11 +4,9 @@ use crate::arrays::{self, AnyArray, Array, Input};
 use crate::failure::Outcome;
 use crate::options::{self, Keywords};
 use crate::running;
-use masume::groups::{
-    Column, Group, Groups, Labelling, Measure, Measures, Query, Samples, Table, Total,
-};
-use masume::option::{Argument, Given};
-use masume::{Kind, alloc};
+use masume::Kind;
+use masume::groups::{Group, Groups, Labelling, Measure, Measures, Query, Samples, Total};
+use masume::internal::{Argument, Column, Given, Table, alloc};
 use numpy::{PyArray1, PyArrayMethods, PyReadwriteArrayDyn};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
@@ -72,7 +70,7 @@ pub fn keep<'py>(
 }
 
 /// The little-endian record that `_groups.py` describes.
-fn record(group: Group<u64>) -> [u64; 5] {
+fn record(group: Group) -> [u64; 5] {
     let pair = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
     let (first, last) = (pair(group.top, group.left), pair(group.bottom, group.right));
     [group.cell, group.size, group.perimeter, first, last].map(u64::to_le)
@@ -93,7 +91,7 @@ fn find(
     keywords: &Keywords<'_>,
     (names, values): &Wanted<'_>,
     threads: usize,
-) -> Outcome<(Groups<u64>, Measures, Kind)> {
+) -> Outcome<(Groups, Measures, Kind)> {
     let grid = cells.grid()?;
     let query: Query = options::build(keywords)?;
     let wanted = Vec::<Measure>::of("measure", Given::Words(names.clone()))?;

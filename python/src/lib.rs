@@ -41,14 +41,14 @@ mod _core {
     /// Work outside a call's own pool stays on its thread.
     #[pymodule_init]
     fn start(_module: &pyo3::Bound<'_, pyo3::types::PyModule>) -> pyo3::PyResult<()> {
-        masume::limit_threads(1);
+        masume::internal::limit_threads(1);
         Ok(())
     }
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     #[pymodule_export]
-    const DEFAULT_MAX_MEMORY: u64 = masume::life::DEFAULT_MAX_MEMORY >> 20;
+    const DEFAULT_MAX_MEMORY: u64 = masume::internal::DEFAULT_MAX_MEMORY >> 20;
     #[pymodule_export]
-    const DEFAULT_MAX_CELLS: u64 = masume::read::DEFAULT_MAX_CELLS;
+    const DEFAULT_MAX_CELLS: u64 = masume::internal::DEFAULT_MAX_CELLS;
 }

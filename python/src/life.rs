@@ -5,10 +5,9 @@ use crate::failure::{Failure, Outcome};
 use crate::options::{self, Keywords};
 use crate::reading::Text;
 use crate::running;
+use masume::internal::{Alphabet, Choice, alloc};
 use masume::life::{Area, Automaton, Options};
-use masume::option::Choice;
-use masume::read::text::Alphabet;
-use masume::{Form, Kind, alloc};
+use masume::{Form, Kind};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use std::path::PathBuf;
@@ -73,7 +72,7 @@ impl Pattern {
     /// The `.rule` file that a rule without bounds names, or `None` if the rule is spelled out.
     #[staticmethod]
     fn rule_file(rule: &str) -> Option<PathBuf> {
-        masume::life::rule_file(rule)
+        masume::internal::rule_file(rule)
     }
 
     /// Its rule, generation, states and radius, and whether it is inverted.
@@ -133,7 +132,9 @@ impl Pattern {
         to: &str,
         position: bool,
     ) -> Outcome<Bound<'py, PyString>> {
-        let form = Form::among("to", to, |form| Automaton::can_write(form) && !form.is_binary())?;
+        let form = Form::among("to", to, |form| {
+            masume::internal::write::PATTERN_FORMS.contains(form) && !form.is_binary()
+        })?;
         let mut text = Buffer(Vec::new());
         running::detached(py, || Ok(self.0.writer(form, position)?(&mut text)?))?;
         Ok(PyString::from_bytes(py, &text.0)?)

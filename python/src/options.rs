@@ -1,7 +1,7 @@
 //! Keywords that set the library's options by name.
 
 use crate::failure::Outcome;
-use masume::option::{Given, HasOptions, Takes};
+use masume::internal::{Given, HasOptions, Takes};
 use masume::{Kind, Value, count, distance, fall, groups, life, read};
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
@@ -66,7 +66,7 @@ pub fn among_digits(number: Value) -> Value {
 /// Whether a text of costs has `own`, and each value's text with its cost.
 #[pyfunction]
 pub fn split_costs(text: &str) -> Outcome<(bool, Vec<(&str, f64)>)> {
-    Ok(masume::option::split_costs(text)?)
+    Ok(masume::internal::split_costs(text)?)
 }
 
 /// The options of each operation.

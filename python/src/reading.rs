@@ -2,10 +2,9 @@
 
 use crate::failure::{Failure, Outcome, worded};
 use crate::{arrays, options, running};
-use masume::option::Choice;
-use masume::read::text::Alphabet;
+use masume::internal::{Alphabet, Ceiling, Choice, TwoStates, alloc};
 use masume::read::{Input, Options};
-use masume::{AnyGrid, Ceiling, Form, Hint, Kind, TwoStates, Value, alloc, distance};
+use masume::{AnyGrid, Form, Hint, Kind, Value};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyIterator;
@@ -102,7 +101,7 @@ pub struct Loaded<Cells> {
 }
 
 /// What makes `life` run a pattern's array as its file would run.
-fn keywords(pattern: &masume::life::Pattern, stated: &str) -> String {
+fn keywords(pattern: &masume::internal::Pattern, stated: &str) -> String {
     match pattern.plain_rule() {
         Some((rule, edge)) => format!("rule='{rule}', edge='{}'", edge.name()),
         None => format!("the file's pathlib.Path, or rule='{stated}',"),
@@ -152,7 +151,7 @@ pub fn read<'py>(
         "blocks" => Alphabet::Blocks,
         _ => Alphabet::Any,
     };
-    let ceiling = (operation == "distance").then_some(distance::Query::CEILING);
+    let ceiling = (operation == "distance").then_some(masume::internal::distance::CEILING);
     let ceiling = ceiling.filter(|&ceiling| text.options.lower_to(ceiling));
     let read = || {
         let mut grids = Vec::new();

@@ -127,8 +127,8 @@ impl Answer {
     ///
     /// # Complexity
     /// O(cells × supports).
-    #[doc(hidden)]
-    pub fn support_values(&self, watch: impl Fn() -> ControlFlow<()>) -> Result<Grid<i32>> {
+    #[cfg(any(feature = "draw", test))]
+    pub(crate) fn support_values(&self, watch: impl Fn() -> ControlFlow<()>) -> Result<Grid<i32>> {
         // A page asks at every click, so only one column falls again, and the optimiser scores it.
         let landed = columns(self.landed().cells(), self.0.cols());
         let (score, mut values) = (side::score(&landed), self.0.map(|_| 0));
@@ -146,8 +146,9 @@ impl Answer {
     /// Its exact score.
     pub fn score(&self) -> Score {
         let groups = self.groups();
-        let sizes =
-            |cell| groups.list().iter().filter(move |g| g.cell == cell).map(|g| g.size as u32);
+        let sizes = |cell| {
+            groups.list().iter().filter(move |g| g.cell == u64::from(cell)).map(|g| g.size as u32)
+        };
         Score {
             o: sizes(b'o').max().unwrap_or(0),
             x: sizes(b'x').max().unwrap_or(0),

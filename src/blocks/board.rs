@@ -44,30 +44,8 @@ impl Board {
         Board::new(Grid::new(rows, reader.cols(), cells)?)
     }
 
-    /// Reads a board in any form. The options should have [`Alphabet::Blocks`].
-    ///
-    /// # Errors
-    /// If the file is faulty, or the board too large.
-    #[doc(hidden)]
-    pub fn load(mut input: Input<'_>) -> Result<Board> {
-        if let Some(reader) = input.rows() {
-            return Board::read_rows(reader);
-        }
-        let grid = input.into_grid()?;
-        let text = grid.characters().ok_or_else(|| Error::invalid("a board holds characters"))?;
-        Board::new(text.to_grid())
-    }
-
-    /// A square board as the contest made them, where the size was 50. Each cell is `.` with
-    /// probability ½, and `o` and `x` with ¼. A seed gives the same board in every release.
-    ///
-    /// # Errors
-    /// If `size` is not from 1 to 64.
-    pub fn generate(seed: u64, size: usize) -> Result<Board> {
-        Ok(Board::random(seed, Size::new(size, size)?))
-    }
-
-    /// [`Board::generate`] for any size.
+    /// A board as the contest made them, where the size was 50×50. Each cell is `.` with probability
+    /// ½, and `o` and `x` with ¼. A seed gives the same board in every release.
     pub fn random(seed: u64, size: Size) -> Board {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         Board(Grid::from_fn(size.rows(), size.cols(), |_, _| {
@@ -84,6 +62,19 @@ impl Board {
     pub fn blocks(&self) -> u32 {
         self.0.cells().iter().filter(|&&cell| cell != b'.').count() as u32
     }
+}
+
+/// Reads a board in any form. The options should have [`Alphabet::Blocks`].
+///
+/// # Errors
+/// If the file is faulty, or the board too large.
+pub fn load_board(mut input: Input<'_>) -> Result<Board> {
+    if let Some(reader) = input.rows() {
+        return Board::read_rows(reader);
+    }
+    let grid = input.into_grid()?;
+    let text = grid.characters().ok_or_else(|| Error::invalid("a board holds characters"))?;
+    Board::new(text.to_grid())
 }
 
 impl std::str::FromStr for Board {

@@ -17,10 +17,10 @@
 //! ```
 
 mod answer;
-mod board;
+pub(crate) mod board;
 mod bundle;
 mod size;
-mod solve;
+pub(crate) mod solve;
 #[cfg(test)]
 mod tests;
 
@@ -28,6 +28,4 @@ pub use answer::{Answer, Score};
 pub use board::Board;
 pub use bundle::bundle;
 pub use size::{MAX_COLS, MAX_ROWS, Size};
-#[doc(hidden)]
-pub use solve::solve_with_answers;
 pub use solve::{Solution, SolveOptions, solve, solve_from};

@@ -75,12 +75,15 @@ fn boards_keep_to_the_limits() {
     assert!("o\n".repeat(64).parse::<Board>().is_ok() && "o".repeat(1024).parse::<Board>().is_ok());
     assert!("o\n".repeat(65).parse::<Board>().unwrap_err().to_string().starts_with("line 65"));
     assert!("o".repeat(1025).parse::<Board>().unwrap_err().to_string().contains("column 1025"));
-    assert!(Board::generate(0, 0).is_err() && Board::generate(0, 65).is_err());
+    assert!(crate::blocks::Size::new(0, 0).is_err() && crate::blocks::Size::new(65, 65).is_err());
 }
 
 #[test]
 fn a_seed_gives_the_same_board_in_every_release() {
-    assert_eq!(Board::generate(0, 5).unwrap().to_string(), "xxxox\no..xo\nxoooo\nx.oxx\nxooxx\n");
+    assert_eq!(
+        Board::random(0, crate::blocks::Size::new(5, 5).unwrap()).to_string(),
+        "xxxox\no..xo\nxoooo\nx.oxx\nxooxx\n"
+    );
 }
 
 #[test]
@@ -140,7 +143,7 @@ fn small_boards_reach_the_true_optimum() {
 
 #[test]
 fn iterations_are_reproducible_and_the_seed_matters() {
-    let board = Board::generate(501, 30).unwrap();
+    let board = Board::random(501, crate::blocks::Size::new(30, 30).unwrap());
     let answer =
         |seed| solve(&board, &SolveOptions::iterations(50_000).threads(3).seed(seed)).answer;
     assert_eq!(answer(7), answer(7));
@@ -151,7 +154,12 @@ fn iterations_are_reproducible_and_the_seed_matters() {
 #[test]
 fn a_short_search_beats_the_contests_winner() {
     let score = |seed| {
-        solve(&Board::generate(seed, 50).unwrap(), &SolveOptions::iterations(150_000)).score.total()
+        solve(
+            &Board::random(seed, crate::blocks::Size::new(50, 50).unwrap()),
+            &SolveOptions::iterations(150_000),
+        )
+        .score
+        .total()
     };
     assert!((500..504).map(score).sum::<u32>() > 4 * 800);
 }
@@ -169,7 +177,7 @@ fn both_groups_cross_a_wide_board() {
 
 #[test]
 fn the_watcher_ends_an_endless_search_with_an_answer() {
-    let board = Board::generate(502, 50).unwrap();
+    let board = Board::random(502, crate::blocks::Size::new(50, 50).unwrap());
     let enough = |best| if best > 600 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
     assert!(
         solve_from(&Answer::unchanged(&board), &SolveOptions::time(Duration::MAX), enough)
@@ -181,19 +189,23 @@ fn the_watcher_ends_an_endless_search_with_an_answer() {
 
 #[test]
 fn the_watcher_can_have_the_answer_with_each_score() {
-    let start = Answer::unchanged(&Board::generate(502, 20).unwrap());
+    let start = Answer::unchanged(&Board::random(502, crate::blocks::Size::new(20, 20).unwrap()));
     let mut last = start.clone();
-    let solution = solve_with_answers(&start, &SolveOptions::iterations(5000), |score, answer| {
-        last = answer();
-        assert!(score == 0 || score == last.score().total());
-        ControlFlow::Continue(())
-    });
+    let solution = super::solve::solve_with_answers(
+        &start,
+        &SolveOptions::iterations(5000),
+        |score, answer| {
+            last = answer();
+            assert!(score == 0 || score == last.score().total());
+            ControlFlow::Continue(())
+        },
+    );
     assert_eq!(last.score().total(), solution.score.total());
 }
 
 #[test]
 fn a_panic_in_the_watcher_ends_an_endless_search() {
-    let board = Board::generate(502, 50).unwrap();
+    let board = Board::random(502, crate::blocks::Size::new(50, 50).unwrap());
     let search = || {
         solve_from(&Answer::unchanged(&board), &SolveOptions::time(Duration::MAX), |_| {
             panic!("the watcher")

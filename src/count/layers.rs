@@ -104,7 +104,7 @@ impl<T: Count> Layers<'_, T> {
 
 #[cfg(test)]
 mod tests {
-    use crate::count::{Query, Shape};
+    use crate::count::{Query, Shape, parts};
     use crate::testing::{Volume, check, offsets, on_every_backend, volumes};
     use crate::{AnyGrid, Kind, Value};
     use proptest::prelude::*;
@@ -150,7 +150,7 @@ mod tests {
             near.retain(|&by| has(shape, radii, by) && !(no_self && by == [0; 3]));
             let radius: (u32, u32, u32) = radii.map(|radius| radius as u32).into();
             let query = Query::new().shape(shape).radius(radius).no_self(no_self);
-            assert_eq!(query.neighbourhood(true).unwrap().cells(), near.len() as u64);
+            assert_eq!(parts::neighbourhood(&query, true).unwrap().cells(), near.len() as u64);
             assert_sums(
                 query,
                 &volume,

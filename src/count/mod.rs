@@ -16,10 +16,11 @@ mod diamond;
 mod integer;
 mod layers;
 mod line;
-mod neighbourhood;
+pub(crate) mod neighbourhood;
+pub(crate) mod parts;
 mod sliding;
 mod small;
-mod stream;
+pub(crate) mod stream;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -31,15 +32,13 @@ pub use integer::Count;
 pub use neighbourhood::Shape;
 pub(crate) use sliding::{Sliding, SlidingStream};
 pub(crate) use whole::Sweep;
-#[doc(hidden)]
-pub use {neighbourhood::Neighbourhood, stream::Stream};
+pub(crate) use {neighbourhood::Neighbourhood, stream::Stream};
 
 use crate::option::options;
 use crate::watch::Watch;
 use crate::{
     AnyGrid, Axes, Cells, Edge, Error, Grid, GridView, Kind, Result, Value, Values, Watcher, pages,
 };
-use std::mem::MaybeUninit;
 use weights::Weights;
 
 /// What is counted, and over which cells. The default counts the marks in each cell's 3×3 square.
@@ -135,11 +134,11 @@ impl Query {
     /// # Errors
     /// As [`Query::counts`]. Also for sums and kernels, if `T` is too narrow, or if `counts` has another length.
     pub fn counts_into<T: Count>(&self, grid: &AnyGrid<'_>, counts: &mut [T]) -> Result<()> {
-        if self.is_signed() {
+        if parts::is_signed(self) {
             return Err(Error::invalid("sums may be negative, so call `counts` for them"));
         }
         // SAFETY: it writes only counts.
-        self.write_counts(grid, unsafe { pages::as_output(counts) })
+        parts::write_counts(self, grid, unsafe { pages::as_output(counts) })
     }
 
     fn check_kernel(&self) -> Result<()> {
@@ -155,9 +154,9 @@ impl Query {
 
     /// The marks, with a note if those that were named are nowhere.
     fn checked_marks(&self, grid: &AnyGrid<'_>) -> Grid<u8> {
-        let marks = self.marks(grid);
+        let marks = parts::marks(self, grid);
         if self.mark.is_some() && memchr::memchr(1, marks.cells()).is_none() {
-            self.note_no_marks(grid.kind());
+            parts::note_no_marks(self, grid.kind());
         }
         marks
     }
@@ -167,7 +166,7 @@ impl Query {
         grid: &AnyGrid<'_>,
         work: impl FnOnce(&Sweep<'_>) -> Result<T>,
     ) -> Result<T> {
-        let near = self.neighbourhood(grid.is_volume())?;
+        let near = parts::neighbourhood(self, grid.is_volume())?;
         work(&Sweep { near, edges: self.edges, layers: grid.sides()[0], watch: &self.watch })
     }
 
@@ -187,81 +186,5 @@ impl Query {
             }
             _ => work(sweep, self.checked_marks(grid).view()),
         })
-    }
-}
-
-/// For front ends, which stream text and show marks among the counts.
-#[doc(hidden)]
-impl Query {
-    /// The neighbourhood in a volume, or in a flat grid.
-    pub fn neighbourhood(&self, is_volume: bool) -> Result<Neighbourhood> {
-        self.edges.check("edge", is_volume)?;
-        let Axes { layers, rows, cols, .. } =
-            self.radius.unwrap_or(1.into()).check("radius", is_volume)?;
-        let shape = self.shape.unwrap_or_default();
-        let near = match is_volume {
-            true => Neighbourhood::solid(shape, layers, rows, cols)?,
-            false => Neighbourhood::oblong(shape, rows, cols)?,
-        };
-        Ok(near.with_self(!self.no_self))
-    }
-
-    /// Refuses a radius that suits no grid.
-    pub fn check(&self) -> Result<()> {
-        let is_volume = self.radius.is_some_and(Axes::is_for_volume) || self.edges.is_for_volume();
-        self.neighbourhood(is_volume).map(drop)
-    }
-
-    /// [`Query::counts_into`], for new memory. If it succeeds, it has written every element.
-    pub fn write_counts<T: Count>(
-        &self,
-        grid: &AnyGrid<'_>,
-        counts: &mut [MaybeUninit<T>],
-    ) -> Result<()> {
-        self.sweep_marks(grid, |sweep, marks| sweep.write_counts(marks, counts))?;
-        grid.missing().inspect(|missing| missing.fill(counts, MaybeUninit::new(T::default())));
-        Ok(())
-    }
-
-    pub fn marks(&self, grid: &AnyGrid<'_>) -> Grid<u8> {
-        grid.marks(self.listed_marks())
-    }
-
-    /// Tells the watcher that a grid has none of the marks, if they were named.
-    pub fn note_no_marks(&self, kind: Kind) {
-        if let Some(marks) = self.mark.as_ref().filter(|marks| !marks.is_empty()) {
-            self.watch.note(kind.note_on_absent(marks, "a mark"));
-        }
-    }
-
-    pub fn listed_marks(&self) -> Option<&[Value]> {
-        self.mark.as_deref()
-    }
-
-    /// Whether the result is sums or weighted counts, which may be negative.
-    pub fn is_signed(&self) -> bool {
-        self.sum || self.weights.is_some()
-    }
-
-    /// About how many times it goes over the grid.
-    pub fn passes(&self, is_volume: bool) -> Result<u64> {
-        let near = self.neighbourhood(is_volume)?;
-        let sections = 2 * u64::from(near.layers()) + 1;
-        Ok(match (&self.weights, near.shape()) {
-            (Some(weights), _) => weights.count().max(1),
-            (None, Shape::Disc) => sections * (u64::from(near.radii().0) + 1),
-            (None, Shape::Diamond) => sections,
-            (None, _) => 1,
-        })
-    }
-
-    /// Whether a [`Stream`] gives the same counts.
-    pub fn can_stream(&self) -> bool {
-        !self.is_signed() && self.edges.is_bounded()
-    }
-
-    /// The query that gives the transposed result on the transposed grid. A kernel is not turned.
-    pub fn transposed(self) -> Query {
-        Query { radius: self.radius.map(Axes::transposed), edges: self.edges.transposed(), ..self }
     }
 }

@@ -9,7 +9,7 @@ use crate::{Edge, Error, Result, alloc, pages};
 /// Counts on a grid with bounded edges that arrives row by row, in memory for `2 × radius + 2` rows.
 ///
 /// ```
-/// use masume::count::{Neighbourhood, Stream};
+/// use masume::internal::count::{Neighbourhood, Stream};
 ///
 /// let mut stream = Stream::<u8>::new(3, Neighbourhood::default())?;
 /// assert_eq!(stream.push(&[1, 0, 0])?, None);

@@ -5,7 +5,7 @@
 //! before, and there a branch lets the processor run ahead.
 
 use super::Watch;
-use crate::{Axes, Connectivity, Edge, Grid, Result, alloc};
+use crate::{Axes, Edge, Grid, Neighbours, Result, alloc};
 
 pub const OPEN: u8 = 0;
 /// A wall, or a cell that has been queued.
@@ -35,7 +35,7 @@ impl Place {
 pub struct Search {
     cells: Grid<u8>,
     starts: Vec<Place>,
-    connectivity: Connectivity,
+    neighbours: Neighbours,
     edges: Axes<Edge>,
 }
 
@@ -68,11 +68,11 @@ impl Search {
     pub fn new(
         mut cells: Grid<u8>,
         mut starts: Vec<Place>,
-        connectivity: Connectivity,
+        neighbours: Neighbours,
         edges: Axes<Edge>,
     ) -> Search {
         starts.retain(|start| std::mem::replace(&mut cells[start.get()], CLOSED) == OPEN);
-        Search { cells, starts, connectivity, edges }
+        Search { cells, starts, neighbours, edges }
     }
 
     pub fn no_steps(&self) -> Grid<i32> {
@@ -84,8 +84,7 @@ impl Search {
         let mut path = alloc::with_capacity(steps[goal] as usize + 1);
         path.push(goal);
         for distance in (0..steps[goal]).rev() {
-            let mut near =
-                steps.neighbours_within(path[path.len() - 1], self.connectivity, self.edges);
+            let mut near = steps.neighbours(path[path.len() - 1], self.neighbours, self.edges);
             path.extend(near.find(|&place| steps[place] == distance));
         }
         path.reverse();
@@ -103,9 +102,10 @@ impl Search {
         watch: &Watch,
         visit: impl FnMut(usize, u32) -> bool,
     ) -> Result<Option<u32>> {
-        match self.connectivity {
-            Connectivity::Four => self.run_with::<false>(watch, visit),
-            Connectivity::Eight => self.run_with::<true>(watch, visit),
+        if self.neighbours == Neighbours::Four {
+            self.run_with::<false>(watch, visit)
+        } else {
+            self.run_with::<true>(watch, visit)
         }
     }
 

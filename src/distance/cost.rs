@@ -21,7 +21,6 @@ pub enum Cost {
     Grid(Arc<Numbers<'static>>),
 }
 
-#[doc(hidden)]
 impl Argument for Cost {
     fn takes() -> Takes {
         Takes::Costs

@@ -120,7 +120,7 @@ impl Coverage {
 
 /// What a search has to find.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[doc(hidden)]
+#[allow(missing_docs)]
 pub enum Wanted {
     Distances,
     Coverage,
@@ -133,7 +133,7 @@ pub enum Wanted {
 
 /// What a search found. Only what was [`Wanted`] means anything.
 #[derive(Debug)]
-#[doc(hidden)]
+#[allow(missing_docs)]
 pub struct Found {
     pub lengths: Lengths,
     pub coverage: Coverage,

@@ -23,17 +23,14 @@ pub struct Maze {
     pub goals: Selected,
 }
 
-impl Query {
-    /// Every distance has to fit in an `i32`.
-    #[doc(hidden)]
-    pub const CEILING: Ceiling = Ceiling { operation: "distance", power: 31 };
-}
+/// Every distance has to fit in an `i32`.
+pub const CEILING: Ceiling = Ceiling { operation: "distance", power: 31 };
 
 impl Maze {
     pub fn new(query: &Query, grid: &AnyGrid<'_>, wanted: Wanted) -> Result<Maze> {
-        query.check(wanted)?;
+        check(query, wanted)?;
         let space = grid.space(query.edges)?;
-        Query::CEILING.check(space.cells() as u64)?;
+        CEILING.check(space.cells() as u64)?;
         let axes = query.axes_in_a_step(space.is_volume)?;
         query.spacing.map(|spacing| spacing.check("spacing", space.is_volume)).transpose()?;
         if query.metric == Metric::Euclidean && !passes::suits(space) {
@@ -74,48 +71,40 @@ impl Maze {
     }
 }
 
-impl Query {
-    /// Refuses options that contradict each other.
-    #[doc(hidden)]
-    pub fn check(&self, wanted: Wanted) -> Result<()> {
-        let is_straight = self.metric == Metric::Euclidean;
-        let choose = |metric: Metric| hint!["choose ", Setting::with("metric", metric.name())];
-        let round_walls = || hint![choose(Metric::Geodesic), " for the shortest way round walls"];
-        let has_walls = self.wall.as_ref().is_some_and(|walls| !walls.is_empty());
-        let is_size = |size: f64| (1e-100..=1e100).contains(&size);
-        let (cause, fix) = if self.inside && !is_straight {
-            ("only straight lines are measured inside", choose(Metric::Euclidean))
-        } else if self.inside && (!self.start.is_empty() || wanted == Wanted::NearestStarts) {
-            (
-                "a distance inside a region has no start",
-                hint!["leave out ", Setting::named("inside")],
-            )
-        } else if !self.inside && self.start.is_empty() {
-            let fix = hint![
-                "name one with ",
-                Setting::named("start"),
-                " or ",
-                Setting::named("start-at")
-            ];
-            ("there is no start to count steps from", fix)
-        } else if is_straight && (has_walls || self.cost.is_some()) {
-            ("a straight line knows no walls or costs", round_walls())
-        } else if is_straight && (wanted == Wanted::Path || self.no_corner_cutting) {
-            ("a straight line takes no steps", round_walls())
-        } else if self.inclusive && self.metric != Metric::Steps {
-            ("only steps can count their start", choose(Metric::Steps))
-        } else if self.spacing.is_some() && self.metric == Metric::Steps {
-            let geodesic = Setting::with("metric", Metric::Geodesic.name());
-            let fix = hint![choose(Metric::Euclidean), ", or ", geodesic];
-            ("steps do not depend on the size of a cell", fix)
-        } else if !self.sizes().into_iter().all(is_size) {
-            ("the size of a cell is out of range", "give numbers from 1e-100 to 1e100".into())
-        } else {
-            return Ok(());
-        };
-        Err(Error::advised(cause, fix))
-    }
+/// Refuses options that contradict each other.
+pub fn check(query: &Query, wanted: Wanted) -> Result<()> {
+    let is_straight = query.metric == Metric::Euclidean;
+    let choose = |metric: Metric| hint!["choose ", Setting::with("metric", metric.name())];
+    let round_walls = || hint![choose(Metric::Geodesic), " for the shortest way round walls"];
+    let has_walls = query.wall.as_ref().is_some_and(|walls| !walls.is_empty());
+    let is_size = |size: f64| (1e-100..=1e100).contains(&size);
+    let (cause, fix) = if query.inside && !is_straight {
+        ("only straight lines are measured inside", choose(Metric::Euclidean))
+    } else if query.inside && (!query.start.is_empty() || wanted == Wanted::NearestStarts) {
+        ("a distance inside a region has no start", hint!["leave out ", Setting::named("inside")])
+    } else if !query.inside && query.start.is_empty() {
+        let fix =
+            hint!["name one with ", Setting::named("start"), " or ", Setting::named("start-at")];
+        ("there is no start to count steps from", fix)
+    } else if is_straight && (has_walls || query.cost.is_some()) {
+        ("a straight line knows no walls or costs", round_walls())
+    } else if is_straight && (wanted == Wanted::Path || query.no_corner_cutting) {
+        ("a straight line takes no steps", round_walls())
+    } else if query.inclusive && query.metric != Metric::Steps {
+        ("only steps can count their start", choose(Metric::Steps))
+    } else if query.spacing.is_some() && query.metric == Metric::Steps {
+        let geodesic = Setting::with("metric", Metric::Geodesic.name());
+        let fix = hint![choose(Metric::Euclidean), ", or ", geodesic];
+        ("steps do not depend on the size of a cell", fix)
+    } else if !query.sizes().into_iter().all(is_size) {
+        ("the size of a cell is out of range", "give numbers from 1e-100 to 1e100".into())
+    } else {
+        return Ok(());
+    };
+    Err(Error::advised(cause, fix))
+}
 
+impl Query {
     /// Refuses a grid without walls whose cells would all be ignored, though they differ. The user
     /// has most likely forgotten to say which of them are the walls.
     fn check_cells_matter(&self, grid: &AnyGrid<'_>, wanted: Wanted) -> Result<()> {

@@ -7,9 +7,15 @@ use super::euclidean::{self, Target};
 use super::maze::Maze;
 use super::{Coverage, Found, Length, Lengths, Metric, Query, Wanted, Watch, passes};
 use crate::grid::each_width;
-use crate::{AnyGrid, Connectivity, Error, Grid, Result, alloc};
+use crate::{AnyGrid, Error, Grid, Neighbours, Result, alloc};
 
-pub struct Job<'a> {
+/// Finds what is `wanted`, with no more work than that takes.
+pub fn search(query: &Query, grid: &AnyGrid<'_>, wanted: Wanted) -> Result<Found> {
+    let maze = Maze::new(query, grid, wanted)?;
+    Job { query, grid, wanted, watch: &query.watch }.run(maze)
+}
+
+struct Job<'a> {
     pub query: &'a Query,
     pub grid: &'a AnyGrid<'a>,
     pub wanted: Wanted,
@@ -124,9 +130,9 @@ impl Job<'_> {
         let starts = alloc::collect(
             maze.starts.indices(cols).into_iter().map(|at| Place::new(self.place(at))),
         );
-        let connectivity = if maze.axes == 1 { Connectivity::Four } else { Connectivity::Eight };
+        let neighbours = if maze.axes == 1 { Neighbours::Four } else { Neighbours::Eight };
         let edges = (maze.space.edges[1], maze.space.edges[2]).into();
-        let mut search = Search::new(maze.walls.to_grid(OPEN, CLOSED), starts, connectivity, edges);
+        let mut search = Search::new(maze.walls.to_grid(OPEN, CLOSED), starts, neighbours, edges);
         let mut steps = match wanted {
             Wanted::Coverage | Wanted::NearestGoal => Grid::default(),
             _ => search.no_steps(),

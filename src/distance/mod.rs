@@ -17,26 +17,24 @@ mod buckets;
 mod cost;
 mod dijkstra;
 mod euclidean;
-mod found;
-mod line;
-mod maze;
-mod method;
+pub(crate) mod found;
+pub(crate) mod line;
+pub(crate) mod maze;
+pub(crate) mod method;
+pub(crate) mod parts;
 mod passes;
-mod selection;
+pub(crate) mod selection;
 mod strips;
 #[cfg(test)]
 mod tests;
 
 pub use cost::Cost;
 pub use found::{Coverage, Length, Lengths};
-#[doc(hidden)]
-pub use {found::Found, found::Wanted, line::transform_rows, selection::check_is_no_place};
+pub(crate) use {found::Found, found::Wanted, method::search};
 
 use crate::option::{Choice, Takes, options};
 use crate::watch::Watch;
-use crate::{
-    AnyGrid, Axes, Connectivity, Edge, Neighbours, Places, Result, Value, Values, Watcher,
-};
+use crate::{AnyGrid, Axes, Edge, Neighbours, Places, Result, Value, Values, Watcher};
 use selection::Selection;
 
 /// How a distance is measured.
@@ -101,7 +99,7 @@ options! {
         cost(cost: Cost) { query.cost = Some(cost) }
         /// The cells that a step can reach: 4 or 8, or in a volume 6, 18 or 26. By default the fewest, or
         /// the most for a geodesic.
-        connect(neighbours as Neighbours) { query.connect = Some(neighbours) }
+        connect(neighbours: Neighbours) { query.connect = Some(neighbours) }
         /// Allows a diagonal step only if the cells beside it are open.
         no_corner_cutting(careful: bool) { query.no_corner_cutting = careful }
         /// Measures the straight line from each cell that is not empty to the nearest cell of another value.
@@ -133,47 +131,34 @@ impl Query {
     /// If no start is named, a place is outside the grid, options contradict each other, or the grid
     /// has 2^31 cells or more. The other methods fail likewise.
     pub fn distances(&self, grid: &AnyGrid<'_>) -> Result<Lengths> {
-        Ok(self.search(grid, Wanted::Distances)?.lengths)
+        Ok(search(self, grid, Wanted::Distances)?.lengths)
     }
 
     /// How far the starts reach.
     pub fn coverage(&self, grid: &AnyGrid<'_>) -> Result<Coverage> {
-        Ok(self.search(grid, Wanted::Coverage)?.coverage)
+        Ok(search(self, grid, Wanted::Coverage)?.coverage)
     }
 
     /// The distance to the nearest goal, if one can be reached. A search stops there.
     pub fn nearest_goal(&self, grid: &AnyGrid<'_>) -> Result<Option<Length>> {
-        Ok(self.search(grid, Wanted::NearestGoal)?.nearest_goal)
+        Ok(search(self, grid, Wanted::NearestGoal)?.nearest_goal)
     }
 
     /// The places of one shortest way from a start to a goal, with both ends. It is empty if there
     /// is none. In a volume, rows are counted through all the layers.
     pub fn path(&self, grid: &AnyGrid<'_>) -> Result<Vec<(usize, usize)>> {
-        Ok(self.search(grid, Wanted::Path)?.path)
+        Ok(search(self, grid, Wanted::Path)?.path)
     }
 
     /// The grid, with the value of its nearest start in each cell that is reached. Among straight
     /// lines, a tie goes to the lowest column and then the lowest row.
     pub fn nearest_starts(&self, grid: &AnyGrid<'_>) -> Result<AnyGrid<'static>> {
-        Ok(self.search(grid, Wanted::NearestStarts)?.nearest_starts.expect("they were wanted"))
-    }
-
-    #[doc(hidden)]
-    pub fn search(&self, grid: &AnyGrid<'_>, wanted: Wanted) -> Result<Found> {
-        let maze = maze::Maze::new(self, grid, wanted)?;
-        method::Job { query: self, grid, wanted, watch: &self.watch }.run(maze)
-    }
-
-    /// Whether each cell costs its own number. Then a grid of fractions can be searched, as
-    /// [`Cost::Grid`] beside its [outline](crate::Numbers::outline).
-    #[doc(hidden)]
-    pub fn has_own_costs(&self) -> bool {
-        matches!(self.cost, Some(Cost::Own))
+        Ok(search(self, grid, Wanted::NearestStarts)?.nearest_starts.expect("they were wanted"))
     }
 
     /// Whether a goal is named, by its value or by its place.
-    #[doc(hidden)]
-    pub fn has_goal(&self) -> bool {
+    #[cfg(feature = "draw")]
+    pub(crate) fn has_goal(&self) -> bool {
         !self.goal.is_empty()
     }
 
@@ -186,27 +171,11 @@ impl Query {
     fn axes_in_a_step(&self, is_volume: bool) -> Result<usize> {
         let most = if is_volume { Neighbours::TwentySix } else { Neighbours::Eight };
         let chosen = self.connect.or((self.metric == Metric::Geodesic).then_some(most));
-        Ok(Neighbours::of(chosen, Connectivity::Four, is_volume)?.axes())
+        Ok(Neighbours::of(chosen, is_volume)?.axes())
     }
 
     /// The size of a cell along each axis.
     fn sizes(&self) -> [f64; 3] {
         self.spacing.map_or([1.0; 3], |size| [size.layers, size.rows, size.cols])
-    }
-
-    /// The cells of a path that get a `*`. A start or goal that was named by its value keeps that.
-    #[doc(hidden)]
-    pub fn marked<'p>(
-        &self,
-        grid: &AnyGrid<'_>,
-        path: &'p [(usize, usize)],
-    ) -> &'p [(usize, usize)] {
-        let shows = |end: Option<&(usize, usize)>, selection: &Selection| {
-            usize::from(
-                end.is_some_and(|&(row, col)| selection.values.contains(&grid.value(row, col))),
-            )
-        };
-        let range = shows(path.first(), &self.start)..path.len() - shows(path.last(), &self.goal);
-        path.get(range).unwrap_or_default()
     }
 }

@@ -12,7 +12,7 @@ impl Scene {
     ///
     /// # Errors
     /// As [`fall::Fall::rounds`].
-    pub fn any_fall(
+    pub fn fall(
         form: Form,
         title: &str,
         [start, end]: [&AnyGrid<'_>; 2],
@@ -41,7 +41,7 @@ impl Job for Falls<'_> {
         let directions = &fall.toward;
         let clear = fall.clearing();
         if form == Form::Png {
-            return Ok(Scene::any_grid(form, title, end));
+            return Ok(Scene::grid(form, title, end));
         }
         let mut scene = Scene::new(form, title, start.rows(), start.cols());
         scene.add_cells("at the start", &AnyGrid::view(kind, &start));

@@ -4,7 +4,7 @@ use super::operations::spread;
 use super::palette::{self, GREY, INK, PAPER, VERMILION};
 use super::square::Square;
 use super::{Form, Scene, Style};
-use crate::distance::{Found, Length, Query, Wanted};
+use crate::distance::{Found, Length, Query, Wanted, search};
 use crate::{AnyGrid, Result, Value, alloc};
 use rustc_hash::FxHashSet;
 
@@ -44,7 +44,7 @@ impl Searched {
 
 impl Scene {
     /// A heat map, darker where the count is higher.
-    pub fn any_counts(form: Form, title: &str, counts: &AnyGrid<'_>) -> Scene {
+    pub fn counts(form: Form, title: &str, counts: &AnyGrid<'_>) -> Scene {
         let mut scene = Scene::of_shape(form, title, &counts.shape());
         scene.add_heat("count", counts, (0, counts.range().1));
         scene
@@ -77,91 +77,88 @@ impl Scene {
     /// # Errors
     /// As [`Query::distances`].
     pub fn distances(form: Form, title: &str, grid: &AnyGrid<'_>, query: &Query) -> Result<Scene> {
-        Scene::search(form, title, grid, query, &query.search(grid, Wanted::Everything)?)
+        search_scene(form, title, grid, query, &search(query, grid, Wanted::Everything)?)
     }
+}
 
-    /// [`Scene::distances`], for a search that has already found everything.
-    #[doc(hidden)]
-    pub fn search(
-        form: Form,
-        title: &str,
-        grid: &AnyGrid<'_>,
-        query: &Query,
-        found: &Found,
-    ) -> Result<Scene> {
-        const FRAMES: u64 = 40;
-        /// Fractions are drawn in this many shades.
-        const SHADES: f64 = 1000.0;
-        let Found { lengths, coverage, nearest_goal, path, walls, .. } = found;
-        let mut scene = Scene::of_shape(form, title, &grid.shape());
-        let fact = |length: Option<Length>, otherwise: &str| {
-            length.map_or(otherwise.into(), |length| length.to_string())
-        };
-        scene.add_fact("Farthest", fact(coverage.farthest, "no start"));
-        if query.has_goal() {
-            scene.add_fact("Nearest goal", fact(*nearest_goal, "out of reach"));
-        }
-        // A level is a whole distance, or else this much of one.
-        let unit = match coverage.farthest {
-            Some(Length::Whole(..LEVELS)) | None => None,
-            Some(farthest) => Some((f64::from(farthest) / SHADES).max(f64::MIN_POSITIVE)),
-        };
-        let level = |length: Length| (f64::from(length) / unit.unwrap_or(1.0)).round() as u64;
-        let shown = |level: u64| match unit {
-            Some(unit) => format!(
-                "{:.*}",
-                (-unit.log10()).ceil().clamp(0.0, 9.0) as usize,
-                level as f64 * unit
-            ),
-            None => level.to_string(),
-        };
-        let about = if unit.is_some() { "about " } else { "" };
-        let farthest = coverage.farthest.map_or(0, level);
-        let path = FxHashSet::from_iter(path.iter().copied());
-        let summarise = |square: Square| {
-            let reached = square.cells().filter_map(|place| Some((place, lengths.get(place)?)));
-            let first = reached.map(|(place, at)| (!path.contains(&place), level(at) as u32)).min();
-            Searched {
-                level: first.map(|(_, level)| level),
-                is_on_path: first.is_some_and(|(is_off_path, _)| !is_off_path),
-                has_walls: square.cells().any(|(row, col)| walls.get(row, col)),
-            }
-        };
-        let mut squares = alloc::with_capacity(scene.layers.len().max(1) * scene.rows * scene.cols);
-        squares.extend(scene.squares().map(summarise));
-        let style = |key| match (key, key % LEVELS) {
-            (WALL, _) => Style::listed(INK, "", "wall"),
-            (UNREACHED, _) => Style::listed(GREY, "", "cannot be reached"),
-            (NOT_YET, _) => Style::listed(PAPER, "", "not reached yet"),
-            (ON_PATH.., level) => {
-                let label = match query.counts_steps() {
-                    true => format!("step {level} of the path"),
-                    false => format!("on the path, at {about}{}", shown(level)),
-                };
-                Style::new(VERMILION, shown(level), label).listed_as("a shortest path")
-            }
-            // The ends of the ramp would look like an empty cell and a wall.
-            (_, level) => {
-                let colour = palette::heat(farthest + 6 * level, 8 * farthest.max(1));
-                let label = format!("distance {about}{}", shown(level));
-                match key < WITH_WALLS {
-                    true => Style::new(colour, shown(level), label),
-                    false => Style::new(palette::mix(colour, INK, 45), "", label + ", and walls"),
-                }
-            }
-        };
-        // A volume's frames are its layers.
-        let shows_spread = form != Form::Png && !grid.is_volume();
-        for now in spread(farthest, FRAMES).filter(|&now| shows_spread || now == farthest) {
-            let caption = match form {
-                Form::Png => String::new(),
-                _ if query.counts_steps() => format!("within {now} steps"),
-                _ => format!("within {}", shown(now)),
-            };
-            scene.add_squares(caption, squares.iter(), |styles, square| {
-                styles.index(square.key(now, now == farthest), style)
-            });
-        }
-        Ok(scene)
+/// [`Scene::distances`], for a search that has already found everything.
+pub fn search_scene(
+    form: Form,
+    title: &str,
+    grid: &AnyGrid<'_>,
+    query: &Query,
+    found: &Found,
+) -> Result<Scene> {
+    const FRAMES: u64 = 40;
+    /// Fractions are drawn in this many shades.
+    const SHADES: f64 = 1000.0;
+    let Found { lengths, coverage, nearest_goal, path, walls, .. } = found;
+    let mut scene = Scene::of_shape(form, title, &grid.shape());
+    let fact = |length: Option<Length>, otherwise: &str| {
+        length.map_or(otherwise.into(), |length| length.to_string())
+    };
+    scene.add_fact("Farthest", fact(coverage.farthest, "no start"));
+    if query.has_goal() {
+        scene.add_fact("Nearest goal", fact(*nearest_goal, "out of reach"));
     }
+    // A level is a whole distance, or else this much of one.
+    let unit = match coverage.farthest {
+        Some(Length::Whole(..LEVELS)) | None => None,
+        Some(farthest) => Some((f64::from(farthest) / SHADES).max(f64::MIN_POSITIVE)),
+    };
+    let level = |length: Length| (f64::from(length) / unit.unwrap_or(1.0)).round() as u64;
+    let shown = |level: u64| match unit {
+        Some(unit) => {
+            format!("{:.*}", (-unit.log10()).ceil().clamp(0.0, 9.0) as usize, level as f64 * unit)
+        }
+        None => level.to_string(),
+    };
+    let about = if unit.is_some() { "about " } else { "" };
+    let farthest = coverage.farthest.map_or(0, level);
+    let path = FxHashSet::from_iter(path.iter().copied());
+    let summarise = |square: Square| {
+        let reached = square.cells().filter_map(|place| Some((place, lengths.get(place)?)));
+        let first = reached.map(|(place, at)| (!path.contains(&place), level(at) as u32)).min();
+        Searched {
+            level: first.map(|(_, level)| level),
+            is_on_path: first.is_some_and(|(is_off_path, _)| !is_off_path),
+            has_walls: square.cells().any(|(row, col)| walls.get(row, col)),
+        }
+    };
+    let mut squares = alloc::with_capacity(scene.layers.len().max(1) * scene.rows * scene.cols);
+    squares.extend(scene.squares().map(summarise));
+    let style = |key| match (key, key % LEVELS) {
+        (WALL, _) => Style::listed(INK, "", "wall"),
+        (UNREACHED, _) => Style::listed(GREY, "", "cannot be reached"),
+        (NOT_YET, _) => Style::listed(PAPER, "", "not reached yet"),
+        (ON_PATH.., level) => {
+            let label = match query.counts_steps() {
+                true => format!("step {level} of the path"),
+                false => format!("on the path, at {about}{}", shown(level)),
+            };
+            Style::new(VERMILION, shown(level), label).listed_as("a shortest path")
+        }
+        // The ends of the ramp would look like an empty cell and a wall.
+        (_, level) => {
+            let colour = palette::heat(farthest + 6 * level, 8 * farthest.max(1));
+            let label = format!("distance {about}{}", shown(level));
+            match key < WITH_WALLS {
+                true => Style::new(colour, shown(level), label),
+                false => Style::new(palette::mix(colour, INK, 45), "", label + ", and walls"),
+            }
+        }
+    };
+    // A volume's frames are its layers.
+    let shows_spread = form != Form::Png && !grid.is_volume();
+    for now in spread(farthest, FRAMES).filter(|&now| shows_spread || now == farthest) {
+        let caption = match form {
+            Form::Png => String::new(),
+            _ if query.counts_steps() => format!("within {now} steps"),
+            _ => format!("within {}", shown(now)),
+        };
+        scene.add_squares(caption, squares.iter(), |styles, square| {
+            styles.index(square.key(now, now == farthest), style)
+        });
+    }
+    Ok(scene)
 }

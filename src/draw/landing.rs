@@ -45,7 +45,7 @@ impl<'a> Landing<'a> {
         }
         let largest = |&cell: &u8| {
             (0..list.len())
-                .filter(|&group| list[group].cell == cell)
+                .filter(|&group| list[group].cell == u64::from(cell))
                 .min_by_key(|&group| Reverse(list[group].size))
         };
         let scoring = Vec::from_iter(b"ox".iter().filter_map(largest));

@@ -6,32 +6,26 @@
 //!
 //! let grid: AnyGrid = "#.\n.#\n".parse()?;
 //! let mut png = Vec::new();
-//! Scene::any_grid(Form::Png, "two cells", &grid).write(&mut png)?;
+//! Scene::grid(Form::Png, "two cells", &grid).write(&mut png)?;
 //! assert!(png.starts_with(b"\x89PNG"));
 //! # Ok::<(), masume::Error>(())
 //! ```
 
-mod advice;
+pub(crate) mod advice;
 mod blocks;
 mod fall;
 mod falling;
-mod heat;
+pub(crate) mod heat;
 mod landing;
 mod life;
 mod operations;
-mod page;
+pub(crate) mod page;
 mod palette;
 mod pixels;
 mod raster;
 mod square;
 mod style;
-#[doc(hidden)]
-pub mod terminal;
-
-#[doc(hidden)]
-pub use page::{
-    BenchBoard, BenchReport, BenchRow, write_bench, write_bench_boards, write_bench_report,
-};
+pub(crate) mod terminal;
 
 use landing::Tracks;
 use serde::{Deserialize, Serialize};

@@ -4,7 +4,7 @@ use super::palette::{self, BLUE, ORANGE, PAPER, VERMILION};
 use super::style::Cover;
 use super::{Form, Scene, Style};
 use crate::error::counted;
-use crate::groups::{Cell, Groups};
+use crate::groups::Groups;
 use crate::{AnyGrid, BitGrid, Edge, Kind, Value, bomber};
 
 /// At most `most` times from 0 to `last`, evenly spread, with both ends.
@@ -41,14 +41,14 @@ impl Scene {
     }
 
     /// A grid with a colour for each character or number. After 21 the colours repeat.
-    pub fn any_grid(form: Form, title: &str, grid: &AnyGrid<'_>) -> Scene {
+    pub fn grid(form: Form, title: &str, grid: &AnyGrid<'_>) -> Scene {
         let mut scene = Scene::of_shape(form, title, &grid.shape());
         scene.add_cells("", grid);
         scene
     }
 
     /// A colour for each group of a grid of this kind. After 21 the colours repeat.
-    pub fn any_groups<T: Cell>(form: Form, title: &str, groups: &Groups<T>, kind: Kind) -> Scene {
+    pub fn groups(form: Form, title: &str, groups: &Groups, kind: Kind) -> Scene {
         let labels = groups.labels();
         let labelling = groups.labelling();
         let mut scene = Scene::of_shape(form, title, &labelling.frame().shape(labelling.shape()));

@@ -5,7 +5,7 @@ use super::landing::Landing;
 use super::palette::{self, Colour, PAPER};
 use crate::blocks::Answer;
 use crate::hint::hint;
-use crate::{AnyGrid, Grid, Hint, Kind, Result, Setting};
+use crate::{AnyGrid, Grid, Hint, Result, Setting};
 use std::fmt::Write;
 
 /// Text with ANSI colours.
@@ -48,13 +48,8 @@ fn row(text: &mut String, cells: &[u8], width: usize, colour: impl Fn(u8) -> Col
     }
 }
 
-/// Any grid, cropped to `width` columns.
-pub fn grid(grid: &Grid<u8>, width: usize) -> Drawing {
-    any_grid(&AnyGrid::view(Kind::Characters, grid), width)
-}
-
-/// As [`grid`], for characters or numbers. Numbers are aligned, with a space between them.
-pub fn any_grid(cells: &AnyGrid<'_>, width: usize) -> Drawing {
+/// Any grid, cropped to `width` columns. Numbers are aligned, with a space between them.
+pub fn grid(cells: &AnyGrid<'_>, width: usize) -> Drawing {
     let (least, most) = cells.range();
     let digits = least.to_string().len().max(most.to_string().len());
     let characters = cells.characters();

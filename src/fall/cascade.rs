@@ -64,3 +64,8 @@ fn round<T: Cell>(
         Ok(())
     }
 }
+
+/// About the most falls in a round on a grid of this many rows. A chain may be as long as it is high.
+pub fn most_falls(fall: &Fall, rows: usize) -> u64 {
+    (fall.toward.len() * fall.clear.map_or(1, |_| rows)) as u64
+}

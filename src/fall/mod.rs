@@ -11,7 +11,7 @@
 //! # Ok::<(), masume::Error>(())
 //! ```
 
-mod cascade;
+pub(crate) mod cascade;
 mod clearing;
 mod kinds;
 mod physics;
@@ -55,17 +55,11 @@ impl Choice for Direction {
 /// fixed cell or a block that has landed. A missing cell is empty, and stays missing unless a block
 /// lands in it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Fall {
-    // These fields were released as public. The methods of the same names are the way to set them.
-    #[doc(hidden)]
-    pub toward: Vec<Direction>,
-    #[doc(hidden)]
-    pub empty: Option<Vec<Value>>,
-    #[doc(hidden)]
-    pub fixed: Option<Vec<Value>>,
-    #[doc(hidden)]
-    pub clear: Option<u64>,
+    pub(crate) toward: Vec<Direction>,
+    empty: Option<Vec<Value>>,
+    fixed: Option<Vec<Value>>,
+    clear: Option<u64>,
     lines: bool,
     watch: Watch,
 }

@@ -58,12 +58,12 @@ fn numbers_of_any_width_fall_as_characters_do() {
 
 #[test]
 fn a_cascade_matches_single_moves_and_flood_fills() {
-    use crate::{AnyGrid, Connectivity, Kind};
+    use crate::{AnyGrid, Kind, Neighbours};
     fn group(grid: &Grid<u8>, first: (usize, usize)) -> Vec<(usize, usize)> {
         let (mut cells, mut done) = (vec![first], 0);
         // No more than the largest `clear` need be found.
         while done < cells.len() && cells.len() < 6 {
-            let near = grid.neighbours(cells[done], Connectivity::Four, Edge::Bounded);
+            let near = grid.neighbours(cells[done], Neighbours::Four, Edge::Bounded.into());
             cells.extend(Vec::from_iter(
                 near.filter(|near| grid[*near] == grid[first] && !cells.contains(near)),
             ));

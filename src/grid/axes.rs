@@ -1,6 +1,6 @@
 //! Settings that depend on how many axes a grid has.
 
-use super::{Connectivity, Edge};
+use super::Edge;
 use crate::hint::hint;
 use crate::{Error, Result, Setting};
 
@@ -89,7 +89,7 @@ impl<T: Copy> Axes<T> {
     }
 }
 
-/// Which cells touch, in a flat grid or in a volume. It converts from a [`Connectivity`].
+/// Which cells touch, in a flat grid or in a volume.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Neighbours {
@@ -105,15 +105,6 @@ pub enum Neighbours {
     TwentySix,
 }
 
-impl From<Connectivity> for Neighbours {
-    fn from(connectivity: Connectivity) -> Neighbours {
-        match connectivity {
-            Connectivity::Four => Neighbours::Four,
-            Connectivity::Eight => Neighbours::Eight,
-        }
-    }
-}
-
 impl Neighbours {
     /// Along how many axes a step to a neighbour may move at once.
     pub(crate) fn axes(self) -> usize {
@@ -124,16 +115,16 @@ impl Neighbours {
         }
     }
 
-    /// Those that an option has `chosen`, or else the released field, for a grid of this kind.
-    pub(crate) fn of(
-        chosen: Option<Neighbours>,
-        field: Connectivity,
-        is_volume: bool,
-    ) -> Result<Neighbours> {
-        let usual = match field {
-            Connectivity::Four if is_volume => Neighbours::Six,
-            _ => field.into(),
-        };
+    /// In a flat grid, the rows down and columns right to each. Sides come before corners.
+    pub(crate) fn offsets(self) -> &'static [(i64, i64)] {
+        const ALL: [(i64, i64); 8] =
+            [(-1, 0), (0, -1), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)];
+        if self.axes() == 1 { &ALL[..4] } else { &ALL }
+    }
+
+    /// Those that were `chosen`, which must suit the grid, or else the fewest.
+    pub(crate) fn of(chosen: Option<Neighbours>, is_volume: bool) -> Result<Neighbours> {
+        let usual = if is_volume { Neighbours::Six } else { Neighbours::Four };
         match (chosen.unwrap_or(usual), is_volume) {
             (Neighbours::Four | Neighbours::Eight, true) => Err(Error::advised(
                 "a cell of a volume does not have 4 or 8 neighbours",

@@ -1,26 +1,7 @@
-//! Places in a grid, their neighbours, and the grid turned and mirrored.
+//! Positions in a grid, and their neighbours.
 
-use super::{Axes, Edge, Grid};
+use super::{Axes, Edge, Grid, Neighbours};
 use crate::{Error, Result, alloc};
-
-/// Which cells touch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Connectivity {
-    /// Those that share a side.
-    #[default]
-    Four,
-    /// Those that share a side or a corner.
-    Eight,
-}
-
-impl Connectivity {
-    /// The rows down and columns right to each neighbour. Sides come before corners.
-    pub(crate) fn offsets(self) -> &'static [(i64, i64)] {
-        const ALL: [(i64, i64); 8] =
-            [(-1, 0), (0, -1), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)];
-        if self == Connectivity::Four { &ALL[..4] } else { &ALL }
-    }
-}
 
 impl<T> Grid<T> {
     /// The cell at `(row, col)`, if there is one.
@@ -38,64 +19,18 @@ impl<T> Grid<T> {
         self.cells.iter().enumerate().map(|(at, cell)| ((at / self.cols, at % self.cols), cell))
     }
 
-    /// The places that touch a place, sides before corners. They do not borrow the grid. On a torus
-    /// under 3 cells across, a place comes once for each offset that lands on it.
-    ///
-    /// ```
-    /// use masume::{Connectivity, Edge, Grid};
-    ///
-    /// let grid = Grid::try_from(vec![vec![1, 2, 3], vec![4, 5, 6]])?;
-    /// let near = grid.neighbours((0, 0), Connectivity::Eight, Edge::Bounded);
-    /// assert_eq!(Vec::from_iter(near.map(|place| grid[place])), [2, 4, 5]);
-    /// assert_eq!(grid.turned_clockwise().cells(), [4, 1, 5, 2, 6, 3]);
-    /// # Ok::<(), masume::Error>(())
-    /// ```
-    pub fn neighbours(
-        &self,
-        place: (usize, usize),
-        connectivity: Connectivity,
-        edge: Edge,
-    ) -> impl Iterator<Item = (usize, usize)> + use<T> {
-        self.neighbours_within(place, connectivity, edge.into())
-    }
-
-    pub(crate) fn neighbours_within(
+    /// The cells that touch a cell, sides before corners. On a torus under 3 cells across, a cell
+    /// comes once for each offset that lands on it.
+    pub(crate) fn neighbours(
         &self,
         (row, col): (usize, usize),
-        connectivity: Connectivity,
+        neighbours: Neighbours,
         edges: Axes<Edge>,
     ) -> impl Iterator<Item = (usize, usize)> + use<T> {
         let (rows, cols) = (self.rows, self.cols);
-        connectivity.offsets().iter().filter_map(move |&(down, right)| {
+        neighbours.offsets().iter().filter_map(move |&(down, right)| {
             edges.resolve((row as i64 + down, col as i64 + right), rows, cols)
         })
-    }
-}
-
-impl<T: Clone> Grid<T> {
-    /// A copy whose rows are these columns.
-    pub fn transposed(&self) -> Grid<T> {
-        Grid::from_fn(self.cols, self.rows, |row, col| self[(col, row)].clone())
-    }
-
-    /// A copy, turned a quarter to the right.
-    pub fn turned_clockwise(&self) -> Grid<T> {
-        Grid::from_fn(self.cols, self.rows, |row, col| self[(self.rows - 1 - col, row)].clone())
-    }
-
-    /// A copy, turned a quarter to the left.
-    pub fn turned_anticlockwise(&self) -> Grid<T> {
-        Grid::from_fn(self.cols, self.rows, |row, col| self[(col, self.cols - 1 - row)].clone())
-    }
-
-    /// A copy with its rows in the opposite order.
-    pub fn flipped_vertically(&self) -> Grid<T> {
-        Grid::from_fn(self.rows, self.cols, |row, col| self[(self.rows - 1 - row, col)].clone())
-    }
-
-    /// A copy with its columns in the opposite order.
-    pub fn flipped_horizontally(&self) -> Grid<T> {
-        Grid::from_fn(self.rows, self.cols, |row, col| self[(row, self.cols - 1 - col)].clone())
     }
 }
 
@@ -128,11 +63,8 @@ mod tests {
     use crate::testing::{check, grids};
 
     #[test]
-    fn turns_and_mirrors_agree_with_each_other() {
+    fn rows_come_and_go_as_vectors() {
         check(grids(b"abc"), |grid| {
-            assert_eq!(grid.turned_clockwise(), grid.transposed().flipped_horizontally());
-            assert_eq!(grid.turned_anticlockwise(), grid.transposed().flipped_vertically());
-            assert_eq!(grid.turned_clockwise().turned_anticlockwise(), grid);
             assert_eq!(Grid::try_from(Vec::from(grid.clone())).unwrap(), grid);
             assert!(grid.indexed().all(|(place, cell)| grid.get(place) == Some(cell)));
         });
@@ -143,7 +75,7 @@ mod tests {
         let mut grid = Grid::try_from(vec![vec![1, 2], vec![3, 4]]).unwrap();
         assert!(grid.get((0, 2)).is_none() && grid.get_mut((2, 0)).is_none());
         assert!(Grid::try_from(vec![vec![1, 2], vec![3], vec![4, 5, 6]]).is_err());
-        let near = Vec::from_iter(grid.neighbours((0, 0), Connectivity::Four, Edge::Wrap));
+        let near = Vec::from_iter(grid.neighbours((0, 0), Neighbours::Four, Edge::Wrap.into()));
         assert_eq!(near, [(1, 0), (0, 1), (0, 1), (1, 0)]);
     }
 }

@@ -26,7 +26,6 @@ pub use ceiling::Ceiling;
 pub use cell::Cell;
 pub(crate) use frame::spelt;
 pub use frame::{Frame, needs_a_flat_grid, note_on_colours};
-pub use geometry::Connectivity;
 pub use georeference::Georeference;
 pub(crate) use lanes::Lanes;
 pub(crate) use lookup::{Lookup, ValueSet, first_shared};

@@ -15,7 +15,7 @@ impl Labelling {
     }
 
     /// Makes each perimeter a surface, by adding the faces towards the layers before and after.
-    pub(super) fn add_faces<T>(&self, list: &mut [Group<T>]) {
+    pub(super) fn add_faces(&self, list: &mut [Group]) {
         let mut covered = alloc::zeroed(self.count + 1);
         let [mut own, mut before] = [Vec::new(), Vec::new()];
         for row in self.space.sides[1]..self.runs.rows {

@@ -1,7 +1,7 @@
 //! A query in the terms of the labelling kernel: cells of one width, and no filters.
 
 use crate::grid::{Cell, ValueSet};
-use crate::{Axes, Connectivity, Edge, Neighbours};
+use crate::{Axes, Edge, Neighbours};
 
 /// Which cells form groups, and how. Each value forms groups of its own.
 #[derive(Clone, Debug)]
@@ -42,7 +42,7 @@ impl<T: Cell> Grouping<T> {
     /// The grouping of all other cells, which join by their sides, or their faces.
     pub(super) fn others(&self) -> Self {
         let others = Grouping { listed_are_members: !self.listed_are_members, ..self.clone() };
-        others.together(true).connect(Connectivity::Four)
+        others.together(true).connect(Neighbours::Four)
     }
 
     /// Whether any two members are alike.
@@ -55,9 +55,9 @@ impl<T: Cell> Grouping<T> {
         Grouping { together, ..self }
     }
 
-    /// Chooses which cells touch. The default is [`Connectivity::Four`].
-    pub fn connect(self, connectivity: Connectivity) -> Self {
-        Grouping { neighbours: connectivity.into(), ..self }
+    /// Chooses which cells touch. The default is [`Neighbours::Four`].
+    pub fn connect(self, neighbours: Neighbours) -> Self {
+        Grouping { neighbours, ..self }
     }
 
     pub(super) fn edges(self, edges: Axes<Edge>) -> Self {

@@ -102,7 +102,6 @@ impl Labelling {
         Ok(())
     }
 
-    #[doc(hidden)]
     /// [`Labelling::labels_into`], for memory that holds zeros. It skips the stretches with no group.
     ///
     /// # Errors

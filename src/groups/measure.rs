@@ -9,17 +9,17 @@ use std::hint::select_unpredictable;
 use std::iter::zip;
 
 /// `convert` gives a group's `cell`.
-pub fn measure<T: Cell, U: Cell>(
+pub fn measure<T: Cell>(
     grid: GridView<'_, T>,
     labelling: &Labelling,
-    convert: impl Fn(T) -> U,
-) -> Vec<Group<U>> {
+    convert: impl Fn(T) -> u64,
+) -> Vec<Group> {
     let (runs, mut labels, count) = (&labelling.runs, &labelling.labels[..], labelling.count);
     if count == 0 {
         return Vec::new();
     }
     let grid = labelling.as_runs_lie(grid);
-    let (cell, top, left) = (U::default(), u32::MAX, u32::MAX);
+    let (cell, top, left) = (0, u32::MAX, u32::MAX);
     let unseen = Group { cell, size: 0, perimeter: 0, top, left, bottom: 0, right: 0 };
     let (mut list, mut spans) = (alloc::with_capacity(count), Spans::new(grid.cols()));
     for row in 0..grid.rows() {

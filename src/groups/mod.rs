@@ -3,10 +3,10 @@
 //! HackerRank's Connected Cells in a Grid:
 //!
 //! ```
-//! use masume::{AnyGrid, Connectivity, groups};
+//! use masume::{AnyGrid, Neighbours, groups};
 //!
 //! let grid: AnyGrid = "1100\n0110\n0001\n1000\n".parse()?;
-//! let groups = groups::Query::new().connect(Connectivity::Eight).find(&grid)?;
+//! let groups = groups::Query::new().connect(Neighbours::Eight).find(&grid)?;
 //! assert_eq!(groups.largest().map(|group| group.size), Some(5));
 //! assert_eq!(groups.labels().row(3), [2, 0, 0, 0]);
 //! # Ok::<(), masume::Error>(())
@@ -29,25 +29,23 @@ mod query;
 mod runs;
 mod sets;
 mod statistics;
-mod table;
+pub(crate) mod table;
 #[cfg(test)]
 mod tests;
 mod torus;
 mod total;
 
-#[doc(hidden)]
-pub use crate::grid::{Cell, Connectivity};
 pub use by_value::Patches;
 pub(crate) use grouping::Grouping;
 pub use labelling::Labelling;
 pub use moments::Ellipse;
 pub use query::Query;
 pub use statistics::{Measure, Measures, Samples, Summary};
-#[doc(hidden)]
-pub use table::{Column, Table};
+pub(crate) use table::{Column, Table};
 pub use torus::Wraps;
 pub use total::Total;
 
+use crate::grid::Cell;
 use crate::{Grid, GridView, Result};
 use measure::measure;
 
@@ -55,9 +53,9 @@ use measure::measure;
 /// In a volume the rows are those of a layer, and [`Labelling::layer_ranges`] has the layers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Group<T = u8> {
-    /// The value of its first cell in reading order.
-    pub cell: T,
+pub struct Group {
+    /// The bits of its first cell in reading order. [`Kind::value`](crate::Kind::value) gives its value.
+    pub cell: u64,
     /// The number of its cells.
     pub size: u64,
     /// The sides of its cells that face a cell outside it, or a bounded edge. In a volume, it is
@@ -75,34 +73,29 @@ pub struct Group<T = u8> {
 
 /// The groups of a grid.
 #[derive(Clone, Debug)]
-pub struct Groups<T = u8> {
-    list: Vec<Group<T>>,
+pub struct Groups {
+    list: Vec<Group>,
     labelling: Labelling,
 }
 
-impl<T: Cell> Groups<T> {
-    pub(crate) fn new(grid: GridView<'_, T>, grouping: &Grouping<T>) -> Result<Groups<T>> {
+impl Groups {
+    pub(crate) fn new<T: Cell>(grid: GridView<'_, T>, grouping: &Grouping<T>) -> Result<Groups> {
         let labelling = Labelling::new(grid, grouping)?;
-        Ok(Groups { list: measure(grid, &labelling, |cell| cell), labelling })
+        Ok(Groups { list: measure(grid, &labelling, T::into), labelling })
     }
 
     /// The groups in the reading order of their first cells, or [by value](Query::by_value). Group `i` has the label `i + 1`.
-    pub fn list(&self) -> &[Group<T>] {
+    pub fn list(&self) -> &[Group] {
         &self.list
     }
 
-    /// Gives up the list.
-    pub fn into_list(self) -> Vec<Group<T>> {
-        self.list
-    }
-
     /// Gives up the list and the labelling.
-    pub fn into_parts(self) -> (Vec<Group<T>>, Labelling) {
+    pub fn into_parts(self) -> (Vec<Group>, Labelling) {
         (self.list, self.labelling)
     }
 
     /// The largest group, or the first of several as large.
-    pub fn largest(&self) -> Option<&Group<T>> {
+    pub fn largest(&self) -> Option<&Group> {
         self.list.iter().rev().max_by_key(|group| group.size)
     }
 

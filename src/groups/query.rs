@@ -1,6 +1,6 @@
 //! A user's question about the groups of any grid: which cells, and which groups to keep.
 
-use super::{Cell, Connectivity, Grouping, Groups, Labelling, holes, measure};
+use super::{Cell, Grouping, Groups, Labelling, holes, measure};
 use crate::grid::each_width;
 use crate::option::options;
 use crate::watch::Watch;
@@ -20,30 +20,17 @@ use std::cmp::Reverse;
 /// # Ok::<(), masume::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Query {
-    // These fields were released as public. The methods of the same names are the way to set them.
-    #[doc(hidden)]
-    pub of: Option<Vec<Value>>,
-    #[doc(hidden)]
-    pub together: bool,
-    #[doc(hidden)]
-    pub connectivity: Connectivity,
-    #[doc(hidden)]
-    pub edge: Edge,
-    #[doc(hidden)]
-    pub fill_holes: bool,
-    #[doc(hidden)]
-    pub min_size: u64,
-    #[doc(hidden)]
-    pub max_size: Option<u64>,
-    #[doc(hidden)]
-    pub inner: bool,
-    #[doc(hidden)]
-    pub top: Option<usize>,
+    of: Option<Vec<Value>>,
+    together: bool,
     by_value: bool,
     connect: Option<Neighbours>,
-    edges: Option<Axes<Edge>>,
+    edges: Axes<Edge>,
+    fill_holes: bool,
+    min_size: u64,
+    max_size: Option<u64>,
+    inner: bool,
+    top: Option<usize>,
     watch: Watch,
 }
 
@@ -56,9 +43,9 @@ options! {
         /// Makes one group of all the cells of each value, joined or not, in rising order of value.
         by_value(by_value: bool) { query.by_value = by_value }
         /// The cells that touch a cell: 4 or 8, or in a volume 6, 18 or 26. By default, the fewest.
-        connect(neighbours as Neighbours) { query.connect = Some(neighbours) }
+        connect(neighbours: Neighbours) { query.connect = Some(neighbours) }
         /// What lies beyond the edge: one choice, or one for each axis. By default, bounded.
-        edge(edge as Axes<Edge>) { query.edges = Some(edge) }
+        edge(edge as Axes<Edge>) { query.edges = edge }
         /// First gives each cell of a hole the innermost value that encloses it alone. Values that
         /// are together enclose as one.
         fill_holes(fill: bool) { query.fill_holes = fill }
@@ -98,7 +85,7 @@ impl Query {
     ///
     /// # Errors
     /// As [`Query::label`].
-    pub fn find(&self, grid: &AnyGrid<'_>) -> Result<Groups<u64>> {
+    pub fn find(&self, grid: &AnyGrid<'_>) -> Result<Groups> {
         let prepared = self.prepared(grid, false)?;
         let labelling = self.label_cells(&prepared)?;
         let grid = &prepared.grid;
@@ -130,8 +117,7 @@ impl Query {
 
     /// What stands for no group: the grid's empty value, or if that forms groups, the first value
     /// that does not. Failing that, it is the first such character from `#`, or number from 1.
-    #[doc(hidden)]
-    pub fn blank(&self, grid: &AnyGrid<'_>) -> Value {
+    fn blank(&self, grid: &AnyGrid<'_>) -> Value {
         let Some(members) = &self.of else { return grid.empty() };
         let held =
             (0..grid.rows() * grid.cols()).map(|at| grid.value(at / grid.cols(), at % grid.cols()));
@@ -145,13 +131,9 @@ impl Query {
         candidates.find(|value| !members.contains(value)).unwrap_or_default()
     }
 
-    fn edges(&self) -> Axes<Edge> {
-        self.edges.unwrap_or(self.edge.into())
-    }
-
     fn prepared<'a>(&self, grid: &'a AnyGrid<'_>, needs_blank: bool) -> Result<Prepared<'a>> {
-        let neighbours = Neighbours::of(self.connect, self.connectivity, grid.is_volume())?;
-        self.edges().check("edge", grid.is_volume())?;
+        let neighbours = Neighbours::of(self.connect, grid.is_volume())?;
+        self.edges.check("edge", grid.is_volume())?;
         if self.of.is_none() {
             grid.note_on_zero("forms groups").into_iter().for_each(|note| self.watch.note(note));
         }
@@ -204,7 +186,7 @@ impl Query {
             None => Grouping::of_all_but(&grid.kind().cells(&[blank])),
         };
         let stack = grid.frame().stack;
-        Grouping { neighbours, stack, ..grouping }.together(self.together).edges(self.edges())
+        Grouping { neighbours, stack, ..grouping }.together(self.together).edges(self.edges)
     }
 
     fn drops_groups(&self) -> bool {

@@ -42,7 +42,7 @@ pub struct Table<'a> {
 
 impl<'a> Table<'a> {
     /// All the columns, for the groups of a grid of this kind.
-    pub fn of_groups(groups: &'a Groups<u64>, measures: &'a Measures, kind: Kind) -> Table<'a> {
+    pub fn of_groups(groups: &'a Groups, measures: &'a Measures, kind: Kind) -> Table<'a> {
         let list = groups.list();
         let cells = Column::Cells(kind, Box::new(move |row| kind.value(list[row].cell)));
         let outline = if groups.labelling().is_volume() { "surface" } else { "perimeter" };

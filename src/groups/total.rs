@@ -22,7 +22,7 @@ impl fmt::Display for Total {
     }
 }
 
-impl Groups<u64> {
+impl Groups {
     /// The sum over the groups, of a grid of this `kind`, of a `product` such as `size*perimeter`.
     /// The columns have their names in CSV. Characters that are digits are also the column `value`.
     ///

@@ -14,14 +14,14 @@
 //! ```
 
 mod adder;
-mod automaton;
+pub(crate) mod automaton;
 mod bounds;
 mod dense;
 pub(crate) mod engine;
 pub(crate) mod geometry;
 mod look;
 mod motion;
-mod options;
+pub(crate) mod options;
 pub(crate) mod pattern;
 pub(crate) mod rule;
 pub(crate) mod run_list;
@@ -34,5 +34,4 @@ pub use automaton::{Automaton, Population};
 pub use geometry::Area;
 pub use motion::Motion;
 pub use options::Options;
-#[doc(hidden)]
-pub use {automaton::DEFAULT_MAX_MEMORY, options::rule_file, pattern::Pattern, rule::Rule};
+pub(crate) use {automaton::DEFAULT_MAX_MEMORY, pattern::Pattern, rule::Rule};

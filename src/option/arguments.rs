@@ -1,7 +1,7 @@
 //! The types that an option's argument may have, and how each is made from what a front end gives.
 
 use super::{Given, Takes};
-use crate::{Axes, Connectivity, Edge, Error, Form, Neighbours, Result, Value, printable};
+use crate::{Axes, Edge, Error, Form, Neighbours, Result, Value, printable};
 
 /// The values of cells: a character, a string of characters, a number, or an array of numbers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -207,10 +207,6 @@ impl<T: Choice> Argument for T {
 
 impl Choice for Edge {
     const CHOICES: &[(Edge, &[&str])] = &[(Edge::Bounded, &["bounded"]), (Edge::Wrap, &["wrap"])];
-}
-
-impl Choice for Connectivity {
-    const CHOICES: &[(Self, &[&str])] = &[(Self::Four, &["4"]), (Self::Eight, &["8"])];
 }
 
 impl Choice for Neighbours {

@@ -95,7 +95,6 @@ macro_rules! options {
             )*
         }
 
-        #[doc(hidden)]
         impl $crate::option::HasOptions for $builder {
             const OPTIONS: &'static [$crate::option::Declared<Self>] = &[$($crate::option::Declared {
                 name: stringify!($name),

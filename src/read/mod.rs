@@ -21,11 +21,10 @@ mod rows;
 mod table;
 #[cfg(test)]
 mod tests;
-pub mod text;
+pub(crate) mod text;
 pub(crate) mod tiff;
 mod values;
 
-pub use crate::grid::DEFAULT_MAX_CELLS;
 pub use input::Input;
 pub use number::Test;
 pub use options::{Header, Options};
@@ -42,7 +41,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 /// Any source of bytes.
-pub type Source<'a> = Box<dyn Read + 'a>;
+pub(crate) type Source<'a> = Box<dyn Read + 'a>;
 
 impl AnyGrid<'static> {
     /// Reads a file in any form, gzipped or not. [`read::open`](crate::read::open) takes options,

@@ -93,7 +93,6 @@ impl Choice for Header {
         &[(Header::Yes, &["yes"]), (Header::No, &["no"]), (Header::WidthFirst, &["wh"])];
 }
 
-#[doc(hidden)]
 impl Argument for Test {
     fn takes() -> Takes {
         Takes::Text

@@ -5,7 +5,7 @@ mod counts;
 mod csv;
 mod json;
 mod lengths;
-mod life;
+pub(crate) mod life;
 mod npy;
 mod png;
 #[cfg(feature = "output")]
@@ -128,7 +128,7 @@ pub fn starred(
     }
 }
 
-impl Groups<u64> {
+impl Groups {
     /// Writes a row for each group of a grid of this `kind`: aligned text or CSV under a heading, a
     /// JSON list of objects, or a structured array. `output` should have a buffer.
     ///
@@ -154,7 +154,7 @@ impl Groups<u64> {
 
 /// Writes one JSON object with a volume's `layers`, and the `rows`, `cols`, `largest`, `groups` and `labels`.
 pub fn groups_report(
-    groups: &Groups<u64>,
+    groups: &Groups,
     measures: &Measures,
     kind: Kind,
     mut output: impl Write,

@@ -1,7 +1,8 @@
 //! How a run can fail, and what the user is told.
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use masume::{Error, Position, printable};
+use masume::internal::printable;
+use masume::{Error, Position};
 use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, Write};

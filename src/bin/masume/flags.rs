@@ -4,9 +4,9 @@ use crate::failure::{Outcome, note};
 use crate::options::count;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser, ValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use masume::option::{Choice, Declared, Given, HasOptions, Takes, split_costs};
+use masume::Value;
+use masume::internal::{Choice, Declared, Given, HasOptions, Takes, printable, split_costs};
 use masume::read::Input;
-use masume::{Value, printable};
 
 /// The options of a `Q` that the command line gives.
 pub struct Flags<Q: HasOptions>(Vec<(&'static Declared<Q>, Given)>);

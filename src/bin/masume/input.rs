@@ -3,9 +3,9 @@
 use crate::failure::{Failure, Outcome, note};
 use crate::flags::Flags;
 use masume::Hint;
-use masume::read::text::Alphabet;
+use masume::internal::Alphabet;
+use masume::internal::write::{Identity, duplicate};
 use masume::read::{self, Input, Options};
-use masume::write::sink::{self, Identity};
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
@@ -60,7 +60,7 @@ impl<'a> Source<'a> {
     pub fn identity(&self) -> Option<Identity> {
         match self.path {
             Some(path) => Some(Identity::of(path)),
-            None if self.is_stdin() => Identity::of_open(&sink::duplicate(0).ok()?),
+            None if self.is_stdin() => Identity::of_open(&duplicate(0).ok()?),
             None => None,
         }
     }

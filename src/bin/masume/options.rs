@@ -11,7 +11,7 @@ pub struct ThreadsArg {
 
 impl ThreadsArg {
     pub fn apply(&self) {
-        masume::limit_threads(self.threads.unwrap_or(0).into());
+        masume::internal::limit_threads(self.threads.unwrap_or(0).into());
     }
 }
 

@@ -4,7 +4,7 @@ use crate::failure::{Failure, Outcome};
 use crate::input::Source;
 use crate::interrupt;
 use masume::Form;
-use masume::write::sink::{self, Identity, Sink};
+use masume::internal::write::{Identity, Sink, duplicate};
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -59,7 +59,7 @@ impl Output {
 
     pub fn stdout() -> Output {
         // Rust's own standard output searches every write for a line end, and splits it there.
-        match sink::duplicate(1) {
+        match duplicate(1) {
             Ok(file) => Output::new(Sink::direct(file), "the result"),
             Err(_) => Output::to(io::stdout()),
         }

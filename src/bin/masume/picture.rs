@@ -4,8 +4,8 @@ use crate::failure::{Failure, Outcome, note};
 use crate::input::Source;
 use crate::output::{Output, OutputArg};
 use anstream::{AutoStream, ColorChoice};
-use masume::draw::terminal::Drawing;
 use masume::draw::{Form, Scene};
+use masume::internal::terminal::Drawing;
 use std::io::{self, Write};
 use std::path::PathBuf;
 

@@ -3,8 +3,8 @@
 use crate::failure::Outcome;
 use crate::job::JobArgs;
 use crate::picture;
-use masume::draw::{Scene, terminal};
-use masume::read::text::Alphabet;
+use masume::draw::Scene;
+use masume::internal::{Alphabet, terminal};
 
 /// Draw any grid or Life pattern
 #[derive(clap::Args)]
@@ -23,10 +23,8 @@ pub fn run(args: Args) -> Outcome {
             None => input.into_grid(),
         })?;
         job.deliver(
-            |output| {
-                picture::print(&args.job.output, |width| terminal::any_grid(&grid, width), output)
-            },
-            |form, title| Ok(Scene::any_grid(form, title, &grid)),
+            |output| picture::print(&args.job.output, |width| terminal::grid(&grid, width), output),
+            |form, title| Ok(Scene::grid(form, title, &grid)),
         )
     })
 }

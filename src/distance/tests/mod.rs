@@ -35,7 +35,7 @@ fn assert_near(found: &Grid<f64>, expected: &Grid<f64>) {
 /// The rules of a search, spelt out.
 #[derive(Clone, Debug)]
 struct Rules {
-    connect: Connectivity,
+    connect: Neighbours,
     edges: Axes<Edge>,
     /// With a size of cell, the metric is geodesic.
     spacing: Option<(f64, f64)>,
@@ -80,8 +80,7 @@ impl Rules {
             let (own, (to, cost)) = (open(0, 0)?.1, open(down, right)?);
             let is_diagonal = down != 0 && right != 0;
             let cuts_corner = open(down, 0).and(open(0, right)).is_none();
-            if is_diagonal && (self.connect == Connectivity::Four || self.is_careful && cuts_corner)
-            {
+            if is_diagonal && (self.connect == Neighbours::Four || self.is_careful && cuts_corner) {
                 return None;
             }
             let length =
@@ -136,7 +135,7 @@ impl Rules {
 
         let nearest = reached().filter(|cell| cell.0 == b'G').map(|cell| cell.1).reduce(f64::min);
         assert!(agree(query.nearest_goal(&any).unwrap(), nearest));
-        let all = query.search(&any, Wanted::Everything).unwrap();
+        let all = crate::distance::search(&query, &any, Wanted::Everything).unwrap();
         assert_near(&table(&all.lengths, grid), &expected);
         assert!(all.coverage == coverage && agree(all.nearest_goal, nearest));
         for path in [query.path(&any).unwrap(), all.path] {
@@ -169,7 +168,7 @@ impl Rules {
 }
 
 fn plain_rules() -> impl Strategy<Value = Rules> {
-    let connects = select(vec![Connectivity::Four, Connectivity::Eight]);
+    let connects = select(vec![Neighbours::Four, Neighbours::Eight]);
     (connects, edge_pairs()).prop_map(|(connect, edges)| Rules {
         connect,
         edges,

@@ -7,35 +7,21 @@ use std::io::{self, Write};
 
 /// One board of a benchmark.
 #[derive(Clone, Copy, Debug)]
-pub struct BenchRow<'a> {
+pub struct BenchBoard<'a> {
     /// The board's seed.
     pub seed: u64,
+    /// Its file's name, which stands in for the seed.
+    pub name: Option<&'a str>,
     /// The solver's wall time.
     pub seconds: f64,
     /// The answer to draw. After a failure, the unchanged board.
     pub answer: &'a Answer,
     /// Why the board scores 0, if it does.
     pub failure: Option<&'a str>,
-}
-
-/// As [`BenchRow`], for a board of any name, beside an earlier run.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct BenchBoard<'a> {
-    /// This run of it.
-    pub row: BenchRow<'a>,
-    /// Its file's name, which stands in for the seed.
-    pub name: Option<&'a str>,
-    /// The earlier score.
+    /// The score in an earlier run.
     pub baseline: Option<u32>,
     /// The earlier answer, which is drawn too if it is to the same board.
     pub baseline_answer: Option<&'a Answer>,
-}
-
-impl<'a> From<BenchRow<'a>> for BenchBoard<'a> {
-    fn from(row: BenchRow<'a>) -> BenchBoard<'a> {
-        BenchBoard { row, name: None, baseline: None, baseline_answer: None }
-    }
 }
 
 /// What a benchmark says of all its boards.
@@ -70,27 +56,7 @@ struct Row<'a> {
 ///
 /// # Errors
 /// If writing fails.
-pub fn write_bench(title: &str, boards: &[BenchRow<'_>], output: impl Write) -> io::Result<()> {
-    write_bench_boards(title, &Vec::from_iter(boards.iter().map(|&row| row.into())), output)
-}
-
-/// [`write_bench`], with each board's baseline and change.
-///
-/// # Errors
-/// If writing fails.
-pub fn write_bench_boards(
-    title: &str,
-    boards: &[BenchBoard<'_>],
-    output: impl Write,
-) -> io::Result<()> {
-    write_bench_report(title, boards, BenchReport::default(), output)
-}
-
-/// [`write_bench_boards`], under a report on them all.
-///
-/// # Errors
-/// If writing fails.
-pub fn write_bench_report(
+pub fn write_bench(
     title: &str,
     boards: &[BenchBoard<'_>],
     report: BenchReport<'_>,
@@ -98,8 +64,7 @@ pub fn write_bench_report(
 ) -> io::Result<()> {
     // With many boards, fewer frames of each keep the page to a few megabytes.
     let (mut scenes, mut table, step) = (Vec::new(), Vec::new(), boards.len().div_ceil(25));
-    for &BenchBoard { row, name, baseline, baseline_answer } in boards {
-        let BenchRow { seed, seconds, answer, failure } = row;
+    for &BenchBoard { seed, name, seconds, answer, failure, baseline, baseline_answer } in boards {
         let (title, score) = (name.map_or(format!("Seed {seed}"), String::from), answer.score());
         let mut scene = match baseline_answer.filter(|earlier| earlier.board() == answer.board()) {
             Some(earlier) => Scene::comparison_in_steps(

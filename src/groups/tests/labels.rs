@@ -3,7 +3,7 @@
 use super::{naive, places};
 use crate::groups::{Grouping, Measure, Patches, Query, Samples, Total};
 use crate::testing::{check, edge_pairs, grids, on_every_backend};
-use crate::{AnyGrid, Axes, BitGrid, Connectivity, Edge, Grid, Kind};
+use crate::{AnyGrid, Axes, BitGrid, Edge, Grid, Kind, Neighbours};
 use proptest::prelude::*;
 use std::collections::HashMap;
 use std::f64::consts::PI;
@@ -35,13 +35,13 @@ fn a_group_by_value_is_its_patches_and_filters_apply_to_it() {
     let filters = (0..6u64, any::<bool>(), 1..4u64);
     check((grids(CELLS), edge_pairs(), any::<bool>(), filters), |(grid, edges, eight, filters)| {
         let (min_size, inner, top) = filters;
-        let connect = if eight { Connectivity::Eight } else { Connectivity::Four };
+        let connect = if eight { Neighbours::Eight } else { Neighbours::Four };
         let (_, patches) = naive(&grid, &Grouping::of(&VALUES).connect(connect).edges(edges));
-        let of = |value: u8| patches.iter().filter(move |patch| patch.cell == value);
+        let of = |value: u8| patches.iter().filter(move |patch| patch.cell == u64::from(value));
         let size = |value| of(value).map(|patch| patch.size).sum::<u64>();
         let at_edge = |place| {
-            grid.neighbours_within(place, Connectivity::Four, edges).count() < 4
-                || grid.neighbours_within(place, connect, edges).any(|near| grid[near] == MISSING)
+            grid.neighbours(place, Neighbours::Four, edges).count() < 4
+                || grid.neighbours(place, connect, edges).any(|near| grid[near] == MISSING)
         };
         let is_outer = |value| grid.indexed().any(|(place, &cell)| cell == value && at_edge(place));
         let mut kept = Vec::from(VALUES);
@@ -94,7 +94,7 @@ fn shapes_match_sums_over_cells() {
             let cells = Vec::from_iter(places(&labels, index + 1));
             let sum = |of: &dyn Fn(Place) -> f64| cells.iter().map(|&at| of(at)).sum::<f64>();
 
-            let crossings = Connectivity::Eight.offsets().iter().map(|&by| {
+            let crossings = Neighbours::Eight.offsets().iter().map(|&by| {
                 let stays =
                     |at| moved(&grid, edges, at, by).is_some_and(|to| labels[to] == labels[at]);
                 sum(&|at| f64::from(!stays(at))) / (by.0 as f64).hypot(by.1 as f64)
@@ -210,11 +210,11 @@ fn each_of_many_nested_rings_fills_the_gap_inside_it() {
 fn an_inner_group_touches_neither_the_edge_nor_a_missing_cell() {
     let grids = prop_oneof![grids(CELLS), grids(&[0, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, MISSING])];
     check((grids, edge_pairs(), any::<bool>()), |(grid, edges, eight)| {
-        let connect = if eight { Connectivity::Eight } else { Connectivity::Four };
+        let connect = if eight { Neighbours::Eight } else { Neighbours::Four };
         let (labels, all) = naive(&grid, &Grouping::of(&VALUES).connect(connect).edges(edges));
         let is_cut = |at: Place| {
-            grid.neighbours_within(at, Connectivity::Four, edges).count() < 4
-                || grid.neighbours_within(at, connect, edges).any(|near| grid[near] == MISSING)
+            grid.neighbours(at, Neighbours::Four, edges).count() < 4
+                || grid.neighbours(at, connect, edges).any(|near| grid[near] == MISSING)
         };
         let inner = (1..=all.len()).filter(|&label| !places(&labels, label).any(is_cut));
         let query = Query::new().inner(true).connect(connect).edge(edges);

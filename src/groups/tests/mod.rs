@@ -2,9 +2,9 @@ mod labels;
 mod volumes;
 
 use super::*;
-use crate::Edge;
 use crate::testing::{check, edge_pairs, grids, on_every_backend, random_grid};
 use crate::{AnyGrid, Kind};
+use crate::{Edge, Neighbours};
 use proptest::prelude::*;
 
 /// A flood fill from each cell in reading order.
@@ -37,7 +37,7 @@ fn naive(grid: &Grid<u8>, grouping: &Grouping) -> (Grid<u32>, Vec<Group>) {
             |&place| offsets[..4].iter().filter(|&&by| like(place, by).is_none()).count() as u64;
         let (ys, xs) = (cells.iter().map(|c| c.0 as u32), cells.iter().map(|c| c.1 as u32));
         list.push(Group {
-            cell: grid[first],
+            cell: grid[first].into(),
             size: cells.len() as u64,
             perimeter: cells.iter().map(open_sides).sum(),
             top: ys.clone().min().unwrap(),
@@ -58,8 +58,8 @@ fn grouping() -> impl Strategy<Value = Grouping> {
     ]);
     (members, any::<bool>(), any::<bool>(), edge_pairs()).prop_map(
         |(grouping, together, eight, edge)| {
-            let connectivity = if eight { Connectivity::Eight } else { Connectivity::Four };
-            grouping.together(together).connect(connectivity).edges(edge)
+            let neighbours = if eight { Neighbours::Eight } else { Neighbours::Four };
+            grouping.together(together).connect(neighbours).edges(edge)
         },
     )
 }
@@ -98,7 +98,10 @@ fn wide_cells_group_as_bytes_do() {
             let groups = Groups::new(grid.map(|&cell| widen(cell)).view(), &grouping).unwrap();
             assert_eq!(groups.labels(), labels);
             let found = groups.list().iter().map(|group| (group.cell, group.perimeter));
-            assert!(found.eq(list.iter().map(|group| (widen(group.cell), group.perimeter))));
+            assert!(
+                found
+                    .eq(list.iter().map(|group| (widen(group.cell as u8).into(), group.perimeter)))
+            );
         });
     }
     // The values differ only in their highest byte.
@@ -110,21 +113,21 @@ fn wide_cells_group_as_bytes_do() {
 
 #[test]
 fn matches_a_flood_fill_where_groups_wind_far() {
-    for (percent, connectivity) in [(41, Connectivity::Four), (59, Connectivity::Eight)] {
+    for (percent, neighbours) in [(41, Neighbours::Four), (59, Neighbours::Eight)] {
         let grid = random_grid(300, 300, b".a", percent, 1);
-        assert_matches_flood_fill((grid, Grouping::of(b"a").connect(connectivity)));
+        assert_matches_flood_fill((grid, Grouping::of(b"a").connect(neighbours)));
     }
 }
 
 #[test]
 fn groups_meet_across_a_seam_and_across_a_corner() {
-    let count = |text: &str, connectivity| {
-        let grouping = Grouping::of(b"#").edges(Edge::Wrap.into()).connect(connectivity);
+    let count = |text: &str, neighbours| {
+        let grouping = Grouping::of(b"#").edges(Edge::Wrap.into()).connect(neighbours);
         Groups::new(text.parse::<Grid<u8>>().unwrap().view(), &grouping).unwrap().list().len()
     };
-    assert_eq!(count("#.#\n...\n#.#", Connectivity::Four), 1);
-    assert_eq!(count("#..\n...\n..#", Connectivity::Four), 2);
-    assert_eq!(count("#..\n...\n..#", Connectivity::Eight), 1);
+    assert_eq!(count("#.#\n...\n#.#", Neighbours::Four), 1);
+    assert_eq!(count("#..\n...\n..#", Neighbours::Four), 2);
+    assert_eq!(count("#..\n...\n..#", Neighbours::Eight), 1);
 }
 
 #[test]
@@ -167,7 +170,7 @@ fn naive_wraps(labels: &Grid<u32>, count: usize, grouping: &Grouping) -> Vec<Wra
             };
             if met[place].is_none() {
                 pending.extend(
-                    Connectivity::Eight.offsets()[..4 * grouping.neighbours.axes()]
+                    Neighbours::Eight.offsets()[..4 * grouping.neighbours.axes()]
                         .iter()
                         .map(|by| (y + by.0, x + by.1)),
                 );
@@ -185,8 +188,7 @@ fn naive_filled(grid: &Grid<u8>, grouping: &Grouping) -> Grid<u8> {
     let others = Grouping::of_all_but(b"ab").together(true).edges(grouping.edges);
     let ((labels, regions), mut filled) = (naive(grid, &others), grid.clone());
     for (label, wraps) in (1..).zip(naive_wraps(&labels, regions.len(), &others)) {
-        let at_edge =
-            |place| grid.neighbours_within(place, Connectivity::Four, grouping.edges).count() < 4;
+        let at_edge = |place| grid.neighbours(place, Neighbours::Four, grouping.edges).count() < 4;
         let left = |(row, col)| grid[(row, (col + grid.cols() - 1) % grid.cols())];
         let value = places(&labels, label).map(left).find(|cell| b"ab".contains(cell));
         if wraps == Wraps::default() && !places(&labels, label).any(at_edge) {
@@ -216,8 +218,7 @@ fn filters_and_measures_match_their_definitions() {
             let fill_holes = fill_holes && (grouping.together || !grid.cells().contains(&b'b'));
             let mut kept = if fill_holes { naive_filled(&grid, &grouping) } else { grid.clone() };
             let (labels, list) = naive(&kept, &grouping);
-            let at_edge =
-                |place| grid.neighbours_within(place, Connectivity::Four, edge).count() < 4;
+            let at_edge = |place| grid.neighbours(place, Neighbours::Four, edge).count() < 4;
             let mut chosen = Vec::from_iter(1..=list.len());
             chosen.retain(|&label| {
                 (min_size..=max_size.unwrap_or(u64::MAX)).contains(&list[label - 1].size)
@@ -252,8 +253,7 @@ fn filters_and_measures_match_their_definitions() {
                 .unzip();
             let wraps = naive_wraps(&labels, list.len(), &grouping);
 
-            let (any, of) =
-                (AnyGrid::of(Kind::Characters, grid), Some(vec![b'a'.into(), b'b'.into()]));
+            let any = AnyGrid::of(Kind::Characters, grid);
             let mut query = Query::new()
                 .together(grouping.together)
                 .connect(grouping.neighbours)
@@ -261,11 +261,12 @@ fn filters_and_measures_match_their_definitions() {
                 .fill_holes(fill_holes)
                 .min_size(min_size)
                 .inner(inner);
-            (query.of, query.max_size, query.top) = (of, max_size, top);
+            query = query.of("ab").max_size(max_size.unwrap_or(u64::MAX));
+            query = query.top(top.map_or(u64::MAX, |top| top as u64));
             on_every_backend(|| {
                 let (groups, labelling) = (query.find(&any).unwrap(), query.label(&any).unwrap());
-                let facts = |group: &Group<u64>| {
-                    (group.cell as u8, group.size, group.perimeter, group.top, group.right)
+                let facts = |group: &Group| {
+                    (group.cell, group.size, group.perimeter, group.top, group.right)
                 };
                 assert!(groups.list().iter().map(facts).eq(list.iter().map(|g| (
                     g.cell,

@@ -13,19 +13,27 @@ use std::io::{self, Write};
 /// Writes a result that is known to be within the limits. The output should have a buffer.
 pub type Writer<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>;
 
+/// The forms in which an automaton can be written.
+pub const PATTERN_FORMS: &[Form] = &[
+    Form::Text,
+    Form::Table,
+    Form::List,
+    Form::Npy,
+    Form::Tiff,
+    Form::Png,
+    Form::Rle,
+    Form::Macrocell,
+    Form::Cells,
+];
+
 impl Automaton {
     /// `form`, if the pattern can be written in it, and otherwise RLE.
     pub fn written_form(&self, form: Form) -> Form {
         match form {
             Form::Cells if self.states() > 2 => Form::Rle,
-            _ if Automaton::can_write(&form) => form,
+            _ if PATTERN_FORMS.contains(&form) => form,
             _ => Form::Rle,
         }
-    }
-
-    #[doc(hidden)]
-    pub fn can_write(form: &Form) -> bool {
-        Form::WRITTEN.contains(form) || matches!(form, Form::Rle | Form::Macrocell | Form::Cells)
     }
 
     /// Gets ready to write the pattern in its [`Automaton::written_form`]. With `position`, RLE and

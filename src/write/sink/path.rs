@@ -60,11 +60,14 @@ pub fn duplicate(_: i32) -> io::Result<File> {
 /// What is the same for all names of one file.
 #[derive(PartialEq)]
 pub enum Identity {
+    /// A device and an inode.
     Inode(u64, u64),
+    /// For a file that does not exist yet, or a system without inodes.
     Path(PathBuf),
 }
 
 impl Identity {
+    /// That of the file at this path, which need not exist.
     pub fn of(target: &Path) -> Identity {
         let existing = fs::metadata(target).ok().and_then(|file| Identity::of_existing(&file));
         existing

@@ -75,7 +75,7 @@ fn testlib(board: &Path, output: &Path, report: Option<&Path>, xml: bool) -> Out
     crate::allocator::STATUS.store(FAIL.0, std::sync::atomic::Ordering::Relaxed);
     let (Verdict(mut status, words, outcome), message) =
         check(board, output).unwrap_or_else(|failure| (FAIL, failure.plain()));
-    let message = Vec::from_iter(message.lines().map(masume::printable)).join("\n");
+    let message = Vec::from_iter(message.lines().map(masume::internal::printable)).join("\n");
     say(format_args!("{words} {message}"));
     let escaped = |character| match character {
         '&' | '<' | '>' | '"' | '\u{80}'.. => format!("&#{};", u32::from(character)),

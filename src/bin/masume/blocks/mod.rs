@@ -11,7 +11,7 @@ mod solve;
 use crate::failure::Outcome;
 use crate::input::Source;
 use masume::blocks::Board;
-use masume::read::text::Alphabet;
+use masume::internal::Alphabet;
 use std::ops::Range;
 use std::time::Instant;
 
@@ -48,7 +48,7 @@ pub fn run(args: Args, started: Instant) -> Outcome {
 }
 
 pub fn read_board(source: &Source<'_>) -> Outcome<Board> {
-    source.check(Board::load(source.input(Alphabet::Blocks)?))
+    source.check(masume::internal::load_board(source.input(Alphabet::Blocks)?))
 }
 
 fn seeds(text: &str) -> Result<Range<u64>, &'static str> {

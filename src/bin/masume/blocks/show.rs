@@ -6,7 +6,8 @@ use crate::input::Source;
 use crate::output::OutputArg;
 use crate::picture::{self, PictureArg};
 use masume::blocks::Answer;
-use masume::draw::{Scene, terminal};
+use masume::draw::Scene;
+use masume::internal::terminal;
 use std::path::PathBuf;
 
 /// Draw a board before and after the fall

@@ -8,7 +8,7 @@ use crate::progress::Progress;
 use crate::{interrupt, options};
 use masume::blocks::{self, Answer, Board, SolveOptions};
 use masume::draw::Scene;
-use masume::read::text::Alphabet;
+use masume::internal::Alphabet;
 use std::io::IsTerminal;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -49,7 +49,7 @@ pub fn run(args: Args, started: Instant) -> Outcome {
     }
     let mut has_board = false;
     let outcome = args.job.run(Alphabet::Blocks, |input, job| {
-        let board = job.source.check(Board::load(input))?;
+        let board = job.source.check(masume::internal::load_board(input))?;
         has_board = true;
         let start = match &args.start {
             Some(path) => read_start(&board, path, job)?,

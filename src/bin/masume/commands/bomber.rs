@@ -4,8 +4,7 @@ use crate::failure::{Failure, Outcome};
 use crate::flags::choice;
 use crate::job::{JobArgs, ToArg};
 use masume::draw::Scene;
-use masume::read::text::Alphabet;
-use masume::write;
+use masume::internal::{Alphabet, write};
 use masume::{BitGrid, Edge, Form, bomber};
 
 /// Print a Bomberman board after any number of seconds

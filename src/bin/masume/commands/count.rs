@@ -4,11 +4,12 @@ use crate::failure::{Failure, Outcome};
 use crate::flags::Flags;
 use crate::job::{Job, JobArgs, ToArg};
 use crate::options::ThreadsArg;
-use masume::count::{Count, Neighbourhood, Query, Stream};
+use masume::count::{Count, Query};
 use masume::draw::Scene;
+use masume::internal::count::{self as parts, Neighbourhood, Stream};
+use masume::internal::write::CountStyle;
+use masume::internal::{Alphabet, Reader};
 use masume::read::Input;
-use masume::read::text::{Alphabet, Reader};
-use masume::write::CountStyle;
 use masume::{Form, Kind, Numbers, Value};
 use std::collections::VecDeque;
 use std::io::Read;
@@ -51,7 +52,7 @@ fn character(text: &str) -> Result<u8, &'static str> {
 pub fn run(args: Args) -> Outcome {
     args.threads.apply();
     // A bad radius is reported before any input is awaited.
-    args.query.build(None)?.check()?;
+    parts::check(&args.query.build(None)?)?;
     let form = args.to.form(&args.job, Form::WRITTEN)?;
     let takes_any = args.query.has("mark") || args.query.has("sum");
     let alphabet = if takes_any { Alphabet::Any } else { Alphabet::Marks };
@@ -81,7 +82,7 @@ fn run_one(
     mut input: Input<'_>,
     job: &mut Job<'_>,
 ) -> Outcome {
-    let near = job.source.check(query.neighbourhood(input.is_volume()))?;
+    let near = job.source.check(parts::neighbourhood(query, input.is_volume()))?;
     let keeps_numbers = args.keep_marks && input.kind() != Kind::Characters;
     let is_spaced = near.count_bytes() > 1 || near.cells() > 9 || keeps_numbers;
     let mut style = CountStyle::new(is_spaced, args.zero);
@@ -99,7 +100,7 @@ fn run_one(
     let usual_mark = [input.states().on];
     if let Some(reader) = input.rows()
         && form == Form::Text
-        && query.can_stream()
+        && parts::can_stream(query)
         && !job.wants_picture()
         // If the rows that a stream holds would pass the limit, reading the whole grid reports it.
         && reader.can_hold(2 * u64::from(near.radii().0) + 2)
@@ -110,27 +111,27 @@ fn run_one(
             4 => stream::<u32>,
             _ => stream::<u64>,
         };
-        let marks = query.listed_marks().unwrap_or(&usual_mark);
+        let marks = parts::listed_marks(query).unwrap_or(&usual_mark);
         if !stream(args, near, marks, style, reader, job)? {
-            query.note_no_marks(Kind::Characters);
+            parts::note_no_marks(query, Kind::Characters);
         }
         return Ok(());
     }
 
     let grid = job.source.check(input.into_grid())?;
-    if query.is_signed() {
+    if parts::is_signed(query) {
         let sums = job.source.check(query.counts(&grid))?;
         let scene = |form, title: &str| Ok(Scene::sums(form, title, &sums));
         return job.deliver(|output| sums.write(form, output), scene);
     }
     let counts = query.counts(&grid)?;
-    let marks = args.keep_marks.then(|| query.marks(&grid));
+    let marks = args.keep_marks.then(|| parts::marks(query, &grid));
     job.deliver(
         |output| match is_plain && form != Form::Text {
             true => counts.write(form, output),
             false => style.write_all(&counts, Some(&grid).zip(marks.as_ref()), form, output),
         },
-        |form, title| Ok(Scene::any_counts(form, title, &counts)),
+        |form, title| Ok(Scene::counts(form, title, &counts)),
     )
 }
 

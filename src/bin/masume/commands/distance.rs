@@ -5,11 +5,13 @@ use crate::flags::Flags;
 use crate::job::{Job, JobArgs, NUMBER, ToArg};
 use crate::options::ThreadsArg;
 use clap::ArgGroup;
-use masume::distance::{Cost, Found, Length, Query, Wanted, check_is_no_place};
+use masume::distance::{Cost, Length, Query};
 use masume::draw::Scene;
+use masume::internal::distance::{
+    CEILING, Found, Wanted, check, check_is_no_place, has_own_costs, marked, search,
+};
+use masume::internal::{Alphabet, search_scene, write};
 use masume::read::Input;
-use masume::read::text::Alphabet;
-use masume::write;
 use masume::{AnyGrid, Form, Grid, Kind, Numbers};
 use std::io::Write;
 use std::path::PathBuf;
@@ -55,7 +57,7 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Outcome {
-    args.job.takes_fractions = args.query.build(None)?.has_own_costs();
+    args.job.takes_fractions = has_own_costs(&args.query.build(None)?);
     args.threads.apply();
     let form = if matches!(args.wanted(), Wanted::NearestGoal | Wanted::Coverage) {
         args.job.prints_one_line(NUMBER)?;
@@ -63,9 +65,7 @@ pub fn run(mut args: Args) -> Outcome {
     } else {
         args.to.form(&args.job, Form::WRITTEN)?
     };
-    args.job.run_under(Some(Query::CEILING), Alphabet::Any, |input, job| {
-        run_one(&args, form, input, job)
-    })
+    args.job.run_under(Some(CEILING), Alphabet::Any, |input, job| run_one(&args, form, input, job))
 }
 
 impl Args {
@@ -104,7 +104,7 @@ impl Args {
 fn run_one(args: &Args, form: Form, input: Input<'_>, job: &mut Job<'_>) -> Outcome {
     let wanted = args.wanted();
     let (grid, query) = args.read(input, job)?;
-    job.source.check(query.check(wanted))?;
+    job.source.check(check(&query, wanted))?;
     for (name, instead) in [("start", "start-at"), ("goal", "goal-at")] {
         for text in args.query.texts(name) {
             let checked = check_is_no_place(text, instead, &grid);
@@ -112,9 +112,9 @@ fn run_one(args: &Args, form: Form, input: Input<'_>, job: &mut Job<'_>) -> Outc
         }
     }
     let searched = if job.wants_picture() && !args.nearest { Wanted::Everything } else { wanted };
-    let found = job.source.check(query.search(&grid, searched))?;
+    let found = job.source.check(search(&query, &grid, searched))?;
     if let Some(nearest) = found.nearest_starts.as_ref().filter(|_| args.nearest) {
-        let scene = |form, title: &str| Ok(Scene::any_grid(form, title, nearest));
+        let scene = |form, title: &str| Ok(Scene::grid(form, title, nearest));
         return job.deliver(|output| nearest.write(form, output), scene);
     }
     if args.path && found.path.is_empty() {
@@ -134,7 +134,7 @@ fn run_one(args: &Args, form: Form, input: Input<'_>, job: &mut Job<'_>) -> Outc
         Wanted::Path => write_path(&grid, &query, &found, form, output),
         _ => found.lengths.write(&grid, form, output),
     };
-    job.deliver(print, |form, title| Scene::search(form, title, &grid, &query, &found))
+    job.deliver(print, |form, title| search_scene(form, title, &grid, &query, &found))
 }
 
 fn write_path(
@@ -152,7 +152,7 @@ fn write_path(
     }
     // Among numbers, only text can hold a star.
     if form == Form::Text || grid.kind() == Kind::Characters {
-        return write::starred(grid, query.marked(grid, path), form, output);
+        return write::starred(grid, marked(query, grid, path), form, output);
     }
     AnyGrid::of(Kind::Unsigned, found.places(grid)).write(form, output)
 }

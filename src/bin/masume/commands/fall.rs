@@ -8,7 +8,7 @@ use crate::progress::Steps;
 use masume::Form;
 use masume::draw::Scene;
 use masume::fall::{Fall, Landed};
-use masume::read::text::Alphabet;
+use masume::internal::Alphabet;
 use std::io::Write;
 
 /// Let blocks fall
@@ -65,7 +65,7 @@ pub fn run(mut args: Args) -> Outcome {
         let end = watched(Steps::up_to(args.repeat)).rounds(grid.borrowed(), args.repeat)?;
         job.deliver(
             |output| print(&end, output),
-            |form, title| Scene::any_fall(form, title, [&grid, &end.grid], &fall, args.repeat),
+            |form, title| Scene::fall(form, title, [&grid, &end.grid], &fall, args.repeat),
         )
     })
 }

@@ -7,9 +7,8 @@ use crate::options::ThreadsArg;
 use masume::Form;
 use masume::draw::Scene;
 use masume::groups::{Labelling, Measure, Measures, Query};
+use masume::internal::{Alphabet, write};
 use masume::read::Input;
-use masume::read::text::Alphabet;
-use masume::write;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -115,8 +114,7 @@ fn run_one(args: &Args, form: Form, mut input: Input<'_>, job: &mut Job<'_>) -> 
     let query = unwatched.clone().watch(job.watcher());
     let grid = job.source.check(input.into_grid())?;
     let kind = grid.kind();
-    let scene =
-        |form, title: &str| Ok(Scene::any_groups(form, title, &unwatched.find(&grid)?, kind));
+    let scene = |form, title: &str| Ok(Scene::groups(form, title, &unwatched.find(&grid)?, kind));
     if args.wants_numbers() && args.total.is_none() {
         let numbers = args.numbers(&query.label(&grid)?);
         return job.deliver(|output| write::list(&numbers, form, output), scene);
@@ -140,5 +138,5 @@ fn run_one(args: &Args, form: Form, mut input: Input<'_>, job: &mut Job<'_>) -> 
         None if args.json => write::groups_report(&groups, &measures, kind, output),
         None => groups.write(&measures, kind, form, output),
     };
-    job.deliver(print, |form, title| Ok(Scene::any_groups(form, title, &groups, kind)))
+    job.deliver(print, |form, title| Ok(Scene::groups(form, title, &groups, kind)))
 }

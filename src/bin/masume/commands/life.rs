@@ -8,9 +8,10 @@ use crate::progress::Steps;
 use masume::Form;
 use masume::cycle::Cycle;
 use masume::draw::{self, Scene};
+use masume::internal::Alphabet;
+use masume::internal::write::PATTERN_FORMS;
 use masume::life::{Automaton, Motion, Options};
 use masume::read::Input;
-use masume::read::text::Alphabet;
 use std::path::PathBuf;
 
 /// Run Life, or another cellular automaton
@@ -41,16 +42,12 @@ pub struct Args {
     #[arg(long)]
     position: bool,
     /// The result's form [default: by the extension of -o, or a pattern's own or RLE, or else text]
-    #[arg(long, value_name = "FORM", value_parser = names_of(&forms()), ignore_case = true)]
+    #[arg(long, value_name = "FORM", value_parser = names_of(PATTERN_FORMS), ignore_case = true)]
     to: Option<String>,
     #[command(flatten)]
     threads: ThreadsArg,
     #[command(flatten)]
     pub job: JobArgs,
-}
-
-fn forms() -> Vec<Form> {
-    Form::NAMES.iter().map(|&(form, _)| form).filter(Automaton::can_write).collect()
 }
 
 pub fn run(mut args: Args) -> Outcome {
@@ -68,7 +65,7 @@ pub fn run(mut args: Args) -> Outcome {
     } else if args.cycle {
         args.job.prints_text()?;
     }
-    let asked = args.job.output.form(args.to.as_deref(), &forms())?;
+    let asked = args.job.output.form(args.to.as_deref(), PATTERN_FORMS)?;
     args.job.run(Alphabet::Any, |input, job| run_one(&args, asked, input, job))
 }
 

@@ -7,8 +7,8 @@ use crate::failure::{Failure, Outcome};
 use crate::limit::{self, Limit};
 use masume::blocks::{Answer, Board, Size};
 use masume::draw::{Form, Scene};
+use masume::internal::Alphabet;
 use masume::read;
-use masume::read::text::Alphabet;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -17,7 +17,7 @@ const TITLE: &str = "blocks";
 pub fn board(sent: &Sent) -> Outcome<Board> {
     let source = sent.source("board")?;
     let options = read::Options::new().alphabet(Alphabet::Blocks).max_cells(limit::CELLS);
-    source.check(Board::load(source.inputs(options, false)?.remove(0)))
+    source.check(masume::internal::load_board(source.inputs(options, false)?.remove(0)))
 }
 
 /// An answer from one of the page's fields, as a judge would take it.
@@ -49,7 +49,13 @@ impl<'a> Judged<'a> {
             Ok(answer) => Scene::answer(form, TITLE, answer),
             Err(fault) => {
                 let bytes = self.sent.bytes()?;
-                Scene::illegal(form, TITLE, board, &String::from_utf8_lossy(&bytes), fault)
+                masume::internal::illegal_scene(
+                    form,
+                    TITLE,
+                    board,
+                    &String::from_utf8_lossy(&bytes),
+                    fault,
+                )
             }
         })
     }
@@ -115,7 +121,10 @@ pub fn view(view: View, _: &Limit) -> Outcome<Reply> {
 }
 
 pub fn supports(position: Position, limit: &Limit) -> Outcome<Reply> {
-    let scene = Scene::supports(Form::Html, TITLE, &position.legal_answer()?, || limit.check())?;
+    let scene =
+        masume::internal::supports_scene(Form::Html, TITLE, &position.legal_answer()?, || {
+            limit.check()
+        })?;
     drawn(&scene, None, json!({}))
 }
 

@@ -7,7 +7,7 @@ use crate::failure::Outcome;
 use crate::flags::Flags;
 use crate::limit::{self, Limit};
 use masume::draw::{Form, Scene};
-use masume::read::text::Alphabet;
+use masume::internal::Alphabet;
 use masume::{AnyGrid, Kind, Value, read};
 use serde::Deserialize;
 use serde_json::json;
@@ -90,5 +90,5 @@ pub fn view(request: Request, _: &Limit) -> Outcome<Reply> {
         "has_seconds": has_seconds,
         "is_volume": grid.is_volume(),
     });
-    drawn(&Scene::any_grid(Form::Html, "grid", &grid), None, facts)
+    drawn(&Scene::grid(Form::Html, "grid", &grid), None, facts)
 }

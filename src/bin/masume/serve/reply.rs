@@ -61,7 +61,10 @@ pub fn fault(failure: Failure) -> Value {
     };
     let reworded = failure.error().and_then(|error| {
         let limit = error.hint()?.settings().find_map(limit)?;
-        Some(format!("{}; {limit}, so use the command for this", masume::printable(error.cause())))
+        Some(format!(
+            "{}; {limit}, so use the command for this",
+            masume::internal::printable(error.cause())
+        ))
     });
     let Failure::Message(message) = failure else { return json!({ "error": "the work failed" }) };
     json!({ "error": reworded.unwrap_or(message.sentence), "field": message.field })

@@ -5,7 +5,7 @@ use super::blocks::Position;
 use super::reply::{self, Progress, Refusal, Reply};
 use crate::limit;
 use hyper::StatusCode;
-use masume::blocks::{self, Answer, SolveOptions};
+use masume::blocks::{Answer, SolveOptions};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::HashMap;
@@ -98,7 +98,7 @@ impl Solves {
         let mut sent = None;
         // Each search has another seed, so that asking again may find more.
         let options = SolveOptions::time(time).threads(threads).seed(id);
-        let solution = blocks::solve_with_answers(start, &options, |score, answer| {
+        let solution = masume::internal::solve_with_answers(start, &options, |score, answer| {
             if started.elapsed() >= due && score > 0 {
                 due = started.elapsed() + BETWEEN_REPORTS;
                 let mut line =

@@ -20,7 +20,7 @@ impl fmt::Display for Id {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Id::Seed(seed) => write!(f, "seed {seed}"),
-            Id::Name(name) => write!(f, "board {}", masume::printable(name)),
+            Id::Name(name) => write!(f, "board {}", masume::internal::printable(name)),
         }
     }
 }

@@ -13,7 +13,8 @@ use crate::progress::Progress;
 use crate::{interrupt, options};
 use boards::{Boards, Id};
 use masume::blocks::Size;
-use masume::draw::{BenchBoard, BenchReport, BenchRow, Form, write_bench_report};
+use masume::draw::Form;
+use masume::internal::{BenchBoard, BenchReport, write_bench};
 use results::{Entry, Results};
 use std::ffi::OsString;
 use std::ops::Range;
@@ -159,16 +160,19 @@ fn draw(
             Id::Seed(seed) => (*seed, None),
             Id::Name(name) => (index, Some(name.as_str())),
         };
-        let (answer, failure) = (entry.answer.as_ref()?, entry.failure.as_deref());
-        let mut board =
-            BenchBoard::from(BenchRow { seed, seconds: entry.seconds, answer, failure });
         let then = earlier.and_then(|earlier| earlier.find(&entry.id));
-        (board.name, board.baseline) = (name, then.map(|then| then.score));
-        board.baseline_answer = then.and_then(|then| then.answer.as_ref());
-        Some(board)
+        Some(BenchBoard {
+            seed,
+            name,
+            seconds: entry.seconds,
+            answer: entry.answer.as_ref()?,
+            failure: entry.failure.as_deref(),
+            baseline: then.map(|then| then.score),
+            baseline_answer: then.and_then(|then| then.answer.as_ref()),
+        })
     });
     output.write_all(|output| {
-        write_bench_report(&results.solver.join(" "), &Vec::from_iter(boards), report, output)
+        write_bench(&results.solver.join(" "), &Vec::from_iter(boards), report, output)
     })
 }
 
@@ -206,7 +210,11 @@ fn run_all(args: &Args, boards: &Boards, solver: &[OsString]) -> (Vec<Entry>, Ou
         for entry in finished.take_while(|_| !interrupt::pressed()) {
             let Ok(entry) = entry.map_err(|failure| ending = Err(failure)) else { continue };
             if let Some(reason) = &entry.failure {
-                progress.say(format!("{} scores 0: {}", entry.id, masume::printable(reason)));
+                progress.say(format!(
+                    "{} scores 0: {}",
+                    entry.id,
+                    masume::internal::printable(reason)
+                ));
             }
             total += f64::from(entry.score);
             entries.push(entry);
