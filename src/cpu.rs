@@ -17,24 +17,29 @@ pub(crate) fn level() -> Level {
 
 /// Compiles an expression once for each level, and runs it on `$level`. Whatever it calls must be
 /// `#[inline(always)]` to be compiled with it.
-#[cfg(not(all(target_arch = "x86_64", debug_assertions, not(test))))]
+#[cfg(not(target_arch = "x86_64"))]
 macro_rules! vectorised {
     ($level:expr, $simd:pat => $body:expr) => {
         fearless_simd::dispatch!($level, $simd => $body)
     };
 }
 
-/// The same with only AVX2 and SSE2, since the other levels take most of a debug build's time.
-/// The unit tests have every level.
-#[cfg(all(target_arch = "x86_64", debug_assertions, not(test)))]
+/// The same with fewer levels, since each is a copy of every kernel to build. Hardly any CPU has
+/// SSE4.2 without AVX2, and a debug build leaves out AVX-512 too.
+#[cfg(target_arch = "x86_64")]
 macro_rules! vectorised {
-    ($level:expr, $simd:pat => $body:expr) => {{
-        let level = $level;
-        match level.as_avx2() {
-            Some(avx2) => vectorised!(@on avx2, $simd => $body),
-            None => vectorised!(@on level.as_sse2().expect("x86-64 has SSE2"), $simd => $body),
+    ($level:expr, $simd:pat => $body:expr) => {
+        match $level {
+            #[cfg(any(test, not(debug_assertions)))]
+            fearless_simd::Level::Avx512(avx512) => vectorised!(@on avx512, $simd => $body),
+            #[cfg(test)]
+            fearless_simd::Level::Fallback(plain) => vectorised!(@on plain, $simd => $body),
+            level => match level.as_avx2() {
+                Some(avx2) => vectorised!(@on avx2, $simd => $body),
+                None => vectorised!(@on level.as_sse2().expect("x86-64 has SSE2"), $simd => $body),
+            },
         }
-    }};
+    };
     (@on $token:expr, $simd:pat => $body:expr) => {{
         let token = $token;
         let $simd = token;

@@ -19,6 +19,9 @@ mod operations;
 mod outputs;
 mod pictures;
 mod serve;
+// Its test runs from here, which spares building the whole command a second time.
+#[path = "../../src/bin/masume/blocks/bench/student.rs"]
+mod student;
 mod volumes;
 
 use assert_cmd::Command;

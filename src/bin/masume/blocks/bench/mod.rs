@@ -3,6 +3,7 @@
 mod boards;
 mod results;
 mod statistics;
+mod student;
 mod trial;
 
 use crate::failure::{Failure, Outcome, note};
