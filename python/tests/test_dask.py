@@ -189,7 +189,7 @@ def test_a_mask_that_the_array_does_not_declare_is_refused(result):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize(("result", "name"), [(counts_of, "mark"), (labels_of, "of"), (distances_of, "start")])
+@pytest.mark.parametrize(("result", "name"), [(counts_of, "mark"), (life_of, "mark"), (labels_of, "of"), (distances_of, "start")])
 def test_a_chunk_that_lacks_a_value_gives_no_note(result, name):
     grid = np.pad([[7, 1]], (0, 4))
     lazy = result(masume.dask, da.from_array(grid, 2), **{name: [7]})

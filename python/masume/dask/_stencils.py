@@ -80,10 +80,14 @@ def life(
     array, steps, halo = chunked(grid), whole("steps", steps), whole("halo", halo, least=1)
     if edge not in ("bounded", "wrap") or ":" in str(rule):
         raise ValueError("a Dask array keeps its size, so edge is 'bounded' or 'wrap' and the rule has no bounds")
-    radius = masume.Pattern([[0]], rule=rule)._core.facts()[3]
+    _, _, states, radius, _ = masume.Pattern([[0]], rule=rule)._core.facts()
     file = None if rule is None else _core.Pattern.rule_file(rule)
     mark = None if mark is None else Cells(sample(array)).single("mark", mark)
-    advance = partial(_life_chunk, rule if file is None else file.read_bytes(), edge=edge, mark=mark)
+    advance = partial(_life_chunk, rule if file is None else file.read_bytes(), edge=edge)
+    if mark is not None:
+        # The marks are found first, since a chunk that has none would get a note.
+        dtype = array.dtype
+        array = (array == mark).astype(dtype)
     halo = max(halo // radius, 1)
     if steps > halo * _MOST_EXCHANGES:
         raise ValueError(
@@ -94,7 +98,9 @@ def life(
         stride = min(halo, steps - done)
         operation = partial(advance, steps=stride)
         array = _with_halo(operation, array, (stride * radius,) * 2, edge, operation(sample(array)))
-    return array
+    if mark is None or states > 2:
+        return array
+    return da.where(array, dtype.type(mark), dtype.type(mark == 0))
 
 
 def _life_chunk(rule: str | bytes | None, chunk: Array, **options: Any) -> Array:
