@@ -74,7 +74,9 @@ fn blast_columns(bombs: &BitGrid, reach: u64, edge: Edge, cleared: &mut BitGrid)
     for (pass, stride) in strides(reach, bombs.rows()).enumerate() {
         let mut earlier = (pass > 0).then(|| cleared.clone());
         // In a narrow grid, bits that were moved past the last row would come back.
-        earlier.iter_mut().for_each(BitGrid::clear_padding);
+        if let Some(earlier) = &mut earlier {
+            BitGrid::clear_padding(earlier);
+        }
         let source = earlier.as_ref().unwrap_or(bombs);
         for by in moves(stride, bombs.rows(), edge) {
             or_shifted(cleared.words_mut(), source.words(), by * bombs.pitch() as i64);

@@ -103,7 +103,10 @@ pub(crate) fn for_each<T: Send>(
 /// It is not generic, so that rayon's code is compiled only once.
 fn for_each_index(len: usize, work: &(dyn Fn(usize) + Sync)) {
     if len < 2 || threads() < 2 {
-        return (0..len).for_each(work);
+        for index in 0..len {
+            work(index);
+        }
+        return;
     }
     // Rayon would drop all but one of several failed allocations, and a dropped one aborts.
     let caught = |index| alloc::catch_out_of_memory(|| work(index));

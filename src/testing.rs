@@ -89,9 +89,12 @@ pub fn edge_pairs() -> impl Strategy<Value = crate::Axes<Edge>> {
 /// A grid in which `cells[0]` has the given percentage, and the others share the rest.
 pub fn random_grid(rows: usize, cols: usize, cells: &[u8], percent: u32, seed: u64) -> Grid<u8> {
     let mut random = SplitMix64::seed_from_u64(seed);
-    Grid::from_fn(rows, cols, |_, _| match random.next_u32() % 100 < percent {
-        true => cells[0],
-        false => cells[1 + random.next_u32() as usize % (cells.len() - 1)],
+    Grid::from_fn(rows, cols, |_, _| {
+        if random.next_u32() % 100 < percent {
+            cells[0]
+        } else {
+            cells[1 + random.next_u32() as usize % (cells.len() - 1)]
+        }
     })
 }
 

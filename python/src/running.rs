@@ -47,14 +47,17 @@ impl Watcher for Watch {
             self.0.look_for_signals();
             *last_look = Instant::now();
         }
-        match self.0.is_stopped.load(Ordering::Relaxed) {
-            true => ControlFlow::Break(()),
-            false => ControlFlow::Continue(()),
+        if self.0.is_stopped.load(Ordering::Relaxed) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
         }
     }
 
     fn note(&self, note: &Hint) {
-        self.0.notes.lock().iter_mut().for_each(|notes| notes.push(worded(note)));
+        if let Ok(notes) = &mut self.0.notes.lock() {
+            notes.push(worded(note));
+        }
     }
 }
 

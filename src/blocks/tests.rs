@@ -130,9 +130,9 @@ fn small_boards_reach_the_true_optimum() {
         }
         let answer = |code: u32| {
             let mut grid = board.grid().clone();
-            (0..).zip(&dots).for_each(|(digit, &at)| {
+            for (digit, &at) in (0..).zip(&dots) {
                 grid.cells_mut()[at] = b".+-"[(code / 3u32.pow(digit) % 3) as usize]
-            });
+            }
             naive_score(&grid)
         };
         let optimum = (0..3u32.pow(dots.len() as u32)).map(answer).max();

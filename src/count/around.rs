@@ -72,7 +72,9 @@ impl<W: Source> Around<'_, '_, W> {
         for done in 0..whole + (end - start) % rows {
             change([self.row(start + done), self.zeros], sums);
             if done + 1 == whole {
-                sums.iter_mut().for_each(|sum| *sum = sum.times(laps as u64));
+                for sum in sums.iter_mut() {
+                    *sum = sum.times(laps as u64);
+                }
             }
         }
     }

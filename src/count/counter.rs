@@ -130,7 +130,9 @@ impl<T: Count, W: Terms<T>> Counter<T, W> {
                 counts
             }
             Shape::Diamond => {
-                diamond.iter_mut().for_each(|diamond| diamond.move_down(&around));
+                for diamond in diamond.iter_mut() {
+                    diamond.move_down(&around);
+                }
                 pages::written(
                     counts,
                     &diamond.get_or_insert_with(|| Diamond::new(&around, high)).counts,

@@ -38,9 +38,13 @@ impl<T: Count> Side<T> {
         let Range { start, end } = side.band.start.max(within.start)..side.band.end.min(within.end);
         let laps = (end - start) / rows;
         let whole = laps.min(1) * rows;
-        (start..start + whole).for_each(|by| side.change(around, by, Around::add));
+        for by in start..start + whole {
+            side.change(around, by, Around::add);
+        }
         side.repeat(laps, side.slope * rows, around);
-        (start + laps * rows..end).for_each(|by| side.change(around, by, Around::add));
+        for by in start + laps * rows..end {
+            side.change(around, by, Around::add);
+        }
         side
     }
 

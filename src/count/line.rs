@@ -97,7 +97,9 @@ fn pad<E: Copy + Default>(
     crate::alloc::resize(padded, cols + 2 * radius + 1, E::default());
     let (before, rest) = padded.split_at_mut(radius);
     let (own, after) = rest.split_at_mut(cols);
-    zip(&mut *own, terms).for_each(|(slot, term)| *slot = term);
+    for (slot, term) in zip(&mut *own, terms) {
+        *slot = term;
+    }
     if edge == Edge::Wrap {
         before.copy_from_slice(&own[cols - radius..]);
         after.copy_from_slice(&own[..=radius]);

@@ -111,9 +111,10 @@ impl Query {
             self.check_kernel()?;
             let space = grid.space(self.edges)?;
             let correlate = |terms: &AnyGrid<'_>| weights.correlate(terms, space, &self.watch);
-            return match self.sum {
-                true => correlate(&grid.with_empty_missing().numbers()?),
-                false => correlate(&AnyGrid::of(Kind::Unsigned, self.checked_marks(grid))),
+            return if self.sum {
+                correlate(&grid.with_empty_missing().numbers()?)
+            } else {
+                correlate(&AnyGrid::of(Kind::Unsigned, self.checked_marks(grid)))
             };
         }
         if self.sum {

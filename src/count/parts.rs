@@ -10,9 +10,10 @@ pub fn neighbourhood(query: &Query, is_volume: bool) -> Result<Neighbourhood> {
     let Axes { layers, rows, cols, .. } =
         query.radius.unwrap_or(1.into()).check("radius", is_volume)?;
     let shape = query.shape.unwrap_or_default();
-    let near = match is_volume {
-        true => Neighbourhood::solid(shape, layers, rows, cols)?,
-        false => Neighbourhood::oblong(shape, rows, cols)?,
+    let near = if is_volume {
+        Neighbourhood::solid(shape, layers, rows, cols)?
+    } else {
+        Neighbourhood::oblong(shape, rows, cols)?
     };
     Ok(near.with_self(!query.no_self))
 }
@@ -30,7 +31,9 @@ pub fn write_counts<T: Count>(
     counts: &mut [MaybeUninit<T>],
 ) -> Result<()> {
     query.sweep_marks(grid, |sweep, marks| sweep.write_counts(marks, counts))?;
-    grid.missing().inspect(|missing| missing.fill(counts, MaybeUninit::new(T::default())));
+    if let Some(missing) = grid.missing() {
+        missing.fill(counts, MaybeUninit::new(T::default()));
+    }
     Ok(())
 }
 

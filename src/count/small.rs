@@ -40,5 +40,7 @@ pub fn count(marks: GridView<'_, u8>, has_self: bool, edges: Axes<Edge>, counts:
 
 #[inline(always)]
 fn add(columns: &mut [u8], cells: &[u8]) {
-    zip(columns, cells).for_each(|(column, &cell)| *column += cell.min(1));
+    for (column, &cell) in zip(columns, cells) {
+        *column += cell.min(1);
+    }
 }

@@ -96,10 +96,7 @@ impl Weights {
         // Narrower sums are more to a vector.
         let sums = each_width!(grid.cells(), cells => {
             let source = Source { grid: grid.shaped(cells), kind: grid.kind(), space };
-            match furthest <= i32::MAX.into() {
-                true => self.add_up::<_, u32>(source, watch)?,
-                false => self.add_up::<_, u64>(source, watch)?,
-            }
+            if furthest <= i32::MAX.into() { self.add_up::<_, u32>(source, watch)? } else { self.add_up::<_, u64>(source, watch)? }
         });
         Ok(AnyGrid::of(Kind::Signed, sums))
     }

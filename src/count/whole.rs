@@ -65,9 +65,10 @@ impl Sweep<'_> {
     pub fn sums(&self, grid: &AnyGrid<'_>) -> Result<AnyGrid<'static>> {
         let grid = grid.numbers()?;
         let mut sums = Grid::<u64>::zeroed(grid.rows(), grid.cols());
-        let terms = match self.edges.is_bounded() {
-            true => self.near.most_cells().min(sums.cells().len() as u64),
-            false => self.near.most_cells(),
+        let terms = if self.edges.is_bounded() {
+            self.near.most_cells().min(sums.cells().len() as u64)
+        } else {
+            self.near.most_cells()
         };
         let fits = |value: i128| {
             value.checked_mul(terms.into()).is_some_and(|sum| i64::try_from(sum).is_ok())

@@ -81,7 +81,9 @@ impl Dijkstra<'_> {
         let mut lengths = strips.restore(lengths);
         self.walls.fill(&mut lengths, UNREACHED);
         let mut traces = strips.restore(traces);
-        traces.iter_mut().for_each(|trace| *trace = strips.index(*trace as usize) as u32);
+        for trace in &mut traces {
+            *trace = strips.index(*trace as usize) as u32;
+        }
         Ok(Searched {
             is_real,
             lengths,
@@ -165,12 +167,16 @@ impl Dijkstra<'_> {
         for (row, flags) in flags.chunks_mut(cols).enumerate() {
             let is_end = |at: usize, side: usize| at == 0 || at + 1 == side;
             if is_end(row % rows, rows) || self.space.is_volume && is_end(row / rows, layers) {
-                flags.iter_mut().for_each(|flag| *flag |= AT_EDGE);
+                for flag in flags.iter_mut() {
+                    *flag |= AT_EDGE;
+                }
             }
             flags[0] |= AT_EDGE;
             flags[cols - 1] |= AT_EDGE;
         }
-        goals.iter().for_each(|&goal| flags[goal] |= GOAL);
+        for &goal in goals {
+            flags[goal] |= GOAL;
+        }
         flags
     }
 
@@ -193,7 +199,9 @@ impl Dijkstra<'_> {
         for start in starts.iter().map(|&start| strips.slot(start)) {
             lengths[start] = if self.is_inclusive { extend(0, start, start, 1.0) } else { 0 };
             queue.push(bucket(lengths[start]), (lengths[start], start as u32));
-            traces.get_mut(start).into_iter().for_each(|trace| *trace = start as u32);
+            if let Some(trace) = traces.get_mut(start) {
+                *trace = start as u32;
+            }
         }
 
         let mut nearest_goal = None;

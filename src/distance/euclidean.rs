@@ -189,9 +189,9 @@ impl Transform<'_> {
 
         // Each pass has a run-up over the slices of the other bands, and on a torus over a whole lap.
         let mut gaps = Gaps::new(self, len);
-        (if wraps { start..slices } else { 0..0 })
-            .chain(0..start)
-            .for_each(|slice| gaps.step(slice));
+        for slice in (if wraps { start..slices } else { 0..0 }).chain(0..start) {
+            gaps.step(slice);
+        }
         for (slice, result) in zip(start.., result.chunks_mut(len)) {
             gaps.step(slice);
             vectorised!(self.level, _ => for (cell, &gap) in zip(result, &gaps.counts) {
@@ -200,10 +200,9 @@ impl Transform<'_> {
         }
 
         gaps.counts.fill(NO_START);
-        (end..slices)
-            .chain(if wraps { 0..end } else { 0..0 })
-            .rev()
-            .for_each(|slice| gaps.step(slice));
+        for slice in (end..slices).chain(if wraps { 0..end } else { 0..0 }).rev() {
+            gaps.step(slice);
+        }
         let mut slice = Slice::<T>::new(self, O::IS_ORIGIN);
         let past_border = u32::from(matches!(self.target, Target::OtherValues { .. }));
         let spacing = self.spacing[self.first];
@@ -222,7 +221,9 @@ impl Transform<'_> {
             }
             slice.transform(self, at);
             if O::IS_ORIGIN {
-                zip(result, &slice.origins).for_each(|(cell, &origin)| *cell = O::holding(origin));
+                for (cell, &origin) in zip(result, &slice.origins) {
+                    *cell = O::holding(origin);
+                }
             } else {
                 vectorised!(self.level, _ => for (cell, &square) in zip(result, &slice.squares) {
                     *cell = O::of(square, self.scale);
@@ -297,7 +298,9 @@ impl<T: Square> Slice<T> {
         if let Target::OtherValues { empty, .. } = transform.target {
             let first_row = slice * (self.squares.len() / cols);
             for (row, squares) in zip(first_row.., self.squares.chunks_mut(cols)) {
-                empty.runs(row).for_each(|cols| squares[cols].fill(T::default()));
+                for cols in empty.runs(row) {
+                    squares[cols].fill(T::default());
+                }
             }
         }
         if !transform.space.is_flat() {

@@ -218,6 +218,8 @@ impl<T: Square> Line<T> {
 pub fn transform_rows(squares: &mut [f64], cols: usize, spacing: f64, wraps: bool) {
     if !squares.is_empty() {
         let mut line = Line::new(cpu::level(), cols, spacing, wraps);
-        squares.chunks_mut(cols).for_each(|row| line.transform(row));
+        for row in squares.chunks_mut(cols) {
+            line.transform(row);
+        }
     }
 }

@@ -68,9 +68,10 @@ impl Job<'_> {
     }
 
     fn reals(&self, lengths: Vec<f64>) -> Lengths {
-        match self.query.single_precision {
-            true => Lengths::Single(self.shaped(lengths).map(|&length| length as f32)),
-            false => Lengths::Real(self.shaped(lengths)),
+        if self.query.single_precision {
+            Lengths::Single(self.shaped(lengths).map(|&length| length as f32))
+        } else {
+            Lengths::Real(self.shaped(lengths))
         }
     }
 
@@ -97,11 +98,12 @@ impl Job<'_> {
     fn straight_lines(&self, maze: &mut Maze) -> Found {
         let Maze { space, .. } = *maze;
         let sizes = self.query.sizes();
-        let target = match self.query.inside {
-            true => Target::other_values(&self.grid.with_empty_missing(), space),
-            false => Target::Starts(
+        let target = if self.query.inside {
+            Target::other_values(&self.grid.with_empty_missing(), space)
+        } else {
+            Target::Starts(
                 std::mem::take(&mut maze.starts).into_bits(self.grid.rows(), self.grid.cols()),
-            ),
+            )
         };
         if let (Wanted::NearestStarts, Target::Starts(starts)) = (self.wanted, &target) {
             let origins = if starts.population() > 0 {
@@ -112,11 +114,14 @@ impl Job<'_> {
             let nearest_starts = Some(self.nearest_starts(|at| origins.get(at).copied()));
             return Found { nearest_starts, ..Found::of(Lengths::Real(Grid::default())) };
         }
-        let mut lengths = match self.query.single_precision {
-            true => Lengths::Single(self.shaped(euclidean::transform(space, sizes, &target))),
-            false => Lengths::Real(self.shaped(euclidean::transform(space, sizes, &target))),
+        let mut lengths = if self.query.single_precision {
+            Lengths::Single(self.shaped(euclidean::transform(space, sizes, &target)))
+        } else {
+            Lengths::Real(self.shaped(euclidean::transform(space, sizes, &target)))
         };
-        self.grid.missing().inspect(|missing| lengths.leave_out(missing));
+        if let Some(missing) = self.grid.missing() {
+            lengths.leave_out(missing);
+        }
         let goals = maze.goals.indices(space.cols()).into_iter();
         let nearest_goal = goals
             .filter_map(|at| lengths.get(self.place(at)))
@@ -140,7 +145,9 @@ impl Job<'_> {
         let mut is_goal: Vec<bool> = Vec::new();
         if !matches!(wanted, Wanted::Coverage | Wanted::Distances) {
             is_goal = alloc::zeroed(maze.space.cells());
-            maze.goals.indices(cols).into_iter().for_each(|at| is_goal[at] = true);
+            for at in maze.goals.indices(cols) {
+                is_goal[at] = true;
+            }
         }
         let cells = steps.cells_mut();
         // The index of the first goal that is reached, and its distance.
@@ -203,9 +210,10 @@ impl Job<'_> {
             search.run(&starts, &goals)?;
 
         let too_long = if is_real { f64::INFINITY.to_bits() } else { TOO_LONG };
-        let is_too_long = match search.stops_at_goal {
-            true => nearest_goal.is_some_and(|goal| lengths[goal] == too_long),
-            false => lengths.contains(&too_long),
+        let is_too_long = if search.stops_at_goal {
+            nearest_goal.is_some_and(|goal| lengths[goal] == too_long)
+        } else {
+            lengths.contains(&too_long)
         };
         if is_too_long {
             return Err(Error::advised(
@@ -216,8 +224,9 @@ impl Job<'_> {
         let mut path = Vec::new();
         if let Some(goal) = nearest_goal.filter(|_| search.trace == Trace::Parent) {
             let parent = |&at: &usize| Some(traces[at] as usize).filter(|&parent| parent != at);
-            std::iter::successors(Some(goal), parent)
-                .for_each(|at| alloc::push(&mut path, self.place(at)));
+            for at in std::iter::successors(Some(goal), parent) {
+                alloc::push(&mut path, self.place(at));
+            }
             path.reverse();
         }
         let nearest_starts = (wanted == Wanted::NearestStarts)
@@ -230,7 +239,9 @@ impl Job<'_> {
             _ if search.stops_at_goal => Lengths::Steps(Grid::default()),
             _ if is_real => {
                 let unreached = lengths.iter_mut().filter(|bits| **bits == UNREACHED);
-                unreached.for_each(|bits| *bits = (-1f64).to_bits());
+                for bits in unreached {
+                    *bits = (-1f64).to_bits();
+                }
                 self.reals(bytemuck::cast_vec(lengths))
             }
             Costs::Even => Lengths::Steps(self.shaped(lengths).map(|&steps| steps as i32)),

@@ -96,7 +96,9 @@ fn join(
                 measure(index * band + at, &mut cells[at * len..][..len]);
                 lower_slice(cells, at, at.saturating_sub(1));
             }
-            (first + 1..end).rev().for_each(|at| _ = lower_slice(cells, at - 1, at));
+            for at in (first + 1..end).rev() {
+                _ = lower_slice(cells, at - 1, at);
+            }
         }
     });
 
@@ -116,10 +118,7 @@ fn join(
 /// Lowers each cell to one more than the cell beside it in `from`, and with `slants` than that
 /// cell's neighbours. Returns whether any changed.
 fn lower(level: Level, to: &mut [i32], from: &[i32], slants: bool, wraps: bool) -> bool {
-    vectorised!(level, _ => match slants && to.len() > 1 {
-        true => lower_with_slants(to, from, wraps),
-        false => lower_straight(to, from),
-    })
+    vectorised!(level, _ => if slants && to.len() > 1 { lower_with_slants(to, from, wraps) } else { lower_straight(to, from) })
 }
 
 #[inline(always)]

@@ -31,7 +31,9 @@ pub(super) fn style(cell: u8) -> Style {
 /// For each character, its place in this order.
 fn places_in(order: &[u8]) -> [u64; 256] {
     let mut places = [0; 256];
-    (0..).zip(order).for_each(|(place, &cell)| places[usize::from(cell)] = place);
+    for (place, &cell) in (0..).zip(order) {
+        places[usize::from(cell)] = place;
+    }
     places
 }
 
@@ -89,8 +91,9 @@ impl Scene {
         scene.facts.clear();
         let cols = answers[0].grid().cols();
         scene.panels = vec![("Left", 0, cols), ("Right", cols + GAP, 2 * cols + GAP)];
-        std::iter::zip(names, answers)
-            .for_each(|(name, answer)| scene.add_fact(name, answer.score().total()));
+        for (name, answer) in std::iter::zip(names, answers) {
+            scene.add_fact(name, answer.score().total());
+        }
         scene.add_fact("Only on the left", landings[0].gains());
         scene.add_fact("Only on the right", landings[1].gains());
         scene

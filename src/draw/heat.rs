@@ -132,9 +132,10 @@ pub fn search_scene(
         (UNREACHED, _) => Style::listed(GREY, "", "cannot be reached"),
         (NOT_YET, _) => Style::listed(PAPER, "", "not reached yet"),
         (ON_PATH.., level) => {
-            let label = match query.counts_steps() {
-                true => format!("step {level} of the path"),
-                false => format!("on the path, at {about}{}", shown(level)),
+            let label = if query.counts_steps() {
+                format!("step {level} of the path")
+            } else {
+                format!("on the path, at {about}{}", shown(level))
             };
             Style::new(VERMILION, shown(level), label).listed_as("a shortest path")
         }
@@ -142,9 +143,10 @@ pub fn search_scene(
         (_, level) => {
             let colour = palette::heat(farthest + 6 * level, 8 * farthest.max(1));
             let label = format!("distance {about}{}", shown(level));
-            match key < WITH_WALLS {
-                true => Style::new(colour, shown(level), label),
-                false => Style::new(palette::mix(colour, INK, 45), "", label + ", and walls"),
+            if key < WITH_WALLS {
+                Style::new(colour, shown(level), label)
+            } else {
+                Style::new(palette::mix(colour, INK, 45), "", label + ", and walls")
             }
         }
     };

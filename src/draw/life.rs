@@ -37,12 +37,13 @@ impl Scene {
         };
         // An endless universe is run twice, first to find a box that holds every frame.
         let mut frames = Vec::new();
-        match start.bounds.is_finite() {
-            true => frames.push(start.frame()),
-            false => replay(&mut |automaton| {
+        if start.bounds.is_finite() {
+            frames.push(start.frame())
+        } else {
+            replay(&mut |automaton| {
                 frames.extend(automaton.extent().map(|_| automaton.frame()));
                 Ok(())
-            })?,
+            })?
         }
         let path = frames.iter().copied().reduce(Area::union).unwrap_or_default();
         let largest = frames

@@ -74,19 +74,21 @@ pub fn cells<T: Copy>(
     let colours = Vec::from_iter(styles.iter().map(|style| pixel(style.colour)));
     // Large cells are set apart by a line along their right and lower sides.
     let is_gap = |at: usize| zoom >= 8 && at % zoom == zoom - 1;
-    let mut image =
-        Grid::from_fn(scene.rows * zoom, scene.cols * zoom, |y, x| match is_gap(y) || is_gap(x) {
-            true => gap,
-            false => colours[frame.cells[y / zoom * scene.cols + x / zoom] as usize],
-        });
+    let mut image = Grid::from_fn(scene.rows * zoom, scene.cols * zoom, |y, x| {
+        if is_gap(y) || is_gap(x) {
+            gap
+        } else {
+            colours[frame.cells[y / zoom * scene.cols + x / zoom] as usize]
+        }
+    });
     let marks = Vec::from_iter(
         styles.iter().map(|style| (mark(&style.glyph, zoom), pixel(palette::ink_on(style.colour)))),
     );
     for (at, &style) in frame.cells.iter().enumerate() {
         let (strokes, ink) = &marks[style as usize];
-        strokes.iter().for_each(|(y, x)| {
+        for (y, x) in strokes {
             image[(at / scene.cols * zoom + y, at % scene.cols * zoom + x)] = *ink
-        });
+        }
     }
     image
 }
@@ -127,8 +129,11 @@ pub fn with_legend(scene: &Scene, caption: &str, cells: &Grid<Colour>) -> Grid<C
 
     let mut image =
         Grid::from_fn(y, width, |y, x| cells.get((y, x)).copied().unwrap_or(palette::WHITE));
-    let mut set =
-        |place, colour| image.get_mut(place).into_iter().for_each(|pixel| *pixel = colour);
+    let mut set = |place, colour| {
+        if let Some(pixel) = image.get_mut(place) {
+            *pixel = colour;
+        }
+    };
     for (top, left, colour) in swatches {
         for (y, x) in (0..SWATCH * SWATCH).map(|at| (at / SWATCH, at % SWATCH)) {
             let is_border = y % (SWATCH - 1) == 0 || x % (SWATCH - 1) == 0;
@@ -136,7 +141,9 @@ pub fn with_legend(scene: &Scene, caption: &str, cells: &Grid<Colour>) -> Grid<C
         }
     }
     for (top, left, word) in words {
-        strokes(&word, &FONT_7X13).into_iter().for_each(|(y, x)| set((top + y, left + x), INK));
+        for (y, x) in strokes(&word, &FONT_7X13) {
+            set((top + y, left + x), INK);
+        }
     }
     image
 }

@@ -47,7 +47,9 @@ fn in_lines<T: Cell>(grid: &Grid<T>, least: u64) -> Vec<bool> {
     let mut extend = |len: &mut u64, at: usize, stride: usize| {
         *len = if *len > 0 && cells[at] == cells[at - stride] { *len + 1 } else { 1 };
         if *len == least {
-            (0..least as usize).for_each(|back| marked[at - back * stride] = true);
+            for back in 0..least as usize {
+                marked[at - back * stride] = true;
+            }
         }
         marked[at] |= *len > least;
     };

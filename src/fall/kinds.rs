@@ -16,8 +16,12 @@ impl Table {
     /// `empty` must have a value.
     pub fn new(empty: &[u8], fixed: &[u8]) -> Table {
         let mut kinds = [Kind::Block; 256];
-        empty.iter().for_each(|&value| kinds[usize::from(value)] = Kind::Empty);
-        fixed.iter().for_each(|&value| kinds[usize::from(value)] = Kind::Fixed);
+        for &value in empty {
+            kinds[usize::from(value)] = Kind::Empty;
+        }
+        for &value in fixed {
+            kinds[usize::from(value)] = Kind::Fixed;
+        }
         Table { kinds, vacated: empty[0] }
     }
 }
@@ -111,7 +115,9 @@ impl Fall {
             return Err(Error::invalid(format!("`{both}` cannot be both empty and fixed")));
         }
         if self.empty.is_none() && !fixed.contains(&b'0'.into()) {
-            grid.note_on_zero("falls").into_iter().for_each(|note| self.watch.note(note));
+            if let Some(note) = grid.note_on_zero("falls") {
+                self.watch.note(note);
+            }
         }
         let mut grid = grid.with_room_for(vacated)?;
         grid.fill_missing(vacated);

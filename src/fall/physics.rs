@@ -36,8 +36,9 @@ pub trait Physics<T: Cell>: Sync {
             cpu::for_each(
                 grid.cells_mut().chunks_mut(cpu::band_rows(rows, cols) * cols),
                 |_, band| {
-                    band.chunks_mut(cols)
-                        .for_each(|row| self.settle(row, toward == Direction::Right));
+                    for row in band.chunks_mut(cols) {
+                        self.settle(row, toward == Direction::Right);
+                    }
                 },
             );
             return;
@@ -51,7 +52,9 @@ pub trait Physics<T: Cell>: Sync {
         let mut bands: Vec<Vec<&mut [T]>> =
             (0..cols).step_by(width).map(|_| alloc::with_capacity(rows)).collect();
         for row in grid.cells_mut().chunks_mut(cols) {
-            bands.iter_mut().zip(row.chunks_mut(width)).for_each(|(band, part)| band.push(part));
+            for (band, part) in bands.iter_mut().zip(row.chunks_mut(width)) {
+                band.push(part);
+            }
         }
         cpu::for_each(bands.into_iter(), |_, mut band| {
             // The padding keeps the columns out of each other's cache sets.

@@ -32,7 +32,9 @@ fn matches_single_moves() {
     let directions = collection::vec(sample::select(vec![Down, Up, Left, Right]), 1..5);
     check((grids(b".ab+-"), directions, 0..9u64), |(grid, directions, times)| {
         let mut expected = grid.clone();
-        (0..times).flat_map(|_| &directions).for_each(|&toward| naive(&mut expected, toward));
+        for &toward in (0..times).flat_map(|_| &directions) {
+            naive(&mut expected, toward);
+        }
         on_every_backend(|| {
             let fall = Fall::new().toward(&directions[..]);
             let landed = fall.rounds(AnyGrid::view(crate::Kind::Characters, &grid), times).unwrap();
@@ -51,7 +53,9 @@ fn numbers_of_any_width_fall_as_characters_do() {
             |grid: &Grid<u8>| AnyGrid::of(Kind::Signed, grid.map(|cell| number(cell) as u32));
         let fall = Fall { toward, fixed: Some(vec![number(&b'-').into()]), ..Fall::default() };
         let fallen = fall.apply(numbers(&grid)).unwrap();
-        fall.toward.iter().for_each(|&toward| naive(&mut grid, toward));
+        for &toward in &fall.toward {
+            naive(&mut grid, toward);
+        }
         assert_eq!(fallen, numbers(&grid));
     });
 }

@@ -140,7 +140,9 @@ impl Cells<'_> {
     /// The same values in cells of at least this many bytes.
     pub(crate) fn widened(&self, kind: Kind, bytes: usize) -> Cells<'static> {
         fn convert<T: Cell, U: Cell>(from: &[T], kind: Kind, to: &mut [U]) {
-            zip(to, from).for_each(|(to, &from)| *to = U::low_bits(kind.value(from) as u64));
+            for (to, &from) in zip(to, from) {
+                *to = U::low_bits(kind.value(from) as u64);
+            }
         }
         let mut wider = Cells::zeroed(self.len(), bytes.max(self.width()));
         each_width!(self, from => each_width!(&mut wider, to => convert(from, kind, to.to_mut())));

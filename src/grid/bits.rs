@@ -126,7 +126,9 @@ impl BitGrid {
     /// Writes `value` in each of `cells`, a grid of this size, whose bit is on.
     pub(crate) fn fill<T: Copy>(&self, cells: &mut [T], value: T) {
         for (row, cells) in cells.chunks_mut(self.cols.max(1)).enumerate() {
-            self.runs(row).for_each(|cols| cells[cols].fill(value));
+            for cols in self.runs(row) {
+                cells[cols].fill(value);
+            }
         }
     }
 
@@ -198,12 +200,16 @@ impl BitGrid {
 
     /// Turns on the cells that are on in another grid of this size.
     pub(crate) fn add(&mut self, other: &BitGrid) {
-        self.words.iter_mut().zip(&other.words).for_each(|(word, other)| *word |= other);
+        for (word, other) in self.words.iter_mut().zip(&other.words) {
+            *word |= other;
+        }
     }
 
     /// Turns off the cells that are on in another grid of this size.
     pub(crate) fn remove(&mut self, other: &BitGrid) {
-        self.words.iter_mut().zip(&other.words).for_each(|(word, other)| *word &= !other);
+        for (word, other) in self.words.iter_mut().zip(&other.words) {
+            *word &= !other;
+        }
     }
 
     /// The index in reading order of each cell that is on.
@@ -214,7 +220,9 @@ impl BitGrid {
 
     /// Turns every cell over.
     pub(crate) fn invert(&mut self) {
-        self.words.iter_mut().for_each(|word| *word = !*word);
+        for word in &mut self.words {
+            *word = !*word;
+        }
         self.clear_padding();
     }
 
@@ -223,12 +231,16 @@ impl BitGrid {
         let (stride, used) = (self.stride(), self.cols % 64);
         if let Some(lanes) = self.lanes() {
             let cells = lanes.columns(0..self.cols);
-            self.words.iter_mut().for_each(|word| *word &= cells);
+            for word in &mut self.words {
+                *word &= cells;
+            }
             if let used @ 1.. = self.rows * lanes.pitch % 64 {
                 self.words[self.rows * lanes.pitch / 64] &= (1 << used) - 1;
             }
         } else if used > 0 {
-            self.words.chunks_mut(stride).for_each(|row| row[stride - 1] &= (1 << used) - 1);
+            for row in self.words.chunks_mut(stride) {
+                row[stride - 1] &= (1 << used) - 1;
+            }
         }
     }
 

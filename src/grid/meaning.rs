@@ -116,7 +116,9 @@ impl<'a> AnyGrid<'a> {
     /// The grid, borrowed unless it has missing cells, which then are empty. In a result they may not be.
     pub(crate) fn with_empty_missing(&self) -> AnyGrid<'_> {
         let mut grid = self.borrowed();
-        self.missing().inspect(|_| grid.fill_missing(self.empty()));
+        if self.missing().is_some() {
+            grid.fill_missing(self.empty());
+        }
         grid
     }
 

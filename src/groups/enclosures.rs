@@ -125,7 +125,9 @@ impl<'a> Gaps<'a> {
                     region.iter().map(|&(gap, laps)| row(gap) + laps[1] * space.sides[1] as i64);
                 let height =
                     unrolled.clone().max().unwrap_or(0).abs_diff(unrolled.min().unwrap_or(0)) + 1;
-                region.iter().for_each(|&(gap, _)| visit(&self.gaps[gap], height));
+                for &(gap, _) in &region {
+                    visit(&self.gaps[gap], height);
+                }
             }
         }
     }
@@ -137,7 +139,11 @@ impl<'a> Gaps<'a> {
         let mut look = |row: Option<usize>, cols: Range<usize>, laps: Laps| match row
             .and_then(|row| self.overlapping(row, cols))
         {
-            Some(others) => others.for_each(|other| visit(other, laps)),
+            Some(others) => {
+                for other in others {
+                    visit(other, laps);
+                }
+            }
             None => is_open = true,
         };
         let [layer, row] = space.layer_and_row(gap.row);

@@ -29,9 +29,10 @@ pub struct Labelling {
 impl Labelling {
     pub(crate) fn new<T: Cell>(grid: GridView<'_, T>, grouping: &Grouping<T>) -> Result<Labelling> {
         let is_column = grid.cols() == 1 && grid.rows() > 1 && grouping.stack.is_none();
-        let (grid, edges) = match is_column {
-            true => (GridView::new(1, grid.rows(), grid.cells())?, grouping.edges.transposed()),
-            false => (grid, grouping.edges),
+        let (grid, edges) = if is_column {
+            (GridView::new(1, grid.rows(), grid.cells())?, grouping.edges.transposed())
+        } else {
+            (grid, grouping.edges)
         };
         let space = Space::new(grouping.stack, grid.rows(), grid.cols(), edges);
         let (runs, sets, seams) = Runs::find(grid, grouping, space)?;
@@ -140,7 +141,9 @@ impl Labelling {
 
     /// Replaces each label by its entry in `renumbered`, which leaves `count` groups.
     pub(super) fn renumber(&mut self, renumbered: &[u32], count: usize) {
-        self.labels.iter_mut().for_each(|label| *label = renumbered[*label as usize]);
+        for label in &mut self.labels {
+            *label = renumbered[*label as usize];
+        }
         self.count = count;
     }
 

@@ -27,14 +27,11 @@ pub fn link<T: Cell>(
     let layers = Layers { own, earlier, stride, axes };
     let last = own[own.len() - 1];
     sets.flatten(earlier[0].runs_before as usize..last.runs_to(63) as usize);
-    vectorised!(level, simd => match grouping.is_binary() {
-        true => layers.link(sets, #[inline(always)] |row, other| {
-            Members { own: &own[row * stride..][..stride], above: &earlier[other * stride..][..stride] }
-        }),
-        false => layers.link(sets, #[inline(always)] |row, other| {
-            Values::new(simd, grid, top + row, Some(top - rows + other))
-        }),
-    });
+    vectorised!(level, simd => if grouping.is_binary() { layers.link(sets, #[inline(always)] |row, other| {
+        Members { own: &own[row * stride..][..stride], above: &earlier[other * stride..][..stride] }
+    }) } else { layers.link(sets, #[inline(always)] |row, other| {
+        Values::new(simd, grid, top + row, Some(top - rows + other))
+    }) });
 }
 
 /// The words of a layer, and of the one before it.

@@ -49,7 +49,9 @@ pub fn measure<T: Cell>(
     }
     for contact in labelling.seams.iter().filter(|contact| contact.shares_a_side) {
         let label = labelling.labels[contact.parts[0] as usize] as usize;
-        list.get_mut(label.wrapping_sub(1)).into_iter().for_each(|group| group.perimeter -= 2);
+        if let Some(group) = list.get_mut(label.wrapping_sub(1)) {
+            group.perimeter -= 2;
+        }
     }
     if labelling.is_column {
         for group in &mut list {

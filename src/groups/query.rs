@@ -135,12 +135,15 @@ impl Query {
         let neighbours = Neighbours::of(self.connect, grid.is_volume())?;
         self.edges.check("edge", grid.is_volume())?;
         if self.of.is_none() {
-            grid.note_on_zero("forms groups").into_iter().for_each(|note| self.watch.note(note));
+            if let Some(note) = grid.note_on_zero("forms groups") {
+                self.watch.note(note);
+            }
         }
         // Finding a blank may take a pass over the grid, which labelling alone does not need.
-        let blank = match self.of.is_none() || needs_blank || grid.missing().is_some() {
-            true => self.blank(grid),
-            false => 0,
+        let blank = if self.of.is_none() || needs_blank || grid.missing().is_some() {
+            self.blank(grid)
+        } else {
+            0
         };
         let mut prepared =
             Prepared { grid: grid.borrowed().with_room_for(blank)?, blank, neighbours };

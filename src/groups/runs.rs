@@ -103,9 +103,10 @@ impl Runs {
         u32::try_from(rows.max(cols)).map_err(|_| too_many())?;
         // A volume is cut only between its layers.
         let [layers, layer_rows, _] = space.sides;
-        let band = match space.is_flat() {
-            true => band_slices(rows, cols),
-            false => band_slices(layers, layer_rows * cols) * layer_rows,
+        let band = if space.is_flat() {
+            band_slices(rows, cols)
+        } else {
+            band_slices(layers, layer_rows * cols) * layer_rows
         };
         let level = cpu::level();
         let mut forests = vec![None; rows.div_ceil(band)];
@@ -122,7 +123,9 @@ impl Runs {
             let forest =
                 forest.filter(|forest| u32::try_from(sets.0.len() + forest.0.len()).is_ok());
             let forest = forest.ok_or_else(too_many)?;
-            words.iter_mut().for_each(|word| word.runs_before += sets.0.len() as u32);
+            for word in words.iter_mut() {
+                word.runs_before += sets.0.len() as u32;
+            }
             sets.append(forest);
         }
         for top in (band..rows).step_by(band).filter(|_| !space.is_flat()) {
@@ -210,10 +213,12 @@ impl Runs {
             }
         }
         // The parts are the sets as they are before the seams join any.
-        seams
-            .iter_mut()
-            .for_each(|contact| contact.parts = contact.parts.map(|run| sets.root(run)));
-        seams.iter().for_each(|contact| sets.join(contact.parts[0], contact.parts[1]));
+        for contact in &mut seams {
+            contact.parts = contact.parts.map(|run| sets.root(run));
+        }
+        for contact in &seams {
+            sets.join(contact.parts[0], contact.parts[1]);
+        }
         seams
     }
 }

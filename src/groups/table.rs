@@ -108,11 +108,14 @@ impl<'a> Table<'a> {
             columns.extend(coordinates(names, Rc::new(|row| places[row])));
         }
         if let Some(summaries) = &measures.summaries {
-            let extreme = |of: fn(&Summary) -> Value| match summaries.iter().any(is_of_nothing) {
-                true => Column::Gapped(Box::new(move |row| {
-                    Some(&summaries[row]).filter(|it| !is_of_nothing(it)).map(of)
-                })),
-                false => whole(summaries, of),
+            let extreme = |of: fn(&Summary) -> Value| {
+                if summaries.iter().any(is_of_nothing) {
+                    Column::Gapped(Box::new(move |row| {
+                        Some(&summaries[row]).filter(|it| !is_of_nothing(it)).map(of)
+                    }))
+                } else {
+                    whole(summaries, of)
+                }
             };
             columns.push(("sum", whole(summaries, |it| it.sum)));
             columns.push(("mean", reals(summaries, |it| it.mean)));

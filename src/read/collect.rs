@@ -237,7 +237,9 @@ impl Collector {
         self.store_batch()?;
         let missing = (!self.missing.is_empty()).then(|| in_rows(&self.missing, rows, cols));
         if let Some(mut cells) = self.fractions {
-            missing.inspect(|missing| missing.fill(&mut cells, f64::NAN));
+            if let Some(missing) = missing {
+                missing.fill(&mut cells, f64::NAN);
+            }
             let fractions = Some(Grid::new(rows, cols, cells)?);
             return Ok(Loaded { fractions, ..AnyGrid::new(0, 0, self.kind, self.numbers)?.into() });
         }

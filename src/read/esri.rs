@@ -131,7 +131,9 @@ pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
         return Err(Error::at(lines.number(), b"", 0, cause, fix));
     }
     if has_fractions {
-        near_no_data.into_iter().for_each(|at| cells.set_missing(at));
+        for at in near_no_data {
+            cells.set_missing(at);
+        }
     }
     let mut loaded = cells.finish(rows, cols)?;
     loaded.grid = loaded.grid.with_georeference(place(&header, rows).map(Arc::new));

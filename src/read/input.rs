@@ -45,8 +45,12 @@ impl Loaded {
         let Some(text) = self.grid.characters() else { return Ok(self) };
         let table: [u8; 256] = std::array::from_fn(|cell| read(cell as u8).unwrap_or(0));
         let mut translated = text.to_grid();
-        translated.cells_mut().iter_mut().for_each(|cell| *cell = table[usize::from(*cell)]);
-        self.grid.missing().inspect(|missing| missing.fill(translated.cells_mut(), b'0'));
+        for cell in translated.cells_mut().iter_mut() {
+            *cell = table[usize::from(*cell)];
+        }
+        if let Some(missing) = self.grid.missing() {
+            missing.fill(translated.cells_mut(), b'0');
+        }
         if let Some(at) = memchr::memchr(0, translated.cells()) {
             let cell = text.cells()[at];
             let (cause, fix) = refusal(cell);
@@ -196,7 +200,7 @@ impl<'a> Input<'a> {
             None => Content::Grid(grid),
         };
         let is_tested = options.test.is_some();
-        Ok(Input { form, content, notes: notes, seconds, options: text, is_tested })
+        Ok(Input { form, content, notes, seconds, options: text, is_tested })
     }
 
     /// Reads the rest, so that the input no longer holds a reader and its buffers.

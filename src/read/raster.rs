@@ -87,7 +87,9 @@ pub fn read_all(mut source: impl Read) -> Result<Vec<u8>> {
 }
 
 pub fn swap_bytes(cells: &mut Cells<'_>) {
-    each_width!(cells, cells => cells.to_mut().iter_mut().for_each(|cell| *cell = cell.swap_bytes()));
+    each_width!(cells, cells => for cell in cells.to_mut() {
+        *cell = cell.swap_bytes();
+    });
 }
 
 /// A byte for each sample of 1, 2 or 4 bits. The first is highest, and each row starts a byte.
@@ -120,7 +122,9 @@ fn unpack_rows<const N: usize>(packed: &[u8], cols: usize, cells: &mut [u8]) {
     };
     for (bytes, row) in zip(packed.chunks(cols.div_ceil(N)), cells.chunks_mut(cols)) {
         let (whole, rest) = row.as_chunks_mut::<N>();
-        zip(whole, bytes).for_each(|(cells, &byte)| *cells = table[usize::from(byte)]);
+        for (cells, &byte) in zip(whole, bytes) {
+            *cells = table[usize::from(byte)];
+        }
         rest.copy_from_slice(&table[usize::from(bytes[bytes.len() - 1])][..rest.len()]);
     }
 }
@@ -130,9 +134,9 @@ pub fn where_cells<T>(cells: &[T], cols: usize, test: impl Fn(&T) -> bool) -> Bi
     let mut bits = BitGrid::new(cells.len() / cols, cols);
     let mut passed = alloc::zeroed(cols);
     vectorised!(cpu::level(), simd => for (row, cells) in cells.chunks(cols).enumerate() {
-        zip(&mut passed, cells).for_each(|(passed, cell)| *passed = u8::from(test(cell)));
-        cpu::pack(simd, &passed, 1, true, &mut bits.row_mut(row));
-    });
+    for (passed, cell) in zip(&mut passed, cells) { *passed = u8::from(test(cell)); }
+            cpu::pack(simd, &passed, 1, true, &mut bits.row_mut(row));
+        });
     bits
 }
 
@@ -253,7 +257,9 @@ impl Raster {
             let marks = marks(&cells, test.rounded(round), |cell| Number::of_real(real(cell)));
             return self.finish(Kind::Unsigned, marks);
         }
-        self.missing.iter().for_each(|missing| missing.fill(&mut cells, T::default()));
+        if let Some(missing) = &self.missing {
+            missing.fill(&mut cells, T::default());
+        }
         let (mut least, mut most) = (0, 0);
         for (at, &cell) in cells.iter().enumerate() {
             match Number::of_real(real(cell)) {
@@ -296,7 +302,9 @@ impl Raster {
     }
 
     fn finish_fractions(self, mut cells: Vec<f64>) -> Result<Loaded> {
-        self.missing.iter().for_each(|missing| missing.fill(&mut cells, f64::NAN));
+        if let Some(missing) = &self.missing {
+            missing.fill(&mut cells, f64::NAN);
+        }
         let fractions = Some(Grid::new(self.rows, self.cols, cells)?);
         Ok(Loaded { fractions, ..AnyGrid::of(Kind::Unsigned, Grid::<u8>::zeroed(0, 0)).into() })
     }

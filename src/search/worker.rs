@@ -154,7 +154,7 @@ impl<'a, 'b> Worker<'a, 'b> {
         let boards =
             oriented.run(&mut self.beam, setup.tuning, pass, pool, &mut self.speed, budget);
         self.beams += 1;
-        for landed in boards.iter() {
+        for landed in &boards {
             self.take(landed);
         }
 

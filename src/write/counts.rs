@@ -39,8 +39,9 @@ impl CountStyle {
         };
         self.line.clear();
         alloc::extend(&mut self.line, counts.iter().map(digit));
-        zip(&mut self.line, kept)
-            .for_each(|(shown, &mark)| *shown = if mark == 0 { *shown } else { mark });
+        for (shown, &mark) in zip(&mut self.line, kept) {
+            *shown = if mark == 0 { *shown } else { mark };
+        }
         alloc::push(&mut self.line, b'\n');
         &self.line
     }
@@ -96,9 +97,10 @@ impl CountStyle {
                     self.line(cells, &alloc::collect(cols.map(|col| mark(col).unwrap_or(0) as u8)))
                 }
             });
-            match is_text {
-                true => output.write_all(line)?,
-                false => alloc::append(&mut characters, &line[..counts.cols()]),
+            if is_text {
+                output.write_all(line)?
+            } else {
+                alloc::append(&mut characters, &line[..counts.cols()])
             }
         }
         if is_text {

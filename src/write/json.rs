@@ -57,7 +57,9 @@ pub fn table(table: &Table<'_>, output: &mut dyn Write) -> io::Result<()> {
     write_lines(table.rows, output, |line, row| {
         line.extend_from_slice(if row > 0 { b",{" } else { b"{" });
         for (key, column) in &table.columns {
-            [b"\"", key.as_bytes(), b"\":"].iter().for_each(|part| line.extend_from_slice(part));
+            for part in &[b"\"", key.as_bytes(), b"\":"] {
+                line.extend_from_slice(part);
+            }
             match column {
                 _ if column.is_null(row) => line.extend(b"null"),
                 Column::Cells(kind, value) => push_cell(line, *kind, value(row)),

@@ -118,7 +118,9 @@ pub fn starred(
 ) -> io::Result<()> {
     let mut stars =
         grid.characters().map_or_else(|| Grid::zeroed(grid.rows(), grid.cols()), GridView::to_grid);
-    places.iter().for_each(|&place| stars[place] = b'*');
+    for &place in places {
+        stars[place] = b'*';
+    }
     match (grid.kind(), form) {
         (Kind::Characters, _) => {
             AnyGrid::of(Kind::Characters, stars).like(grid).write(form, output)

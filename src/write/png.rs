@@ -36,10 +36,14 @@ pub fn write(grid: &AnyGrid<'_>, output: &mut dyn Write) -> io::Result<()> {
 /// Gives each cell one byte of `line`, or two with the high one first.
 fn fill_line<T: Copy + Into<u64>>(line: &mut [u8], row: &[T]) {
     if line.len() == row.len() {
-        zip(line, row).for_each(|(byte, &cell)| *byte = cell.into() as u8);
+        for (byte, &cell) in zip(line, row) {
+            *byte = cell.into() as u8;
+        }
     } else {
         let (pairs, _) = line.as_chunks_mut();
-        zip(pairs, row).for_each(|(pair, &cell)| *pair = (cell.into() as u16).to_be_bytes());
+        for (pair, &cell) in zip(pairs, row) {
+            *pair = (cell.into() as u16).to_be_bytes();
+        }
     }
 }
 

@@ -74,7 +74,9 @@ fn a_gif_shows_the_process() {
     let shows = |arguments, input, texts: &[&str]| {
         let (_, frames) = drawn(arguments, input, "gif");
         assert_eq!(frames.len(), texts.len());
-        frames.iter().zip(texts).for_each(|(frame, text)| assert_shows(frame, text));
+        for (frame, text) in frames.iter().zip(texts) {
+            assert_shows(frame, text);
+        }
     };
     shows("blocks show", "ox\n..\n.o", &["OX\n..\n.O", "..\nOX\n.O", "..\n.X\nOO"]);
     shows("life --steps 1", "3o!", &["...\nOOO\n...", ".O.\n.O.\n.O."]);

@@ -40,9 +40,10 @@ impl Limit {
     }
 
     pub fn check(&self) -> ControlFlow<()> {
-        match self.abandoned.load(Ordering::Relaxed) || Instant::now() > self.deadline {
-            true => ControlFlow::Break(()),
-            false => ControlFlow::Continue(()),
+        if self.abandoned.load(Ordering::Relaxed) || Instant::now() > self.deadline {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
         }
     }
 }

@@ -84,11 +84,10 @@ pub fn print(
     let terminal = to.path().is_none().then(io::stdout);
     let size = terminal.as_ref().and_then(terminal_size::terminal_size_of);
     let drawing = drawing(size.map_or(usize::MAX, |(width, _)| width.0.into()));
-    match terminal.is_some_and(|terminal| AutoStream::choice(&terminal) != ColorChoice::Never) {
-        true => {
-            output.flush().and_then(|()| anstream::stdout().write_all(drawing.text.as_bytes()))?
-        }
-        false => write!(output, "{}", anstream::adapter::strip_str(&drawing.text))?,
+    if terminal.is_some_and(|terminal| AutoStream::choice(&terminal) != ColorChoice::Never) {
+        output.flush().and_then(|()| anstream::stdout().write_all(drawing.text.as_bytes()))?
+    } else {
+        write!(output, "{}", anstream::adapter::strip_str(&drawing.text))?
     }
     if let Some(cropped) = drawing.note {
         note(cropped);

@@ -93,9 +93,12 @@ fn straight_lines_match_trying_every_cell() {
             length(gaps, spacing)
         };
         let nearest = |at: usize| {
-            let is_target = |&other: &usize| match inside {
-                true => cells[at] == 0 || cells[other] != cells[at],
-                false => cells[other] == START,
+            let is_target = |&other: &usize| {
+                if inside {
+                    cells[at] == 0 || cells[other] != cells[at]
+                } else {
+                    cells[other] == START
+                }
             };
             let lengths = (0..cells.len()).filter(is_target).map(|other| between(at, other));
             lengths.reduce(f64::min).unwrap_or(NONE)

@@ -192,7 +192,9 @@ fn naive_filled(grid: &Grid<u8>, grouping: &Grouping) -> Grid<u8> {
         let left = |(row, col)| grid[(row, (col + grid.cols() - 1) % grid.cols())];
         let value = places(&labels, label).map(left).find(|cell| b"ab".contains(cell));
         if wraps == Wraps::default() && !places(&labels, label).any(at_edge) {
-            places(&labels, label).for_each(|place| filled[place] = value.unwrap());
+            for place in places(&labels, label) {
+                filled[place] = value.unwrap();
+            }
         }
     }
     filled
@@ -226,10 +228,9 @@ fn filters_and_measures_match_their_definitions() {
             chosen.retain(|&label| !inner || !places(&labels, label).any(at_edge));
             chosen.sort_by_key(|&label| std::cmp::Reverse(list[label - 1].size));
             chosen.truncate(top.unwrap_or(usize::MAX));
-            labels
-                .indexed()
-                .filter(|cell| !chosen.contains(&(*cell.1 as usize)))
-                .for_each(|cell| kept[cell.0] = b'.');
+            for cell in labels.indexed().filter(|cell| !chosen.contains(&(*cell.1 as usize))) {
+                kept[cell.0] = b'.';
+            }
 
             let (labels, list) = naive(&kept, &grouping);
             let value = |(row, col): (usize, usize)| (7 * row + col) as i128 % 23 - 9;

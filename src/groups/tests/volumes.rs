@@ -54,7 +54,9 @@ fn labels_and_measures_match_a_flood_fill() {
             let expected = flood(&volume, &steps, |a, b| b != 0 && (together || a == b));
             let mut labels = vec![0; volume.cells.len()];
             for (label, group) in (1..).zip(&expected) {
-                group.cells.iter().for_each(|&at| labels[at] = label);
+                for &at in &group.cells {
+                    labels[at] = label;
+                }
             }
             let query = Query::new().connect(connect).together(together).edge(volume.edges());
             let grid = volume.grid();
@@ -117,7 +119,9 @@ fn holes_match_a_flood_fill() {
         let mut filled = volume.clone();
         for region in flood(&volume, &faces(), |_, value| value == 0) {
             if is_enclosed(&volume, &region) && region.wraps == [false; 3] {
-                region.cells.iter().for_each(|&at| filled.cells[at] = 7);
+                for &at in &region.cells {
+                    filled.cells[at] = 7;
+                }
             }
         }
         // With one value, its innermost enclosure is the hole.

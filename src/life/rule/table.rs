@@ -197,7 +197,7 @@ impl Builder {
                     *users.entry(square[place]).or_default() |= 1 << bit;
                 }
                 for (set, users) in users {
-                    for &state in sets[set as usize].iter() {
+                    for &state in &sets[set as usize] {
                         accepted[usize::from(state)] |= users;
                     }
                 }

@@ -100,7 +100,7 @@ impl<L: Leaf> Quadtree<L> {
             hashes[at] = hash_of(quads[at]);
             self.nodes.prefetch_slot(hashes[at]);
         }
-        for &hash in hashes.iter() {
+        for &hash in &hashes {
             self.nodes.prefetch_item(hash);
         }
         for at in 0..N {

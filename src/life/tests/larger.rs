@@ -78,10 +78,10 @@ fn rules(kind: impl Strategy<Value = usize>) -> impl Strategy<Value = Naive> {
             near += &",0213"[..=usize::from(count)];
         }
         // Only two states may fill the plane.
-        for range in lists[1].iter_mut() {
+        for range in &mut lists[1] {
             range.0 += i64::from(count > 2);
         }
-        for list in lists.iter_mut() {
+        for list in &mut lists {
             list.truncate(if is_old { 1 } else { 3 });
         }
         let [s, b] = lists.each_ref().map(|list| {

@@ -51,7 +51,7 @@ fn evidence(start: &[u8]) -> Evidence {
                 return Evidence::Against;
             }
             _ => {
-                for &byte in line.iter() {
+                for &byte in line {
                     seen[usize::from(byte)] = true;
                 }
                 has_body = true;

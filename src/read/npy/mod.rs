@@ -84,7 +84,9 @@ pub fn read(mut source: impl Read, options: &Options) -> Result<Loaded> {
     }
     if kind == b'b' {
         // True need not be stored as 1.
-        cells.bytes_mut().iter_mut().for_each(|cell| *cell = (*cell).min(1));
+        for cell in cells.bytes_mut().iter_mut() {
+            *cell = (*cell).min(1);
+        }
     }
     let is_like_colours =
         (kind, bytes) == (b'u', 1) && frame.stack.is_some() && matches!(cols, 3 | 4);
@@ -174,7 +176,9 @@ fn longest_string<T: Cell>(codes: &[T], letters: usize) -> usize {
 /// The first `len` characters of each string.
 fn starts<T: Cell>(codes: &[T], letters: usize, len: usize) -> Vec<T> {
     let mut starts = alloc::with_capacity(codes.len() / letters * len);
-    codes.chunks(letters).for_each(|string| starts.extend_from_slice(&string[..len]));
+    for string in codes.chunks(letters) {
+        starts.extend_from_slice(&string[..len]);
+    }
     starts
 }
 

@@ -109,9 +109,10 @@ impl Table {
         table.refuse_empty_row(sample, rows)?;
         let heading = table.find_heading(titles.last().copied(), rows)?;
         for title in titles.iter().filter(|title| Some(title.number) != heading) {
-            table.notes.push(match table.splitter.fields(&title.text).is_empty() {
-                true => format!("skipped the empty cells on line {}", title.number).into(),
-                false => skipped_title(title).into(),
+            table.notes.push(if table.splitter.fields(&title.text).is_empty() {
+                format!("skipped the empty cells on line {}", title.number).into()
+            } else {
+                skipped_title(title).into()
             });
         }
         if let [above @ .., last] = rows
@@ -236,9 +237,12 @@ fn find_splitter(lines: &[&Line], options: &Options) -> Option<(Splitter, usize)
 
 fn single_column(lines: &[&Line], is_named: bool, options: &Options) -> Option<(Splitter, usize)> {
     let splitter = Splitter::new(Delimiter::Byte(b','), false);
-    let titles = || match lines.iter().all(|line| Census::of(&splitter, line).characters == 1) {
-        true => 0,
-        false => count_titles(&splitter, lines),
+    let titles = || {
+        if lines.iter().all(|line| Census::of(&splitter, line).characters == 1) {
+            0
+        } else {
+            count_titles(&splitter, lines)
+        }
     };
     let is_number = |line: &&Line| line.text.len() < 32 && is_numeric(line.trimmed());
     let texts = lines.iter().map(|line| line.trimmed());

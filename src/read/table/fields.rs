@@ -206,9 +206,12 @@ impl Style for &Splitter {
 
     fn width(&self, number: u64, text: &[u8]) -> Result<usize> {
         let is_cell = |field: &[u8]| is_character(field) || is_numeric(field) || field.is_empty();
-        self.split(text, |col, field| match is_cell(field) {
-            true => Ok(()),
-            false => Err(not_a_cell(field).placed(number, text, self.offset(text, col))),
+        self.split(text, |col, field| {
+            if is_cell(field) {
+                Ok(())
+            } else {
+                Err(not_a_cell(field).placed(number, text, self.offset(text, col)))
+            }
         })
     }
 

@@ -73,9 +73,10 @@ impl Table {
                 alloc::push(&mut comments, number);
                 continue;
             }
-            let row = match text.is_ascii() {
-                true => accept(&mut cells, number, text)?,
-                false => accept(&mut cells, number, &lines.to_line().text)?,
+            let row = if text.is_ascii() {
+                accept(&mut cells, number, text)?
+            } else {
+                accept(&mut cells, number, &lines.to_line().text)?
             };
             match (row, empty_row) {
                 (Some(_), Some(number)) => return Err(detect::empty_row(number)),
@@ -85,7 +86,9 @@ impl Table {
         }
         reading.rows.check_size(true)?;
         let seconds = reading.seconds(&text);
-        reading.notes.into_iter().for_each(|note| notes.push(note));
+        for note in reading.notes {
+            notes.push(note);
+        }
         match comments[..] {
             [] => {}
             [line] => notes.push(format!("skipped the comment on line {line}").into()),

@@ -113,7 +113,9 @@ fn any_cells_of_a_table_may_be_missing() {
     check((grids(b"\x07\0\x2a"), select(vec!["", "NA"])), |(mut grid, word)| {
         // A row or a last column of only empty fields is not taken for missing cells.
         let cols = grid.cols();
-        (0..grid.rows()).for_each(|row| grid[(row, 0)] = 250);
+        for row in 0..grid.rows() {
+            grid[(row, 0)] = 250;
+        }
         grid[(0, cols - 1)] = 250;
         let field = |cell: u8| if cell == 0 { word.into() } else { cell.to_string() };
         let options = Options::new().from_(Form::Table).header(crate::read::Header::No);

@@ -129,8 +129,8 @@ impl<S: Style> Rows<S> {
         let second_grid = || {
             let cause = "there is a second grid, or other text, after the last row";
             let one_grid = "keep one grid in a file";
-            match is_row && after_blank {
-                true => fault(
+            if is_row && after_blank {
+                fault(
                     cause,
                     hint![
                         one_grid,
@@ -138,8 +138,9 @@ impl<S: Style> Rows<S> {
                         Setting::named("volume"),
                         " if they are its layers"
                     ],
-                ),
-                false => fault(cause, one_grid.into()),
+                )
+            } else {
+                fault(cause, one_grid.into())
             }
         };
         if is_cut && is_row && !S::IS_TEXT && !self.closed {

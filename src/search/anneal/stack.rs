@@ -82,7 +82,7 @@ impl Stack {
     #[inline(always)]
     pub fn apply(&mut self, shift: Shift) {
         self.cells = self.shifted(shift);
-        for row in self.row[shift.first..shift.end].iter_mut() {
+        for row in &mut self.row[shift.first..shift.end] {
             *row += shift.by;
         }
     }

@@ -97,7 +97,7 @@ impl Selector {
             ((best - value) / GRAIN + noise).min(LAST.into()) as u16
         }));
         let mut counts = [0u32; BUCKETS];
-        for &key in self.keys.iter() {
+        for &key in &self.keys {
             counts[usize::from(key) % BUCKETS] += 1;
         }
         counts.iter_mut().fold(0, |before, count| before + std::mem::replace(count, before));

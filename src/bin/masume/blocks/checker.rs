@@ -81,12 +81,13 @@ fn testlib(board: &Path, output: &Path, report: Option<&Path>, xml: bool) -> Out
         '&' | '<' | '>' | '"' | '\u{80}'.. => format!("&#{};", u32::from(character)),
         _ => character.into(),
     };
-    let text = match xml {
-        true => format!(
+    let text = if xml {
+        format!(
             "<?xml version=\"1.0\" encoding=\"windows-1251\"?><result outcome = \"{outcome}\">{}</result>\n",
             String::from_iter(message.chars().map(escaped))
-        ),
-        false => message,
+        )
+    } else {
+        message
     };
     if let Some(Err(failure)) = report.map(|path| Output::create(path)?.print(text)) {
         say(format_args!("{} {}", FAIL.1, failure.plain()));

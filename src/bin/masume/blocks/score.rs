@@ -72,20 +72,22 @@ pub fn verdict(
 }
 
 pub fn refuse_two_pipes(board: &Path, answer: &Path) -> Outcome {
-    match [board, answer].iter().all(|&path| Source::new(Some(path)).is_stdin()) {
-        true => Err(Failure::new("only one of the board and the answer can be standard input")),
-        false => Ok(()),
+    if [board, answer].iter().all(|&path| Source::new(Some(path)).is_stdin()) {
+        Err(Failure::new("only one of the board and the answer can be standard input"))
+    } else {
+        Ok(())
     }
 }
 
 /// The failure to read a board, or its likely cause.
 pub fn or_swapped(failure: Failure, board: &Path, answer: &Path) -> Failure {
     let [first, second] = [board, answer].map(|path| Source::new(Some(path)).name);
-    match are_swapped(board, answer) && super::read_board(&Source::new(Some(board))).is_err() {
-        true => Failure::new(format!(
+    if are_swapped(board, answer) && super::read_board(&Source::new(Some(board))).is_err() {
+        Failure::new(format!(
             "{first} is an answer to the board {second}, so the arguments look swapped; give the board first"
-        )),
-        false => failure,
+        ))
+    } else {
+        failure
     }
 }
 
@@ -118,19 +120,18 @@ pub fn run(args: Args) -> Outcome {
     let (board, verdict) = judge(&args.board, &args.answer)?;
     let rejection = verdict.as_ref().err().map(|fault| reject(&args.answer, fault));
     let score = verdict.as_ref().map_or(Score::default(), Answer::score);
-    let printed = match args.json {
-        true => {
-            let report = serde_json::json!({
-                "score": score.total(),
-                "o": score.o,
-                "x": score.x,
-                "blocks": board.blocks(),
-                "supports": score.supports,
-                "fault": verdict.err().map(|fault| fault.to_string()),
-            });
-            output.print(format_args!("{report}\n"))
-        }
-        false => output.print(format_args!("Score = {}\n", score.total())),
+    let printed = if args.json {
+        let report = serde_json::json!({
+            "score": score.total(),
+            "o": score.o,
+            "x": score.x,
+            "blocks": board.blocks(),
+            "supports": score.supports,
+            "fault": verdict.err().map(|fault| fault.to_string()),
+        });
+        output.print(format_args!("{report}\n"))
+    } else {
+        output.print(format_args!("Score = {}\n", score.total()))
     };
     rejection.map_or(printed, Err)
 }

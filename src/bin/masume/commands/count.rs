@@ -127,9 +127,12 @@ fn run_one(
     let counts = query.counts(&grid)?;
     let marks = args.keep_marks.then(|| parts::marks(query, &grid));
     job.deliver(
-        |output| match is_plain && form != Form::Text {
-            true => counts.write(form, output),
-            false => style.write_all(&counts, Some(&grid).zip(marks.as_ref()), form, output),
+        |output| {
+            if is_plain && form != Form::Text {
+                counts.write(form, output)
+            } else {
+                style.write_all(&counts, Some(&grid).zip(marks.as_ref()), form, output)
+            }
         },
         |form, title| Ok(Scene::counts(form, title, &counts)),
     )
@@ -170,7 +173,8 @@ fn stream<T: Count>(
 fn keep_marks(cells: &[u8], marks: &[Value], marked: &mut [u8]) {
     marked.fill(0);
     for mark in marks.iter().map(|&mark| mark as u8) {
-        zip(&mut *marked, cells)
-            .for_each(|(marked, &cell)| *marked |= if cell == mark { mark } else { 0 });
+        for (marked, &cell) in zip(&mut *marked, cells) {
+            *marked |= if cell == mark { mark } else { 0 };
+        }
     }
 }

@@ -121,7 +121,9 @@ fn run_one(args: &Args, form: Form, input: Input<'_>, job: &mut Job<'_>) -> Outc
         note("no way leads to a goal, so nothing is marked");
     }
     if args.farthest && !args.all {
-        found.coverage.note().into_iter().for_each(note);
+        if let Some(unreached) = found.coverage.note() {
+            note(unreached);
+        }
     }
     let number = |length: Option<Length>| length.map_or("-1".into(), |length| length.to_string());
     let print = |output: &mut dyn Write| match wanted {
@@ -147,7 +149,9 @@ fn write_path(
     let path = &found.path;
     if form.is_image() {
         let mut on_path = Grid::from_fn(grid.rows(), grid.cols(), |_, _| 0u8);
-        path.iter().for_each(|&place| on_path[place] = 1);
+        for &place in path {
+            on_path[place] = 1;
+        }
         return AnyGrid::of(Kind::Unsigned, on_path).like(grid).write(form, output);
     }
     // Among numbers, only text can hold a star.

@@ -53,9 +53,12 @@ pub fn run(mut args: Args) -> Outcome {
             let cycle = watched(Steps::search(None)).find_cycle(grid)?;
             return job.print_cycle(cycle);
         }
-        let print = |end: &Landed, output: &mut dyn Write| match args.chain {
-            true => writeln!(output, "{}", end.chain),
-            false => end.grid.write(form, output),
+        let print = |end: &Landed, output: &mut dyn Write| {
+            if args.chain {
+                writeln!(output, "{}", end.chain)
+            } else {
+                end.grid.write(form, output)
+            }
         };
         // Only a picture needs the grid as it was.
         if !job.wants_picture() {

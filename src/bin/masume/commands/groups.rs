@@ -120,10 +120,7 @@ fn run_one(args: &Args, form: Form, mut input: Input<'_>, job: &mut Job<'_>) -> 
         return job.deliver(|output| write::list(&numbers, form, output), scene);
     }
     if args.labels || args.grid {
-        let result = match args.labels {
-            true => query.label(&grid)?.to_grid(),
-            false => query.keep(&grid)?,
-        };
+        let result = if args.labels { query.label(&grid)?.to_grid() } else { query.keep(&grid)? };
         return job.deliver(|output| result.write(form, output), scene);
     }
     let groups = query.find(&grid)?;

@@ -98,9 +98,10 @@ impl Controls {
     pub fn check(&self, flag: &str, is_file: bool) -> Outcome {
         let fits =
             |control: &Control| control.flag == flag && (control.kind == Kind::File) == is_file;
-        match self.controls.iter().any(fits) {
-            true => Ok(()),
-            false => Err(Failure::new(format!("the workbench does not take --{flag} like this"))),
+        if self.controls.iter().any(fits) {
+            Ok(())
+        } else {
+            Err(Failure::new(format!("the workbench does not take --{flag} like this")))
         }
     }
 }

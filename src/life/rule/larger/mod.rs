@@ -107,11 +107,11 @@ impl Larger {
         for row in 0..new.len() / cols + 2 * radius {
             gather(row, &mut line);
             if let Some(weights) = &self.weights {
-                for state in line.iter_mut() {
+                for state in &mut line {
                     *state = weights[usize::from(*state)];
                 }
             } else if self.states > 2 {
-                for state in line.iter_mut() {
+                for state in &mut line {
                     *state = u8::from(*state == 1);
                 }
             }

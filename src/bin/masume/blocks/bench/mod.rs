@@ -203,7 +203,9 @@ fn run_all(args: &Args, boards: &Boards, solver: &[OsString]) -> (Vec<Entry>, Ou
             };
             std::thread::Builder::new().spawn_scoped(scope, work).ok()
         };
-        vec![sender; jobs].into_iter().for_each(|sender| _ = spawn(sender));
+        for sender in vec![sender; jobs] {
+            _ = spawn(sender);
+        }
         // Any boards that are left when the threads end are left because none could start.
         let finished = finished.into_iter().chain(std::iter::from_fn(run_next));
         let (mut entries, mut total, mut ending) = (Vec::new(), 0.0, Ok(()));
