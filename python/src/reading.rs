@@ -37,7 +37,11 @@ impl Text {
     }
 
     pub fn open(&self, alphabet: Alphabet) -> masume::Result<Vec<Input<'_>>> {
-        let options = self.options.clone().alphabet(alphabet).name(&self.name);
+        let options = self.options.clone().alphabet(alphabet);
+        let options = match &self.path {
+            Some(path) => options.path(path),
+            None => options.name(&self.name),
+        };
         let source = self.source()?;
         if self.each {
             masume::read::each(source, &options)

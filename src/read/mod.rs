@@ -26,7 +26,7 @@ pub(crate) mod tiff;
 mod values;
 
 pub use input::Input;
-pub use number::Test;
+pub use number::{MissingValues, Test};
 pub use options::{Header, Options};
 
 use crate::lines::Lines;
@@ -50,7 +50,7 @@ impl AnyGrid<'static> {
     /// # Errors
     /// If reading fails, or the file is faulty, ambiguous, or of a form that masume lacks.
     pub fn open(path: impl AsRef<Path>) -> Result<AnyGrid<'static>> {
-        open(File::open(&path)?, &Options::new().name(path.as_ref()))?.into_grid()
+        open(File::open(&path)?, &Options::new().path(path.as_ref()))?.into_grid()
     }
 }
 

@@ -36,12 +36,13 @@ impl Number {
     fn parse_rest(word: &str) -> Option<Number> {
         let is = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(word));
         let integer = || word.parse().ok().map(Number::Integer);
-        integer().or_else(|| word.parse().ok().map(Number::of_real)).or_else(|| match () {
-            () if is(&["true"]) => Some(Number::Integer(1)),
-            () if is(&["false"]) => Some(Number::Integer(0)),
-            () if is(&["na", "n/a", "#n/a", "<na>", "null", "none"]) => Some(Number::MISSING),
-            () => None,
-        })
+        if let Some(number) = integer().or_else(|| word.parse().ok().map(Number::of_real)) {
+            Some(number)
+        } else if is(&["true", "false"]) {
+            Some(Number::Integer(is(&["true"]).into()))
+        } else {
+            is(&["na", "n/a", "#n/a", "<na>", "null", "none"]).then_some(Number::MISSING)
+        }
     }
 
     /// `1.0` is the integer 1.
@@ -107,8 +108,7 @@ pub fn give_a_test() -> Hint {
 /// ```
 /// use masume::read::{self, Options};
 ///
-/// let mut options = Options::default();
-/// options.test = Some("0.5..0.9".parse()?);
+/// let options = Options::new().where_("0.5..0.9".parse()?);
 /// let grid = read::open(&b"0.2, 0.5, 0.9, nan"[..], &options)?.into_grid()?;
 /// assert_eq!(grid.marks(None).cells(), [0, 1, 0, 0]);
 /// # Ok::<(), masume::Error>(())
@@ -169,4 +169,20 @@ fn parse_test(text: &str) -> Option<Test> {
         _ => return None,
     };
     Some(Test { low, high, negated: operator == "!=" })
+}
+
+/// The numbers that stand for missing cells. It parses from a list with commas, which may be empty.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MissingValues(pub(super) Vec<Number>);
+
+impl std::str::FromStr for MissingValues {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<MissingValues> {
+        let words = text.trim().split_terminator(',');
+        let numbers: Option<_> = words.map(|word| Number::parse(word.trim().as_bytes())).collect();
+        numbers
+            .map(MissingValues)
+            .ok_or_else(|| Error::invalid("give numbers with commas, as in -9999,0"))
+    }
 }

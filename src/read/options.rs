@@ -1,24 +1,24 @@
 //! How to read a file.
 
-use super::Test;
 use super::text::{Alphabet, ReadOptions};
+use super::{MissingValues, Test};
 use crate::option::{Argument, Choice, Given, Takes, options};
 use crate::{Ceiling, Form, Result};
 use std::path::PathBuf;
 
 /// How to read a file. By default, everything is detected.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Options {
-    // These fields were released as public. The methods below are the way to set them.
-    #[doc(hidden)]
-    pub text: ReadOptions,
-    #[doc(hidden)]
-    pub form: Option<Form>,
-    #[doc(hidden)]
-    pub name: Option<PathBuf>,
-    #[doc(hidden)]
-    pub test: Option<Test>,
+    pub(crate) text: ReadOptions,
+    pub(crate) form: Option<Form>,
+    pub(crate) name: Option<PathBuf>,
+    pub(crate) test: Option<Test>,
+    /// Counted from 1.
+    pub(crate) band: Option<u64>,
+    pub(crate) stored: bool,
+    pub(crate) missing: Option<MissingValues>,
+    /// Whether `name` leads to the file, so that the files beside it may be read.
+    pub(crate) is_on_disk: bool,
     pub(crate) takes_fractions: bool,
 }
 
@@ -37,6 +37,12 @@ options! {
         verbatim(verbatim: bool) { options.text.verbatim = verbatim }
         /// Reads a volume. In text, blank lines part its layers, or the size line is LAYERS ROWS COLS.
         volume(volume: bool) { options.text = options.text.volume(volume) }
+        /// Reads only this band, channel or time of an image, counted from 1. Alpha is a band.
+        band(number: u64, Takes::Number { least: 1 }) { options.band = Some(number) }
+        /// Takes an image's stored numbers, with no scale and no palette.
+        stored(stored: bool) { options.stored = stored }
+        /// The numbers that stand for missing cells, with commas, in place of the file's. '' is none.
+        missing(values: MissingValues) { options.missing = Some(values) }
         /// The most cells to hold in memory. By default, 2^32.
         max_cells(cells: u64) { options.text.max_cells = cells }
     }
@@ -47,6 +53,18 @@ impl Options {
     #[must_use]
     pub fn name(self, name: impl Into<PathBuf>) -> Options {
         Options { name: Some(name.into()), ..self }
+    }
+
+    /// As [`Options::name`], and the files beside it are read too, such as an image's world file.
+    #[must_use]
+    pub fn path(self, path: impl Into<PathBuf>) -> Options {
+        Options { is_on_disk: true, ..self.name(path) }
+    }
+
+    /// The options for a second grid. Those about the first grid's form and numbers do not apply.
+    #[must_use]
+    pub fn for_second_grid(self) -> Options {
+        Options { text: self.text, ..Options::new().with_fractions() }
     }
 
     /// Takes fractions without a test. Only [`Input::into_numbers`](super::Input::into_numbers) gives them.
@@ -99,6 +117,16 @@ impl Argument for Test {
     }
 
     fn of(name: &str, given: Given) -> Result<Test> {
+        String::of(name, given)?.parse()
+    }
+}
+
+impl Argument for MissingValues {
+    fn takes() -> Takes {
+        Takes::Text
+    }
+
+    fn of(name: &str, given: Given) -> Result<MissingValues> {
         String::of(name, given)?.parse()
     }
 }

@@ -87,12 +87,18 @@ impl<'a> Source<'a> {
 
     /// Its grid, or with `each` its grids.
     pub fn inputs(&self, options: Options, each: bool) -> Outcome<Vec<Input<'static>>> {
-        let options = options.name(self.path.unwrap_or(Path::new(&self.name)));
-        let inputs = match each {
-            true => self.check(read::each(self.open()?, &options))?,
-            false => vec![self.check(read::open(self.open()?, &options))?],
+        let options = match self.path {
+            Some(path) => options.path(path),
+            None => options.name(&self.name),
         };
-        inputs.iter().for_each(|input| self.show_notes(input.notes()));
+        let inputs = if each {
+            self.check(read::each(self.open()?, &options))?
+        } else {
+            vec![self.check(read::open(self.open()?, &options))?]
+        };
+        for input in &inputs {
+            self.show_notes(input.notes());
+        }
         Ok(inputs)
     }
 
@@ -102,7 +108,9 @@ impl<'a> Source<'a> {
     }
 
     pub fn show_notes(&self, notes: &[Hint]) {
-        notes.iter().for_each(|hint| note(format!("{}: {hint}", self.name)));
+        for hint in notes {
+            note(format!("{}: {hint}", self.name));
+        }
     }
 
     /// Names this source in a failure.

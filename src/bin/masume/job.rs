@@ -99,10 +99,7 @@ impl JobArgs {
             return Err(Failure::new("only one of the two grids can come from standard input"));
         }
         job.check_spares(&source)?;
-        // These two flags are about the first grid's form and numbers.
-        let mut options = self.input.flags.options.build(None)?.with_fractions();
-        options.form = None;
-        options.test = None;
+        let options = self.input.flags.options.build(None)?.for_second_grid();
         let numbers = source.check(source.inputs(options, false)?.remove(0).into_numbers())?;
         Ok((source, numbers))
     }
@@ -215,7 +212,9 @@ impl Watcher for JobWatcher {
         if let Some(served) = &self.served {
             return served.limit.check();
         }
-        self.bar.iter().for_each(|bar| bar.show(done));
+        if let Some(bar) = &self.bar {
+            bar.show(done);
+        }
         ControlFlow::Continue(())
     }
 
