@@ -37,7 +37,7 @@ pub mod distance {
     pub use crate::distance::line::transform_rows;
     pub use crate::distance::maze::{CEILING, check};
     pub use crate::distance::method::search;
-    pub use crate::distance::parts::{has_own_costs, marked};
+    pub use crate::distance::parts::marked;
     pub use crate::distance::selection::check_is_no_place;
 }
 

@@ -60,7 +60,7 @@ pub use error::{Error, ErrorKind, Position, Result};
 pub use form::Form;
 pub use grid::{
     AnyGrid, Axes, BitGrid, Cells, Edge, Frame, Georeference, Grid, GridView, Kind, Neighbours,
-    Numbers, Value,
+    Value,
 };
 pub use hint::{Hint, Setting};
 pub use option::{Places, Values};

@@ -68,7 +68,7 @@ class Cells(NamedTuple):
     def _read(text: str | NDArray[np.uint8], alphabet: str, operation: str = "") -> "Cells":
         [grid] = Text.of(text).read(alphabet, operation=operation)
         array, missing = np.ma.getdata(grid["cells"]), _missing(grid["cells"])
-        return Cells(array, grid["is_text"], grid["states"], grid["seconds"], grid["is_digits"], missing)
+        return Cells(array, grid["is_text"], grid["states"], grid["seconds"], False, missing)
 
     def flat(self, operation: str) -> "Cells":
         """The cells, for an operation that refuses a volume."""
@@ -204,11 +204,11 @@ def _check_dimensions(array: Array) -> None:
         raise ValueError(f"a grid has 2 dimensions, or a volume 3, not the shape {array.shape}")
 
 
-def fractions(name: str, grid: Any) -> NDArray[np.float64]:
+def fractions(name: str, grid: Any) -> Bits:
     """A second grid of floats as the library takes it, with NaN in each masked cell."""
     if np.ndim(grid) not in (2, 3):
         raise ValueError(f"{name} has 2 dimensions, or 3 in a volume, not the shape {np.shape(grid)}")
-    return np.require(np.ma.filled(grid, np.nan), np.float64, ["C", "A"])
+    return packed(np.asarray(np.ma.filled(grid, np.nan), np.float64)), "f", None
 
 
 def has_fractions(grid: Any) -> bool:

@@ -28,7 +28,7 @@ class Loaded(TypedDict):
 
     cells: NDArray[Any]
     is_text: bool
-    is_digits: bool
+    is_side_by_side: bool
     has_width: bool
     states: tuple[int, int]
     seconds: int | None

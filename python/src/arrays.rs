@@ -1,7 +1,7 @@
 //! NumPy's arrays as grids, and back.
 
 use crate::failure::Outcome;
-use masume::{AnyGrid, BitGrid, Cells, Frame, Grid, GridView, Kind, catch_out_of_memory};
+use masume::{AnyGrid, BitGrid, Cells, Grid, GridView, Kind, catch_out_of_memory};
 use numpy::{
     Element, PyArray1, PyArrayDescr, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods,
     PyReadonlyArrayDyn, PyUntypedArray, PyUntypedArrayMethods,
@@ -24,13 +24,6 @@ pub fn view<'a, T: Element>(array: &'a Input<'_, T>) -> Outcome<GridView<'a, T>>
             "the array must be aligned, in C order, and of 2 or 3 dimensions",
         )
         .into()),
-    }
-}
-
-pub fn frame<T: Element>(array: &Input<'_, T>) -> Frame {
-    match *array.shape() {
-        [layers, rows, _] => Frame::volume(layers, rows),
-        _ => Frame::default(),
     }
 }
 
@@ -91,7 +84,8 @@ impl AnyArray<'_> {
             })
         }
         let kind = match self.letter {
-            'U' | 'D' => Kind::Characters,
+            'U' => Kind::Characters,
+            'f' => Kind::Float,
             'i' => Kind::Signed,
             _ => Kind::Unsigned,
         };
@@ -101,7 +95,6 @@ impl AnyArray<'_> {
             Bits::U32(array) => of(array, kind),
             Bits::U64(array) => of(array, kind),
         }?;
-        let grid = if self.letter == 'D' { grid.as_digits() } else { grid };
         let Some(missing) = self.missing.as_ref().map(view).transpose()? else { return Ok(grid) };
         Ok(catch_out_of_memory(|| grid.with_missing(BitGrid::where_nonzero(missing)))??)
     }
@@ -132,13 +125,17 @@ pub fn export_any<'py>(py: Python<'py>, grid: AnyGrid<'static>) -> Outcome<Bound
     }
     let (shape, kind) = (&grid.shape(), grid.kind());
     let missing = catch_out_of_memory(|| grid.missing().map(|missing| missing.to_grid(0, 1)))?;
-    let (array, signed) = match grid.into_cells() {
-        Cells::U8(cells) => (of(py, cells, shape)?, "i1"),
-        Cells::U16(cells) => (of(py, cells, shape)?, "i2"),
-        Cells::U32(cells) => (of(py, cells, shape)?, "i4"),
-        Cells::U64(cells) => (of(py, cells, shape)?, "i8"),
+    let (array, bytes) = match grid.into_cells() {
+        Cells::U8(cells) => (of(py, cells, shape)?, 1),
+        Cells::U16(cells) => (of(py, cells, shape)?, 2),
+        Cells::U32(cells) => (of(py, cells, shape)?, 4),
+        Cells::U64(cells) => (of(py, cells, shape)?, 8),
     };
-    let array = if kind == Kind::Signed { array.call_method1("view", (signed,))? } else { array };
+    let array = match kind {
+        Kind::Signed => array.call_method1("view", (format!("i{bytes}"),))?,
+        Kind::Float => array.call_method1("view", (format!("f{bytes}"),))?,
+        _ => array,
+    };
     let Some(missing) = missing else { return Ok(array) };
     let mask = export_as(py, shape, missing)?.call_method1("view", ("?",))?;
     Ok(py.import("numpy.ma")?.call_method1("MaskedArray", (array, mask))?)

@@ -4,42 +4,17 @@ use crate::arrays::{self, AnyArray, Array, Input};
 use crate::failure::Outcome;
 use crate::options::{self, Keywords};
 use crate::running;
-use masume::Numbers;
 use masume::distance::{Cost, Length, Lengths, Query};
 use masume::internal::distance::{Wanted, search, transform_rows};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use std::sync::Arc;
 
-/// A second grid of costs.
-#[derive(FromPyObject)]
-pub enum Costs<'py> {
-    Fractions(Input<'py, f64>),
-    Whole(AnyArray<'py>),
-}
-
-impl Costs<'_> {
-    fn copied(&self, py: Python<'_>) -> Outcome<Cost> {
-        let numbers = match self {
-            Costs::Fractions(array) => {
-                let costs = arrays::view(array)?;
-                let frame = arrays::frame(array);
-                running::detached(py, || Ok(Numbers::Fractions(costs.to_grid(), frame)))
-            }
-            Costs::Whole(array) => {
-                let costs = array.grid()?;
-                running::detached(py, || Ok(Numbers::Whole(costs.into_owned())))
-            }
-        };
-        Ok(Cost::Grid(Arc::new(numbers?)))
-    }
-}
-
 #[pyfunction]
 pub fn distance<'py>(
     cells: AnyArray<'py>,
     keywords: Keywords<'py>,
-    costs: Option<Costs<'py>>,
+    costs: Option<AnyArray<'py>>,
     question: &str,
     single_precision: bool,
     threads: usize,
@@ -48,7 +23,8 @@ pub fn distance<'py>(
     let grid = cells.grid()?;
     let mut query = options::build::<Query>(&keywords)?.single_precision(single_precision);
     if let Some(costs) = costs {
-        query = query.cost(costs.copied(py)?);
+        let costs = costs.grid()?;
+        query = query.cost(Cost::Grid(Arc::new(running::detached(py, || Ok(costs.into_owned()))?)));
     }
     let wanted = match question {
         "path" => Wanted::Path,
@@ -60,10 +36,12 @@ pub fn distance<'py>(
     let found = running::run(py, cells.len(), threads, |watcher| {
         search(&query.watch(watcher), &grid, wanted)
     })?;
+    let is_whole = matches!(found.lengths, Lengths::Steps(_) | Lengths::Whole(_));
     let number = |length: Option<Length>| match length {
         Some(Length::Whole(whole)) => whole.into_bound_py_any(py),
         Some(real) => f64::from(real).into_bound_py_any(py),
-        None => (-1).into_bound_py_any(py),
+        None if is_whole => (-1).into_bound_py_any(py),
+        None => f64::INFINITY.into_bound_py_any(py),
     };
     if question == "path" {
         let places = running::detached(py, || Ok(found.places(&grid).map(|&at| i64::from(at))))?;

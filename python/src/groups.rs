@@ -1,11 +1,11 @@
 //! `groups`, `label` and `keep`
 
-use crate::arrays::{self, AnyArray, Array, Input};
+use crate::arrays::{self, AnyArray, Array};
 use crate::failure::Outcome;
 use crate::options::{self, Keywords};
 use crate::running;
 use masume::Kind;
-use masume::groups::{Group, Groups, Labelling, Measure, Measures, Query, Samples, Total};
+use masume::groups::{Group, Groups, Labelling, Measure, Measures, Query, Total};
 use masume::internal::{Argument, Column, Given, Table, alloc};
 use numpy::{PyArray1, PyArrayMethods, PyReadwriteArrayDyn};
 use pyo3::IntoPyObjectExt;
@@ -76,15 +76,8 @@ fn record(group: Group) -> [u64; 5] {
     [group.cell, group.size, group.perimeter, first, last].map(u64::to_le)
 }
 
-/// A second grid: an array of floats, or what `Cells.bits` gives.
-#[derive(FromPyObject)]
-pub enum Values<'py> {
-    Fractions(Input<'py, f64>),
-    Whole(AnyArray<'py>),
-}
-
 /// The names of the measures, and the values to measure.
-type Wanted<'py> = (Vec<String>, Option<Values<'py>>);
+type Wanted<'py> = (Vec<String>, Option<AnyArray<'py>>);
 
 fn find(
     cells: &AnyArray<'_>,
@@ -95,21 +88,10 @@ fn find(
     let grid = cells.grid()?;
     let query: Query = options::build(keywords)?;
     let wanted = Vec::<Measure>::of("measure", Given::Words(names.clone()))?;
-    let (whole, frame);
-    let samples = match values {
-        Some(Values::Fractions(values)) => {
-            frame = arrays::frame(values);
-            Some(Samples::Fractions(arrays::view(values)?, &frame))
-        }
-        Some(Values::Whole(values)) => {
-            whole = values.grid()?;
-            Some(Samples::Whole(&whole))
-        }
-        None => None,
-    };
+    let values = values.as_ref().map(AnyArray::grid).transpose()?;
     running::run(keywords.py(), cells.len(), threads, |watcher| {
         let groups = query.watch(watcher).find(&grid)?;
-        let measures = groups.labelling().measures(&wanted, samples)?;
+        let measures = groups.labelling().measures(&wanted, values.as_ref())?;
         Ok((groups, measures, grid.kind()))
     })
 }

@@ -31,7 +31,7 @@ mod _core {
         groups::{groups, keep, label, total},
         life::Pattern,
         measures::{crofton_length, ellipses, moments},
-        options::{among_digits, options, split_costs},
+        options::{options, split_costs},
         reading::read,
         repeat::repeat,
         running::warn,

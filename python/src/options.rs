@@ -2,7 +2,7 @@
 
 use crate::failure::Outcome;
 use masume::internal::{Given, HasOptions, Takes};
-use masume::{Kind, Value, count, distance, fall, groups, life, read};
+use masume::{Value, count, distance, fall, groups, life, read};
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -55,12 +55,6 @@ fn table<Q: HasOptions>() -> Table {
         Takes::Text => ("text", 0),
     };
     Q::OPTIONS.iter().map(|option| (option.name, describe((option.takes)()))).collect()
-}
-
-/// The value that stands for a number in a table of digits.
-#[pyfunction]
-pub fn among_digits(number: Value) -> Value {
-    Kind::among_digits(number)
 }
 
 /// Whether a text of costs has `own`, and each value's text with its cost.

@@ -96,7 +96,7 @@ impl Read for Source<'_> {
 pub struct Loaded<Cells> {
     cells: Cells,
     is_text: bool,
-    is_digits: bool,
+    is_side_by_side: bool,
     /// Whether its form gives its numbers a width.
     has_width: bool,
     states: (Value, Value),
@@ -114,7 +114,7 @@ fn keywords(pattern: &masume::internal::Pattern, stated: &str) -> String {
 
 /// With `framed`, a pattern has the size that its file states, and not the box around its cells.
 fn load(text: &Text, input: Input<'_>, framed: bool) -> masume::Result<Loaded<AnyGrid<'static>>> {
-    let (TwoStates { off, on, .. }, seconds) = (input.states(), input.seconds());
+    let (TwoStates { off, on, is_side_by_side, .. }, seconds) = (input.states(), input.seconds());
     let (is_text, mut notes) = (input.kind() == Kind::Characters, text.notes(input.notes()));
     let has_width = matches!(input.form(), Form::Npy | Form::Png | Form::Tiff | Form::Netpbm);
     let cells = match input.pattern().filter(|_| framed) {
@@ -130,15 +130,7 @@ fn load(text: &Text, input: Input<'_>, framed: bool) -> masume::Result<Loaded<An
         }
         None => input.into_grid()?,
     };
-    Ok(Loaded {
-        is_digits: cells.is_digits(),
-        cells,
-        is_text,
-        has_width,
-        states: (off, on),
-        seconds,
-        notes,
-    })
+    Ok(Loaded { is_side_by_side, cells, is_text, has_width, states: (off, on), seconds, notes })
 }
 
 #[pyfunction]
@@ -170,11 +162,11 @@ pub fn read<'py>(
             .map_or(error, Ceiling::error);
         Failure::within(&text.name, error)
     })?;
-    let export = |Loaded { cells, is_text, is_digits, has_width, states, seconds, notes }| {
+    let export = |Loaded { cells, is_text, is_side_by_side, has_width, states, seconds, notes }| {
         Ok(Loaded {
             cells: arrays::export_any(py, cells)?,
             is_text,
-            is_digits,
+            is_side_by_side,
             has_width,
             states,
             seconds,

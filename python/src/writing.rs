@@ -75,9 +75,8 @@ fn naming(path: &Path, error: Error) -> Failure {
 
 /// The place of the grid in `file`, which must have the size of `grid`.
 fn place_of(file: &Text, grid: &AnyGrid<'_>) -> masume::Result<Arc<Georeference>> {
-    let input =
-        masume::read::open(file.source()?, &Options::new().name(&file.name).with_fractions())?;
-    let other = input.into_numbers()?.outline();
+    let input = masume::read::open(file.source()?, &Options::new().name(&file.name))?;
+    let other = input.into_grid()?;
     let place = other.georeference().cloned().ok_or_else(|| {
         masume::Error::new(
             masume::ErrorKind::Invalid,

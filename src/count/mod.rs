@@ -13,7 +13,6 @@
 mod around;
 mod counter;
 mod diamond;
-mod integer;
 mod layers;
 mod line;
 pub(crate) mod neighbourhood;
@@ -28,7 +27,6 @@ mod three;
 mod weights;
 mod whole;
 
-pub use integer::Count;
 pub use neighbourhood::Shape;
 pub(crate) use sliding::{Sliding, SlidingStream};
 pub(crate) use whole::Sweep;
@@ -40,6 +38,10 @@ use crate::{
     AnyGrid, Axes, Cells, Edge, Error, Grid, GridView, Kind, Result, Value, Values, Watcher, pages,
 };
 use weights::Weights;
+
+/// An unsigned integer that holds a count: `u8`, `u16`, `u32` or `u64`.
+pub trait Count: crate::grid::Cell {}
+impl<T: crate::grid::Cell> Count for T {}
 
 /// What is counted, and over which cells. The default counts the marks in each cell's 3×3 square.
 #[derive(Clone, Debug, Default)]
@@ -107,6 +109,7 @@ impl Query {
     }
 
     fn all_counts(&self, grid: &AnyGrid<'_>) -> Result<AnyGrid<'static>> {
+        let grid = &grid.integers()?;
         if let Some(weights) = &self.weights {
             self.check_kernel()?;
             let space = grid.space(self.edges)?;

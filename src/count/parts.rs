@@ -30,7 +30,7 @@ pub fn write_counts<T: Count>(
     grid: &AnyGrid<'_>,
     counts: &mut [MaybeUninit<T>],
 ) -> Result<()> {
-    query.sweep_marks(grid, |sweep, marks| sweep.write_counts(marks, counts))?;
+    query.sweep_marks(&grid.integers()?, |sweep, marks| sweep.write_counts(marks, counts))?;
     if let Some(missing) = grid.missing() {
         missing.fill(counts, MaybeUninit::new(T::default()));
     }

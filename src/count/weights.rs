@@ -55,6 +55,7 @@ impl Weights {
         let from_middle = |at: usize, side: usize| at as i64 - side as i64 / 2;
         let kernel = kernel.with_empty_missing();
         let kernel = kernel.numbers()?;
+        let kernel = kernel.integers()?;
         let mut rows = alloc::collect((0..kernel.rows()).map(|row| {
             let mut weights = alloc::collect((0..cols).map(|col| (col, kernel.value(row, col))));
             weights.retain(|&(_, weight)| weight != 0);

@@ -3,7 +3,7 @@
 use crate::grid::{Lookup, each_width};
 use crate::hint::hint;
 use crate::option::{Argument, Given, Takes};
-use crate::{AnyGrid, BitGrid, Error, Kind, Numbers, Result, Setting, Value, alloc};
+use crate::{AnyGrid, BitGrid, Error, Kind, Result, Setting, Value, alloc};
 use std::sync::Arc;
 
 /// Where the cost of a cell comes from. A negative, infinite or missing cost makes it a wall.
@@ -18,7 +18,7 @@ pub enum Cost {
     /// costs what the empty cell costs.
     Each(Vec<(Value, f64)>),
     /// A second grid of the same size.
-    Grid(Arc<Numbers<'static>>),
+    Grid(Arc<AnyGrid<'static>>),
 }
 
 impl Argument for Cost {
@@ -210,23 +210,21 @@ struct Table<'a> {
 impl Table<'_> {
     /// Each cell costs its own number.
     fn own(&mut self, grid: &AnyGrid<'_>) -> Costs {
-        if self.must_be_real {
-            return self.real(mapped(grid, |value| value as f64));
+        if self.must_be_real || grid.kind() == Kind::Float {
+            let kind = grid.kind();
+            let costs = each_width!(grid.cells(), cells => alloc::collect(cells.iter().map(|&cell| kind.float(cell))));
+            return self.real(costs);
         }
         self.whole(mapped(grid, whole_cost))
     }
 
-    fn beside(&mut self, grid: &AnyGrid<'_>, costs: &Numbers<'_>) -> Result<Costs> {
-        grid.frame().check_beside([grid.rows(), grid.cols()], "the costs", costs.extent())?;
-        match costs {
-            Numbers::Fractions(costs, _) => Ok(self.real(alloc::copy(costs.cells()))),
-            Numbers::Whole(costs) => {
-                if let Some(missing) = costs.missing() {
-                    self.walls.add(missing);
-                }
-                Ok(self.own(&costs.numbers()?))
-            }
+    fn beside(&mut self, grid: &AnyGrid<'_>, costs: &AnyGrid<'_>) -> Result<Costs> {
+        let extent = (costs.frame(), [costs.rows(), costs.cols()]);
+        grid.frame().check_beside([grid.rows(), grid.cols()], "the costs", extent)?;
+        if let Some(missing) = costs.missing() {
+            self.walls.add(missing);
         }
+        Ok(self.own(&costs.numbers()?))
     }
 
     /// Each cell has its listed cost, or else what `unlisted` gives for its value.

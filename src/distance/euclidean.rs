@@ -38,7 +38,7 @@ impl Output for f64 {
     #[inline(always)]
     fn of<T: Square>(square: T, scale: f64) -> f64 {
         let length = square.into().sqrt() * scale;
-        if square < T::FAR { length } else { -1.0 }
+        if square < T::FAR { length } else { Self::INFINITY }
     }
 }
 
@@ -56,7 +56,7 @@ impl Output for f32 {
     #[inline(always)]
     fn of<T: Square>(square: T, scale: f64) -> f32 {
         let length = square.to_single().sqrt() * scale as f32;
-        if square < T::FAR { length } else { -1.0 }
+        if square < T::FAR { length } else { Self::INFINITY }
     }
 }
 

@@ -1,8 +1,10 @@
 //! What a search or a transform gives.
 
 use crate::error::counted;
-use crate::{AnyGrid, BitGrid, Grid, Hint};
+use crate::grid::Cell;
+use crate::{AnyGrid, BitGrid, Grid, Hint, Kind, Result};
 use std::fmt;
+use std::sync::Arc;
 
 /// One distance.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -32,7 +34,8 @@ impl fmt::Display for Length {
     }
 }
 
-/// The distance to each cell, and -1 for walls, missing cells and cells that cannot be reached.
+/// The distance to each cell. Walls, missing cells and cells that cannot be reached get -1 among whole
+/// numbers, and infinity among fractions.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Lengths {
@@ -44,6 +47,31 @@ pub enum Lengths {
     Real(Grid<f64>),
     /// Fractions, with [`Query::single_precision`](super::Query::single_precision).
     Single(Grid<f32>),
+}
+
+/// A type of [`Lengths`].
+trait Reach: bytemuck::Pod + PartialOrd {
+    type Bits: Cell;
+    const KIND: Kind;
+    /// The distance to a cell that is out of reach.
+    const NONE: Self;
+}
+
+macro_rules! impl_reach {
+    ($($type:ty: $bits:ty, $kind:ident, $none:expr;)*) => {$(
+        impl Reach for $type {
+            type Bits = $bits;
+            const KIND: Kind = Kind::$kind;
+            const NONE: Self = $none;
+        }
+    )*};
+}
+
+impl_reach! {
+    i32: u32, Signed, -1;
+    i64: u64, Signed, -1;
+    f32: u32, Float, f32::INFINITY;
+    f64: u64, Float, f64::INFINITY;
 }
 
 /// Compiles an expression once for each type of [`Lengths`].
@@ -61,7 +89,7 @@ macro_rules! each_type {
 impl Lengths {
     /// The distance to the cell at `(row, col)`, if it is in the grid and can be reached.
     pub fn get(&self, place: (usize, usize)) -> Option<Length> {
-        let real = |length: f64| (length >= 0.0).then_some(Length::Real(length));
+        let real = |length: f64| length.is_finite().then_some(Length::Real(length));
         match self {
             Lengths::Steps(grid) => (*grid.get(place)?).try_into().ok().map(Length::Whole),
             Lengths::Whole(grid) => (*grid.get(place)?).try_into().ok().map(Length::Whole),
@@ -71,16 +99,44 @@ impl Lengths {
     }
 
     pub(super) fn leave_out(&mut self, cells: &BitGrid) {
-        each_type!(self, grid => cells.fill(grid.cells_mut(), (-1i8).into()));
+        each_type!(self, grid => cells.fill(grid.cells_mut(), Reach::NONE));
+    }
+
+    /// The distances as a grid, with the layers and the georeference of the `input` that they were
+    /// measured on. Its missing cells stay missing. With `only_reached`, so do all cells out of reach.
+    pub fn to_grid(&self, input: &AnyGrid<'_>, only_reached: bool) -> AnyGrid<'_> {
+        fn of<'a, T: Reach>(
+            lengths: &'a Grid<T>,
+            input: &AnyGrid<'_>,
+            only_reached: bool,
+        ) -> Result<AnyGrid<'a>> {
+            let bits: &[T::Bits] = bytemuck::cast_slice(lengths.cells());
+            let mut grid = AnyGrid::new(lengths.rows(), lengths.cols(), T::KIND, bits)?.like(input);
+            if only_reached || input.missing().is_some() {
+                let unreached = lengths.map(|&length| u8::from(length == T::NONE));
+                let mut missing = BitGrid::where_nonzero(unreached.view());
+                // A missing cell that has a distance was measured, as those beside a road are.
+                if let Some(absent) = input.missing().filter(|_| !only_reached) {
+                    missing.retain(absent);
+                }
+                grid.meaning.missing = missing.any().then(|| Arc::new(missing));
+            }
+            if T::KIND == Kind::Float {
+                grid.empty_missing();
+            }
+            Ok(grid)
+        }
+        each_type!(self, lengths => of(lengths, input, only_reached))
+            .expect("there is one for each cell")
     }
 
     /// `open` is the number of cells that are no walls.
     pub(super) fn coverage(&self, open: usize) -> Coverage {
-        fn of<T: Copy + PartialOrd + Default>(grid: &Grid<T>) -> (usize, Option<(usize, usize)>) {
+        fn of<T: Reach>(grid: &Grid<T>) -> (usize, Option<(usize, usize)>) {
             let cells = grid.cells();
-            let reached = cells.iter().filter(|&&length| length >= T::default()).count();
-            let most =
-                cells.iter().fold(T::default(), |most, &it| if it > most { it } else { most });
+            let reached = cells.iter().filter(|&&length| length != T::NONE).count();
+            let farther = |most: T, &it: &T| if it > most && it != T::NONE { it } else { most };
+            let most = cells.iter().fold(T::zeroed(), farther);
             let at = cells.iter().position(|&length| length == most);
             (reached, at.map(|at| (at / grid.cols(), at % grid.cols())))
         }
@@ -144,6 +200,15 @@ pub struct Found {
 }
 
 impl Found {
+    /// A distance to print, where `None` is out of reach.
+    pub fn shown(&self, length: Option<Length>) -> String {
+        match (length, &self.lengths) {
+            (Some(length), _) => length.to_string(),
+            (None, Lengths::Steps(_) | Lengths::Whole(_)) => "-1".into(),
+            (None, _) => "inf".into(),
+        }
+    }
+
     /// The path through `grid`, with a row for each place and a column for each axis.
     pub fn places(&self, grid: &AnyGrid<'_>) -> Grid<u32> {
         let ([_, rows, _], axes) = (grid.sides(), grid.shape().len());

@@ -120,12 +120,10 @@ impl Query {
         let is_suspect = grid.characters().is_none_or(|text| {
             let cells = text.cells();
             // A map that has been through an array no longer says that it is one.
-            let is_map =
-                cells.iter().all(|cell| MAP_WALLS.contains(cell) || MAP_GROUND.contains(cell))
-                    && cells.iter().filter(|cell| b"@T".contains(cell)).nth(1).is_some();
-            is_map || cells.iter().all(u8::is_ascii_digit)
+            cells.iter().all(|cell| MAP_WALLS.contains(cell) || MAP_GROUND.contains(cell))
+                && cells.iter().filter(|cell| b"@T".contains(cell)).nth(1).is_some()
         });
-        if !is_suspect || matches!(grid.range(), (least, most) if least == most) {
+        if !is_suspect || matches!(grid.float_range(), (least, most) if least == most) {
             return Ok(());
         }
         let fix = hint![

@@ -11,6 +11,12 @@ use crate::{AnyGrid, Error, Grid, Neighbours, Result, alloc};
 
 /// Finds what is `wanted`, with no more work than that takes.
 pub fn search(query: &Query, grid: &AnyGrid<'_>, wanted: Wanted) -> Result<Found> {
+    let compares_cells = !query.start.values.is_empty()
+        || !query.goal.values.is_empty()
+        || query.wall.as_ref().is_some_and(|walls| !walls.is_empty())
+        || query.cost.as_ref().is_some_and(|cost| !cost.pairs().is_empty())
+        || query.inside;
+    let grid = &if compares_cells { grid.integers()? } else { grid.borrowed() };
     let maze = Maze::new(query, grid, wanted)?;
     Job { query, grid, wanted, watch: &query.watch }.run(maze)
 }
@@ -82,7 +88,7 @@ impl Job<'_> {
             AnyGrid::of(self.grid.kind(), self.shaped(alloc::collect((0..cells.len()).map(value))))
         });
         nearest.meaning = self.grid.meaning.clone();
-        nearest.fill_missing(self.grid.empty());
+        nearest.empty_missing();
         nearest
     }
 
@@ -236,11 +242,12 @@ impl Job<'_> {
         let nearest_goal = nearest_goal.map(|goal| length(lengths[goal]));
         // As a signed number, `UNREACHED` is -1.
         let lengths = match &maze.costs {
+            _ if search.stops_at_goal && is_real => Lengths::Real(Grid::default()),
             _ if search.stops_at_goal => Lengths::Steps(Grid::default()),
             _ if is_real => {
                 let unreached = lengths.iter_mut().filter(|bits| **bits == UNREACHED);
                 for bits in unreached {
-                    *bits = (-1f64).to_bits();
+                    *bits = f64::INFINITY.to_bits();
                 }
                 self.reals(bytemuck::cast_vec(lengths))
             }

@@ -1,13 +1,7 @@
 //! What the command asks of a query, beside its results.
 
-use super::{Cost, Query, Selection};
+use super::{Query, Selection};
 use crate::AnyGrid;
-
-/// Whether each cell costs its own number. Then a grid of fractions can be searched, as
-/// [`Cost::Grid`] beside its [outline](crate::Numbers::outline).
-pub fn has_own_costs(query: &Query) -> bool {
-    matches!(query.cost, Some(Cost::Own))
-}
 
 /// The cells of a path that get a `*`. A start or goal that was named by its value keeps that.
 pub fn marked<'p>(

@@ -113,9 +113,13 @@ pub fn check_is_no_place(text: &str, instead: &'static str, grid: &AnyGrid<'_>) 
     let Some(numbers) = numbers.filter(|numbers| numbers.len() == grid.shape().len()) else {
         return Ok(());
     };
+    let grid = grid.integers()?;
     for (at, &number) in numbers.iter().enumerate() {
-        let value =
-            if grid.kind() == Kind::Characters { Kind::among_digits(number) } else { number };
+        let value = match (grid.kind(), number) {
+            (Kind::Characters, 0..=9) => number + Value::from(b'0'),
+            (Kind::Characters, _) => Kind::NO_CELL,
+            _ => number,
+        };
         let why = if numbers[..at].contains(&number) {
             "is there twice"
         } else if !grid.bits(&[value]).any() {

@@ -103,21 +103,20 @@ impl Fall {
             let fix = hint!["give the least with ", Setting::named("clear")];
             return Err(Error::advised("lines need a length at which they vanish", fix));
         }
+        let grid =
+            if grid.kind() == crate::Kind::Float { grid.integers()?.into_owned() } else { grid };
         let empty = self.empty.clone().unwrap_or_else(|| vec![grid.empty()]);
         let dash =
             Some(b'-'.into()).filter(|dash| grid.characters().is_some() && !empty.contains(dash));
         let fixed = self.fixed.clone().unwrap_or_else(|| Vec::from_iter(dash));
-        let Some(&vacated) = empty.first() else {
-            return Err(Error::invalid("there must be at least one empty value"));
+        let Some(&vacated) = empty.iter().find(|&&value| value < crate::Kind::NO_CELL) else {
+            return Err(Error::invalid(
+                "there must be at least one empty value that a cell can hold",
+            ));
         };
         if let Some(both) = first_shared(&empty, &fixed) {
             let both = grid.kind().show(both);
             return Err(Error::invalid(format!("`{both}` cannot be both empty and fixed")));
-        }
-        if self.empty.is_none() && !fixed.contains(&b'0'.into()) {
-            if let Some(note) = grid.note_on_zero("falls") {
-                self.watch.note(note);
-            }
         }
         let mut grid = grid.with_room_for(vacated)?;
         grid.fill_missing(vacated);

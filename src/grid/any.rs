@@ -1,177 +1,27 @@
-//! A grid as it comes from a file or from Python: of characters, or of integers of any width.
+//! A grid as it comes from a file or from Python: of characters, integers or floats.
 
-use super::{BitGrid, Grid, GridView, Meaning, ValueSet};
+use super::{BitGrid, Cell, Cells, Frame, Grid, GridView, Kind, Value, ValueSet};
+use super::{each_width, narrowest, owned_mut};
 use crate::cpu::{self, vectorised};
-use crate::grid::Cell;
-use crate::{Error, Hint, Result, alloc};
-use std::borrow::Cow;
+use crate::{Error, Result};
 use std::iter::zip;
+use std::sync::Arc;
 
-/// The value of a cell: a number, or the code of a character.
-pub type Value = i128;
-
-/// What the cells of an [`AnyGrid`] stand for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
-    /// Printable ASCII characters.
-    Characters,
-    /// Numbers from 0.
-    Unsigned,
-    /// Numbers in two's complement.
-    Signed,
+/// What a grid knows beside its values. It is cheap to clone, so a result shares its input's.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Meaning {
+    /// It has at least one cell on, so a grid without missing cells pays nothing for them.
+    pub missing: Option<Arc<BitGrid>>,
+    pub frame: Frame,
+    /// Whether its numbers are digits that came with no separators, and so are printed with none.
+    pub is_side_by_side: bool,
+    /// Whether the characters are those of a Moving AI map, which has walls of its own.
+    pub is_map: bool,
 }
 
-impl Kind {
-    /// What a cell with these bits stands for.
-    #[inline(always)]
-    pub fn value<T: Cell>(self, cell: T) -> Value {
-        let (bits, unused) = (cell.into(), 64 - 8 * size_of::<T>() as u32);
-        match self {
-            Kind::Signed => ((bits << unused) as i64 >> unused).into(),
-            _ => bits.into(),
-        }
-    }
-
-    /// The bits that stand for a value, if a `T` can hold it.
-    pub(crate) fn cell<T: Cell>(self, value: Value) -> Option<T> {
-        Some(T::low_bits(value as u64)).filter(|&cell| self.value(cell) == value)
-    }
-
-    pub(crate) fn cells<T: Cell>(self, values: &[Value]) -> Vec<T> {
-        values.iter().filter_map(|&value| self.cell(value)).collect()
-    }
-
-    /// Those of the values that a `T` can hold.
-    pub(crate) fn set<T: Cell>(self, values: &[Value]) -> ValueSet<T> {
-        ValueSet::new(&self.cells(values))
-    }
-
-    /// The note for an option none of whose `values` is in the grid. `role` is what they would be.
-    pub(crate) fn note_on_absent(self, values: &[Value], role: &str) -> Hint {
-        const SHOWN: usize = 5;
-        let names = Vec::from_iter(values.iter().take(SHOWN).map(|&value| self.show(value)));
-        let more = if values.len() > SHOWN { " or another of those listed" } else { "" };
-        format!("no cell is `{}`{more}, which would be {role}", names.join("` or `")).into()
-    }
-
-    /// A value as a user writes it.
-    pub fn show(self, value: Value) -> String {
-        match (self, value) {
-            (Kind::Characters, 0..=255) => char::from(value as u8).into(),
-            (Kind::Characters, 256..) => (value - 256).to_string(),
-            _ => value.to_string(),
-        }
-    }
-
-    /// The value that stands for `number` in a table of digits. A number that is no digit gets a
-    /// value beyond the characters, which matches no cell, and which [`Kind::show`] shows again.
-    #[doc(hidden)]
-    pub fn among_digits(number: Value) -> Value {
-        match number {
-            ..0 => number,
-            0..=9 => number + Value::from(b'0'),
-            _ => number.saturating_add(256),
-        }
-    }
-}
-
-/// The bits of the cells of an [`AnyGrid`], in reading order.
-#[derive(Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum Cells<'a> {
-    U8(Cow<'a, [u8]>),
-    U16(Cow<'a, [u16]>),
-    U32(Cow<'a, [u32]>),
-    U64(Cow<'a, [u64]>),
-}
-
-/// Compiles an expression once for each width of [`Cells`].
-macro_rules! each_width {
-    ($cells:expr, $bound:pat => $body:expr) => {
-        match $cells {
-            $crate::Cells::U8($bound) => $body,
-            $crate::Cells::U16($bound) => $body,
-            $crate::Cells::U32($bound) => $body,
-            $crate::Cells::U64($bound) => $body,
-        }
-    };
-}
-pub(crate) use each_width;
-
-impl<T: Cell> From<Vec<T>> for Cells<'_> {
-    fn from(cells: Vec<T>) -> Self {
-        T::wrap(Cow::Owned(cells))
-    }
-}
-
-impl<'a, T: Cell> From<&'a [T]> for Cells<'a> {
-    fn from(cells: &'a [T]) -> Self {
-        T::wrap(Cow::Borrowed(cells))
-    }
-}
-
-impl Cells<'_> {
-    /// `len` zeros of 1, 2, 4 or 8 bytes each.
-    pub(crate) fn zeroed(len: usize, bytes: usize) -> Cells<'static> {
-        match bytes {
-            1 => alloc::zeroed::<u8>(len).into(),
-            2 => alloc::zeroed::<u16>(len).into(),
-            4 => alloc::zeroed::<u32>(len).into(),
-            _ => alloc::zeroed::<u64>(len).into(),
-        }
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        each_width!(self, cells => cells.len())
-    }
-
-    /// The bytes in a cell.
-    pub(crate) fn width(&self) -> usize {
-        fn of<T>(_: &[T]) -> usize {
-            size_of::<T>()
-        }
-        each_width!(self, cells => of(cells))
-    }
-
-    pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
-        each_width!(self, cells => bytemuck::cast_slice_mut(cells.to_mut()))
-    }
-
-    /// The same values in cells of at least this many bytes.
-    pub(crate) fn widened(&self, kind: Kind, bytes: usize) -> Cells<'static> {
-        fn convert<T: Cell, U: Cell>(from: &[T], kind: Kind, to: &mut [U]) {
-            for (to, &from) in zip(to, from) {
-                *to = U::low_bits(kind.value(from) as u64);
-            }
-        }
-        let mut wider = Cells::zeroed(self.len(), bytes.max(self.width()));
-        each_width!(self, from => each_width!(&mut wider, to => convert(from, kind, to.to_mut())));
-        wider
-    }
-}
-
-/// As `Cow::to_mut`, with memory that may be refused.
-pub(crate) fn owned_mut<'c, T: Clone>(cells: &'c mut Cow<'_, [T]>) -> &'c mut Vec<T> {
-    if let Cow::Borrowed(borrowed) = cells {
-        *cells = Cow::Owned(alloc::copy(borrowed));
-    }
-    cells.to_mut()
-}
-
-/// The narrowest cells for all values from `least` to `most`: their kind, and their bytes.
-pub(crate) fn narrowest(least: Value, most: Value) -> Option<(Kind, usize)> {
-    let kind = if least < 0 { Kind::Signed } else { Kind::Unsigned };
-    let fits = |&bytes: &usize| {
-        let limit = 1 << (8 * bytes - usize::from(least < 0));
-        -limit <= least && most < limit
-    };
-    [1, 2, 4, 8].into_iter().find(fits).map(|bytes| (kind, bytes))
-}
-
-/// A grid of characters or of integers, owned or borrowed.
+/// A grid of characters, integers or floats, owned or borrowed.
 ///
-/// `count`, `life`, `groups`, `distance` and `fall` each take one, and agree on what is empty: 0 among numbers, `0` in a table of digits
-/// and in a grid of only `0` and `1`, and otherwise `.`.
+/// Every operation takes one. An empty cell is 0 among numbers, and `.` among characters.
 ///
 /// ```
 /// use masume::{AnyGrid, Kind};
@@ -190,11 +40,12 @@ pub struct AnyGrid<'a> {
     pub(crate) meaning: Meaning,
 }
 
-/// Grids are equal if their shapes and cells are. Where they lie, and which empty cells are missing, do not count.
+/// Grids are equal if they have the same shape, kind, width of cell and bits. Their georeferences,
+/// and which empty cells are missing, do not count.
 impl PartialEq for AnyGrid<'_> {
     fn eq(&self, other: &Self) -> bool {
         (self.rows, self.cols, self.kind) == (other.rows, other.cols, other.kind)
-            && self.frame().stack == other.frame().stack
+            && self.meaning.frame.stack == other.meaning.frame.stack
             && self.cells == other.cells
     }
 }
@@ -205,27 +56,36 @@ impl<'a> AnyGrid<'a> {
     /// A grid of these cells, in reading order.
     ///
     /// # Errors
-    /// If there are not `rows × cols` of them, or if characters are wider than a byte.
+    /// If there are not `rows × cols` of them, if characters are wider than a byte, or if floats
+    /// are narrower than 32 bits.
     pub fn new(rows: usize, cols: usize, kind: Kind, cells: impl Into<Cells<'a>>) -> Result<Self> {
         let cells = cells.into();
         super::check_shape(rows, cols, cells.len())?;
         if kind == Kind::Characters && cells.width() > 1 {
             return Err(Error::invalid("a character is a single byte"));
         }
-        Ok(AnyGrid { rows, cols, kind, cells, meaning: Meaning::default() })
+        if kind == Kind::Float && cells.width() < 4 {
+            return Err(Error::invalid("a float has 32 or 64 bits"));
+        }
+        let mut meaning = Meaning::default();
+        if kind == Kind::Float {
+            meaning.missing =
+                each_width!(&cells, cells => find_nan(cells, rows, cols)).map(Arc::new);
+        }
+        Ok(AnyGrid { rows, cols, kind, cells, meaning })
     }
 
     /// A grid whose cells stand for values of this kind.
     ///
     /// # Panics
-    /// If characters are wider than a byte.
+    /// If the kind does not suit their width.
     pub fn of<T: Cell>(kind: Kind, grid: Grid<T>) -> AnyGrid<'static> {
-        AnyGrid::new(grid.rows, grid.cols, kind, grid.cells).expect("a character is a byte")
+        AnyGrid::new(grid.rows, grid.cols, kind, grid.cells).expect("the kind suits the width")
     }
 
     /// As [`AnyGrid::of`], borrowing the cells.
     pub(crate) fn view<T: Cell>(kind: Kind, grid: &'a Grid<T>) -> AnyGrid<'a> {
-        AnyGrid::new(grid.rows, grid.cols, kind, grid.cells()).expect("a character is a byte")
+        AnyGrid::new(grid.rows, grid.cols, kind, grid.cells()).expect("the kind suits the width")
     }
 
     /// The number of rows. In a volume, rows are counted through all the layers.
@@ -270,15 +130,35 @@ impl<'a> AnyGrid<'a> {
         GridView { rows: self.rows, cols: self.cols, cells }
     }
 
-    /// The value of a cell.
+    /// The value of a cell. A float loses its fraction.
     ///
     /// # Panics
     /// If the cell is outside the grid.
     pub fn value(&self, row: usize, col: usize) -> Value {
+        if self.kind == Kind::Float {
+            return self.float(row, col) as Value;
+        }
         each_width!(&self.cells, cells => self.kind.value(self.shaped(cells).row(row)[col]))
     }
 
-    /// The least value and the greatest, or zeros if there are no cells.
+    /// The value of a cell as a float. It panics as [`AnyGrid::value`] does.
+    pub fn float(&self, row: usize, col: usize) -> f64 {
+        each_width!(&self.cells, cells => self.kind.float(self.shaped(cells).row(row)[col]))
+    }
+
+    /// The least and the greatest finite value as floats, or zeros if there is none.
+    pub fn float_range(&self) -> (f64, f64) {
+        let mut range = (f64::INFINITY, f64::NEG_INFINITY);
+        each_width!(&self.cells, cells => for &cell in cells.iter() {
+            let value = self.kind.float(cell);
+            if value.is_finite() {
+                range = (range.0.min(value), range.1.max(value));
+            }
+        });
+        if range.0 <= range.1 { range } else { (0.0, 0.0) }
+    }
+
+    /// The least value and the greatest, or zeros if there are no cells. Floats are rounded outwards.
     pub fn range(&self) -> (Value, Value) {
         fn of<T: Cell>(cells: &[T], kind: Kind) -> Option<(Value, Value)> {
             // With the sign bit flipped, signed cells sort as unsigned ones do, which vectorises.
@@ -289,6 +169,10 @@ impl<'a> AnyGrid<'a> {
                 kind.value(flip(keys().reduce(T::min)?)),
                 kind.value(flip(keys().reduce(T::max)?)),
             ))
+        }
+        if self.kind == Kind::Float {
+            let (least, most) = self.float_range();
+            return (least.floor() as Value, most.ceil() as Value);
         }
         each_width!(&self.cells, cells => of(cells, self.kind)).unwrap_or_default()
     }
@@ -303,15 +187,16 @@ impl<'a> AnyGrid<'a> {
 
     /// The value of an empty cell.
     pub fn empty(&self) -> Value {
-        match self.characters() {
-            Some(_) if self.meaning.is_digits => b'0'.into(),
-            Some(text) => empty_character(text.cells()).into(),
-            None => 0,
-        }
+        if self.kind == Kind::Characters { b'.'.into() } else { 0 }
+    }
+
+    /// The cells that have no value, if there are any. Each of them reads as empty, or as NaN.
+    pub fn missing(&self) -> Option<&BitGrid> {
+        self.meaning.missing.as_deref()
     }
 
     /// 1 for each cell that has one of these values, or by default for each that is not empty.
-    /// A missing cell is never marked.
+    /// A missing cell is never marked. Floats must first become [integers](AnyGrid::integers).
     pub fn marks(&self, values: Option<&[Value]>) -> Grid<u8> {
         fn mark<T: Cell>(marks: &mut [u8], cells: &[T], listed: ValueSet<T>, flip: u8) {
             match listed {
@@ -360,21 +245,6 @@ impl<'a> AnyGrid<'a> {
         bits
     }
 
-    /// The same grid as numbers. Among characters, a digit is its number and `.` is 0.
-    ///
-    /// # Errors
-    /// At any other character.
-    pub fn numbers(&self) -> Result<AnyGrid<'_>> {
-        let Some(text) = self.characters() else { return Ok(self.borrowed()) };
-        let is_foreign = |cell: &u8| !matches!(cell, b'.' | b'0'..=b'9');
-        if let Some(at) = text.cells.iter().position(is_foreign) {
-            let cause = format!("`{}` is not a number", char::from(text.cells[at]));
-            return Err(self.frame().fault(at, self.cols, &cause, "give digits or numbers"));
-        }
-        let digits = alloc::collect(text.cells.iter().map(|cell| cell.saturating_sub(b'0')));
-        Ok(AnyGrid::new(self.rows, self.cols, Kind::Unsigned, digits)?.like(self))
-    }
-
     /// Whether its cells' type has this value.
     pub(crate) fn can_hold(&self, value: Value) -> bool {
         fn holds<T: Cell>(_: &[T], kind: Kind, value: Value) -> bool {
@@ -398,41 +268,25 @@ impl<'a> AnyGrid<'a> {
     }
 }
 
-/// `0` in a grid of only `0` and `1`, and otherwise `.`.
-fn empty_character(cells: &[u8]) -> u8 {
-    let is_binary = |chunk: &[u8]| chunk.iter().fold(true, |all, &cell| all & (cell | 1 == b'1'));
-    if !cells.is_empty() && cells.chunks(4096).all(is_binary) { b'0' } else { b'.' }
-}
-
-/// The values that cells which are off and on are written as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct TwoStates {
-    /// Whether they are characters or numbers.
-    pub kind: Kind,
-    /// A dead or empty cell.
-    pub off: Value,
-    /// A live or marked cell.
-    pub on: Value,
-}
-
-impl TwoStates {
-    /// `.` and `O`, as Life patterns and Bomberman boards have them.
-    pub const PATTERN: TwoStates = TwoStates::characters_of(*b".O");
-
-    pub(crate) const fn characters_of([off, on]: [u8; 2]) -> TwoStates {
-        TwoStates { kind: Kind::Characters, off: off as Value, on: on as Value }
+/// The floats that are NaN, if there are any.
+fn find_nan<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Option<BitGrid> {
+    let level = cpu::level();
+    let mut found: Option<BitGrid> = None;
+    for (row, cells) in cells.chunks(cols.max(1)).enumerate() {
+        vectorised!(level, simd => {
+            let is_nan = |&cell: &T| Kind::Float.float(cell).is_nan();
+            // Without an early exit, the search vectorises.
+            if cells.iter().fold(false, |any, cell| any | is_nan(cell)) {
+                let mut words = found.get_or_insert_with(|| BitGrid::new(rows, cols)).row_mut(row);
+                for (word, chunk) in zip(words.chunks_mut(1), cells.chunks(64)) {
+                    let mut flags = [0; 64];
+                    for (flag, cell) in zip(&mut flags, chunk) {
+                        *flag = is_nan(cell).into();
+                    }
+                    cpu::pack(simd, &flags, 1, true, word);
+                }
+            }
+        });
     }
-
-    /// A cell of one of the two values for each bit.
-    pub fn grid(self, bits: &BitGrid) -> AnyGrid<'static> {
-        let (least, most) = (self.off.min(self.on), self.off.max(self.on));
-        let (kind, bytes) = narrowest(least, most).unwrap_or((Kind::Signed, 8));
-        let kind = if self.kind == Kind::Characters { self.kind } else { kind };
-        if bytes == 1 {
-            return AnyGrid::of(kind, bits.to_grid(self.off as u8, self.on as u8));
-        }
-        let value = |&bit: &u8| (if bit == 1 { self.on } else { self.off }) as u64;
-        AnyGrid::of(kind, bits.to_grid(0, 1).map(value))
-    }
+    found
 }

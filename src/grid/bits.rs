@@ -212,6 +212,13 @@ impl BitGrid {
         }
     }
 
+    /// Turns off the cells that are off in another grid of this size.
+    pub(crate) fn retain(&mut self, other: &BitGrid) {
+        for (word, other) in self.words.iter_mut().zip(&other.words) {
+            *word &= other;
+        }
+    }
+
     /// The index in reading order of each cell that is on.
     pub(crate) fn ones(&self) -> impl Iterator<Item = usize> {
         let of_row = move |row| self.runs(row).flatten().map(move |col| row * self.cols + col);

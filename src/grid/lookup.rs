@@ -1,8 +1,9 @@
 //! Looking cells up in a list of values, in a time that does not grow with the list.
 
-use super::{Cell, Value};
+use super::Cell;
 use fearless_simd::Simd;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::hash::Hash;
 
 /// A map from the bits of a cell to a `V`, with one `V` for all the cells that are not listed.
 #[derive(Clone, Debug)]
@@ -86,7 +87,7 @@ fn looked_up<T: Cell>(lookup: &Lookup<bool>, cells: &[T]) -> u64 {
 }
 
 /// The first of `values` that is also among `others`.
-pub(crate) fn first_shared(values: &[Value], others: &[Value]) -> Option<Value> {
+pub(crate) fn first_shared<T: Copy + Eq + Hash>(values: &[T], others: &[T]) -> Option<T> {
     if values.is_empty() || others.is_empty() {
         return None;
     }

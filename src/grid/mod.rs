@@ -5,33 +5,38 @@ mod axes;
 mod bits;
 mod ceiling;
 mod cell;
+mod convert;
 mod frame;
 mod geometry;
 mod georeference;
+mod kind;
 mod lanes;
 mod lookup;
 mod meaning;
 #[cfg(feature = "ndarray")]
 mod ndarray;
 mod space;
+mod states;
 #[cfg(test)]
 mod tests;
 
-pub use any::{AnyGrid, Cells, Kind, TwoStates, Value};
-pub(crate) use any::{each_width, narrowest, owned_mut};
+pub use any::AnyGrid;
+pub(crate) use any::Meaning;
 pub use axes::{Axes, Neighbours};
 pub use bits::BitGrid;
 pub(crate) use bits::or_shifted;
 pub use ceiling::Ceiling;
-pub use cell::Cell;
+pub use cell::{Cell, Cells};
+pub(crate) use cell::{each_width, owned_mut};
 pub(crate) use frame::spelt;
 pub use frame::{Frame, needs_a_flat_grid, note_on_colours};
 pub use georeference::Georeference;
+pub(crate) use kind::narrowest;
+pub use kind::{Kind, Value};
 pub(crate) use lanes::Lanes;
 pub(crate) use lookup::{Lookup, ValueSet, first_shared};
-pub(crate) use meaning::Meaning;
-pub use meaning::Numbers;
 pub(crate) use space::{Space, Step, axes_of};
+pub use states::TwoStates;
 
 use crate::{Error, Result, alloc};
 use std::fmt;

@@ -51,7 +51,7 @@ macro_rules! convert {
 
             fn try_from(grid: &'a AnyGrid<'_>) -> Result<Self> {
                 match grid.cells() {
-                    Cells::$width(cells) if (grid.kind() == Kind::Signed) == (<$number>::MIN != 0) => {
+                    Cells::$width(cells) if grid.kind() == Kind::$kind || (grid.kind(), Kind::$kind) == (Kind::Characters, Kind::Unsigned) => {
                         let shape = (grid.rows(), grid.cols());
                         let view = ArrayView2::from_shape(shape, bytemuck::cast_slice(cells));
                         view.map_err(|error| Error::invalid(error.to_string()))
@@ -66,6 +66,7 @@ macro_rules! convert {
 convert! {
     u8: Unsigned U8, u16: Unsigned U16, u32: Unsigned U32, u64: Unsigned U64,
     i8: Signed U8, i16: Signed U16, i32: Signed U32, i64: Signed U64,
+    f32: Float U32, f64: Float U64,
 }
 
 #[cfg(test)]

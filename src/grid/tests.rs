@@ -95,26 +95,27 @@ fn a_missing_cell_is_empty_until_something_arrives() {
 }
 
 #[test]
-fn a_table_of_digits_gives_what_its_numbers_give() {
+fn whole_floats_give_what_their_digits_give() {
     check((grids(b"0123"), any::<bool>()), |(cells, has_states)| {
-        let digits = || AnyGrid::view(Kind::Characters, &cells).as_digits();
-        let numbers = digits().numbers().unwrap().into_owned();
+        let numbers = AnyGrid::view(Kind::Characters, &cells).with_digits_as_integers(true);
+        let bits = cells.map(|cell| f32::from(cell - b'0').to_bits());
+        let floats = || AnyGrid::view(Kind::Float, &bits);
         let assert_same = |ours: AnyGrid<'_>, theirs: AnyGrid<'_>| {
-            assert!(ours.is_digits());
+            assert!(!theirs.to_string().contains(' '));
             assert_eq!(values(&ours.numbers().unwrap()), values(&theirs));
         };
         let counts = |grid: &AnyGrid<'_>| count::Query::new().counts(grid).unwrap();
-        assert_eq!(counts(&digits()), counts(&numbers));
+        assert_eq!(counts(&floats()), counts(&numbers));
         let large = groups::Query::new().min_size(2);
-        assert_same(large.keep(&digits()).unwrap(), large.keep(&numbers).unwrap());
+        assert_same(large.keep(&floats()).unwrap(), large.keep(&numbers).unwrap());
         let fall = Fall::new();
-        assert_same(fall.apply(digits()).unwrap(), fall.apply(numbers.borrowed()).unwrap());
+        assert_same(fall.apply(floats()).unwrap(), fall.apply(numbers.borrowed()).unwrap());
         let stepped = |grid: &AnyGrid<'_>| {
             let rule = if has_states { "345/2/4" } else { "B3/S23" };
             let mut automaton = life::Options::new().rule(rule).start(grid).unwrap();
             automaton.advance(2).unwrap();
             automaton.grid().unwrap()
         };
-        assert_same(stepped(&digits()), stepped(&numbers));
+        assert_same(stepped(&floats()), stepped(&numbers));
     });
 }

@@ -89,7 +89,7 @@ impl Labelling {
     /// [`Labelling::labels`] as a grid to write, with the layers, the missing cells and the place of the input.
     pub fn to_grid(&self) -> AnyGrid<'static> {
         let mut labels = AnyGrid::of(Kind::Unsigned, self.labels());
-        labels.meaning = Meaning { is_digits: false, ..self.meaning.clone() };
+        labels.meaning = Meaning { is_side_by_side: false, ..self.meaning.clone() };
         labels
     }
 

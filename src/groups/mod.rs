@@ -40,7 +40,7 @@ pub(crate) use grouping::Grouping;
 pub use labelling::Labelling;
 pub use moments::Ellipse;
 pub use query::Query;
-pub use statistics::{Measure, Measures, Samples, Summary};
+pub use statistics::{Measure, Measures, Summary};
 pub(crate) use table::{Column, Table};
 pub use torus::Wraps;
 pub use total::Total;

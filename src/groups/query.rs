@@ -122,7 +122,6 @@ impl Query {
         let held =
             (0..grid.rows() * grid.cols()).map(|at| grid.value(at / grid.cols(), at % grid.cols()));
         let first = match grid.kind() {
-            Kind::Characters if grid.is_digits() => b'1'.into(),
             Kind::Characters => b'#'.into(),
             _ => 1,
         };
@@ -134,19 +133,14 @@ impl Query {
     fn prepared<'a>(&self, grid: &'a AnyGrid<'_>, needs_blank: bool) -> Result<Prepared<'a>> {
         let neighbours = Neighbours::of(self.connect, grid.is_volume())?;
         self.edges.check("edge", grid.is_volume())?;
-        if self.of.is_none() {
-            if let Some(note) = grid.note_on_zero("forms groups") {
-                self.watch.note(note);
-            }
-        }
+        let grid = grid.integers()?;
         // Finding a blank may take a pass over the grid, which labelling alone does not need.
         let blank = if self.of.is_none() || needs_blank || grid.missing().is_some() {
-            self.blank(grid)
+            self.blank(&grid)
         } else {
             0
         };
-        let mut prepared =
-            Prepared { grid: grid.borrowed().with_room_for(blank)?, blank, neighbours };
+        let mut prepared = Prepared { grid: grid.with_room_for(blank)?, blank, neighbours };
         prepared.grid.fill_missing(blank);
         if self.fill_holes {
             let grid = &prepared.grid;

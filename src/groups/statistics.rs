@@ -4,7 +4,7 @@ use super::{Ellipse, Labelling, Wraps};
 use crate::grid::each_width;
 use crate::hint::hint;
 use crate::option::Choice;
-use crate::{AnyGrid, BitGrid, Error, Frame, GridView, Numbers, Result, Setting, Value, alloc};
+use crate::{AnyGrid, BitGrid, Error, GridView, Kind, Result, Setting, Value, alloc};
 
 /// A second grid's values over one group, without the missing ones. If all are missing, the mean is
 /// NaN, and so are the least and the greatest of fractions. Those of integers then mean nothing.
@@ -62,32 +62,13 @@ pub struct Measures {
     pub real_summaries: Option<Vec<Summary<f64>>>,
 }
 
-/// A second grid to measure over the groups.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Samples<'a> {
-    /// Integers, or digits.
-    Whole(&'a AnyGrid<'a>),
-    /// Fractions, with NaN for a missing cell, and their layers and place.
-    Fractions(GridView<'a, f64>, &'a Frame),
-}
-
-impl<'a> From<&'a Numbers<'_>> for Samples<'a> {
-    fn from(numbers: &'a Numbers<'_>) -> Samples<'a> {
-        match numbers {
-            Numbers::Whole(grid) => Samples::Whole(grid),
-            Numbers::Fractions(grid, frame) => Samples::Fractions(grid.view(), frame),
-        }
-    }
-}
-
 impl Labelling {
     /// Takes the `wanted` measures, and summarises the `values` if there are any.
     ///
     /// # Errors
     /// As [`Labelling::summaries`]. If the mass is wanted and there are no values, or Crofton's
     /// perimeter of a volume.
-    pub fn measures(&self, wanted: &[Measure], values: Option<Samples<'_>>) -> Result<Measures> {
+    pub fn measures(&self, wanted: &[Measure], values: Option<&AnyGrid<'_>>) -> Result<Measures> {
         if self.is_volume() && wanted.contains(&Measure::Crofton) {
             let cause = "crofton measures the outline of a flat group, and this is a volume";
             return Err(Error::advised(cause, "leave it out; the table has each group's surface"));
@@ -106,11 +87,10 @@ impl Labelling {
             ..Measures::default()
         };
         match values {
-            Some(Samples::Whole(values)) => measures.summaries = Some(self.summaries(values)?),
-            Some(Samples::Fractions(values, frame)) => {
-                self.check_beside(frame, [values.rows(), values.cols()])?;
-                measures.real_summaries = Some(self.real_summaries(values)?);
+            Some(values) if values.kind() == Kind::Float => {
+                measures.real_summaries = Some(self.real_summaries(values)?)
             }
+            Some(values) => measures.summaries = Some(self.summaries(values)?),
             None => {}
         }
         if wanted.contains(&Measure::Mass) {
@@ -163,8 +143,8 @@ impl Labelling {
     /// # Errors
     /// If it has another size, lies elsewhere on the earth, or has a cell that is not a number.
     pub fn summaries(&self, values: &AnyGrid<'_>) -> Result<Vec<Summary>> {
-        let values = values.numbers()?;
-        self.check_beside(values.frame(), [values.rows(), values.cols()])?;
+        let values = self.beside(values)?;
+        let values = values.integers()?;
         let start = Summary { sum: 0, mean: 0.0, least: Value::MAX, greatest: Value::MIN };
         Ok(each_width!(values.cells(), cells => {
             let value = |cell| Some(values.kind().value(cell));
@@ -172,14 +152,18 @@ impl Labelling {
         }))
     }
 
-    /// As [`Labelling::summaries`], for fractions. NaN is a missing value.
+    /// As [`Labelling::summaries`], in floats.
     ///
     /// # Errors
-    /// If the grid has another size.
-    pub fn real_summaries(&self, values: GridView<'_, f64>) -> Result<Vec<Summary<f64>>> {
-        self.check_beside(self.frame(), [values.rows(), values.cols()])?;
+    /// As [`Labelling::summaries`].
+    pub fn real_summaries(&self, values: &AnyGrid<'_>) -> Result<Vec<Summary<f64>>> {
+        let values = self.beside(values)?;
+        let values = values.floats();
         let start = Summary { sum: 0.0, mean: 0.0, least: f64::INFINITY, greatest: -f64::INFINITY };
-        let mut summaries = self.summarise(values, None, start, unless_nan, |sum| sum);
+        let mut summaries = each_width!(values.cells(), cells => {
+         let value = |cell| unless_nan(Kind::Float.float(cell));
+         self.summarise(values.shaped(cells), None, start, value, |sum| sum)
+        });
         for summary in summaries.iter_mut().filter(|summary| summary.least > summary.greatest) {
             summary.least = f64::NAN;
             summary.greatest = f64::NAN;
@@ -192,32 +176,37 @@ impl Labelling {
     ///
     /// # Errors
     /// As [`Labelling::summaries`].
-    pub fn centres_of_mass(&self, values: Samples<'_>) -> Result<Vec<[f64; 3]>> {
+    pub fn centres_of_mass(&self, values: &AnyGrid<'_>) -> Result<Vec<[f64; 3]>> {
         let add = |[mass, sums @ ..]: [f64; 4], place: [usize; 3], weight: f64| {
             let [layers, rows, cols] =
                 [0, 1, 2].map(|axis| sums[axis] + weight * place[axis] as f64);
             [mass + weight, layers, rows, cols]
         };
-        let totals = match values {
-            Samples::Whole(values) => {
-                self.check_beside(values.frame(), [values.rows(), values.cols()])?;
-                let values = values.numbers()?;
-                each_width!(values.cells(), cells => {
-                    let weight = |cell| Some(values.kind().value(cell) as f64);
-                    self.fold_values(values.shaped(cells), values.missing(), weight, [0.0; 4], add)
-                })
-            }
-            Samples::Fractions(values, frame) => {
-                self.check_beside(frame, [values.rows(), values.cols()])?;
-                self.fold_values(values, None, unless_nan, [0.0; 4], add)
-            }
-        };
+        let totals = self.fold_floats(&self.beside(values)?, [0.0; 4], add);
         let centre = |[mass, sums @ ..]: [f64; 4]| self.in_grid_order(sums).map(|sum| sum / mass);
         Ok(alloc::collect(totals.into_iter().map(centre)))
     }
 
-    fn check_beside(&self, frame: &Frame, size: [usize; 2]) -> Result<()> {
-        self.frame().check_beside(self.shape(), "the values", (frame, size))
+    /// A second grid as numbers, if it is for the same cells.
+    fn beside<'a>(&self, values: &'a AnyGrid<'_>) -> Result<AnyGrid<'a>> {
+        let extent = (values.frame(), [values.rows(), values.cols()]);
+        self.frame().check_beside(self.shape(), "the values", extent)?;
+        values.numbers()
+    }
+
+    /// As [`Labelling::fold_values`], with each number as a float.
+    fn fold_floats<T: Copy>(
+        &self,
+        values: &AnyGrid<'_>,
+        start: T,
+        add: impl Fn(T, [usize; 3], f64) -> T,
+    ) -> Vec<T> {
+        let kind = values.kind();
+        // A missing float is NaN, which is quicker to see than its bit.
+        let missing = values.missing().filter(|_| kind != Kind::Float);
+        each_width!(values.cells(), cells => {
+            self.fold_values(values.shaped(cells), missing, |cell| unless_nan(kind.float(cell)), start, &add)
+        })
     }
 
     fn summarise<C: Copy, T: Copy + PartialOrd + std::ops::AddAssign>(

@@ -75,13 +75,7 @@ impl Automaton {
         let grid = self.bare_grid()?;
         let is_text = grid.kind() == Kind::Characters;
         let dead = if is_text || self.states() == 2 { self.look.states.off } else { 0 };
-        let meaning = Meaning {
-            is_digits: is_text
-                && self.look.meaning.is_digits
-                && self.look.characters.iter().flatten().all(u8::is_ascii_digit),
-            ..self.look.meaning.clone()
-        };
-        Ok(grid.changed_from(&meaning, dead))
+        Ok(grid.changed_from(&self.look.meaning, dead))
     }
 
     fn bare_grid(&self) -> Result<AnyGrid<'static>> {

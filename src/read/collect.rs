@@ -6,7 +6,7 @@ use super::{Options, Test};
 use crate::error::{refuse, shortened};
 use crate::grid::{Cell, each_width, narrowest, or_shifted};
 use crate::read::text::{Alphabet, describe_character};
-use crate::{AnyGrid, BitGrid, Cells, Error, Grid, Kind, Position, Result, Value, alloc};
+use crate::{AnyGrid, BitGrid, Cells, Error, Kind, Position, Result, Value, alloc};
 
 /// Numbers wait in a batch of this many, so that their width is chosen once for all of them.
 const BATCH: usize = 1 << 10;
@@ -31,7 +31,6 @@ pub struct Collector {
     fractions: Option<Vec<f64>>,
     /// A bit for each cell in reading order, as far as the last missing one.
     missing: Vec<u64>,
-    takes_fractions: bool,
     test: Option<Test>,
     max_cells: u64,
 }
@@ -55,7 +54,6 @@ impl Collector {
             most: 0,
             fractions: None,
             missing: Vec::new(),
-            takes_fractions: options.takes_fractions,
             test: options.test,
             max_cells: options.text.max_cells,
         }
@@ -122,7 +120,7 @@ impl Collector {
             }
             (Some(test), _) => test.holds(number).into(),
             (None, Number::Integer(value)) if number.is_storable() => value,
-            (None, _) if self.takes_fractions => return self.push_fraction(number.as_real()),
+            (None, Number::Real(real)) => return self.push_fraction(real),
             (None, _) => {
                 return Err(place(Error::advised(not_an_integer(number.as_real()), give_a_test())));
             }
@@ -236,16 +234,12 @@ impl Collector {
         }
         self.store_batch()?;
         let missing = (!self.missing.is_empty()).then(|| in_rows(&self.missing, rows, cols));
-        if let Some(mut cells) = self.fractions {
-            if let Some(missing) = missing {
-                missing.fill(&mut cells, f64::NAN);
+        let mut grid = match (self.fractions, self.characters) {
+            (Some(floats), _) => {
+                AnyGrid::new(rows, cols, Kind::Float, bytemuck::cast_vec::<f64, u64>(floats))?
             }
-            let fractions = Some(Grid::new(rows, cols, cells)?);
-            return Ok(Loaded { fractions, ..AnyGrid::new(0, 0, self.kind, self.numbers)?.into() });
-        }
-        let mut grid = match self.characters {
-            Some(cells) => AnyGrid::new(rows, cols, Kind::Characters, cells)?,
-            None => AnyGrid::new(rows, cols, self.kind, self.numbers)?,
+            (_, Some(cells)) => AnyGrid::new(rows, cols, Kind::Characters, cells)?,
+            _ => AnyGrid::new(rows, cols, self.kind, self.numbers)?,
         };
         if let Some(missing) = missing {
             grid = grid.with_missing(missing)?;

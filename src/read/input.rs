@@ -6,9 +6,7 @@ use crate::error::counted;
 use crate::hint::hint;
 use crate::life::{self, Automaton, Pattern};
 use crate::read::text::{Alphabet, ReadOptions, Reader, describe_character};
-use crate::{
-    AnyGrid, BitGrid, Error, Frame, Grid, Hint, Kind, Numbers, Position, Result, Setting, TwoStates,
-};
+use crate::{AnyGrid, BitGrid, Error, Grid, Hint, Kind, Position, Result, Setting, TwoStates};
 
 /// A whole grid, as the reader of a form gives it. The `where` test has been applied if its
 /// cells are numbers, and not yet if they are digits.
@@ -16,16 +14,13 @@ pub(crate) struct Loaded {
     pub grid: AnyGrid<'static>,
     /// Where each character first stands, if the form has lines.
     pub places: Vec<(u8, Position)>,
-    /// The true cells, with NaN for the missing ones, if the options take fractions and there are
-    /// some. `grid` then gives only their frame.
-    pub fractions: Option<Grid<f64>>,
     pub notes: Vec<Hint>,
     pub seconds: Option<u64>,
 }
 
 impl From<AnyGrid<'static>> for Loaded {
     fn from(grid: AnyGrid<'static>) -> Loaded {
-        Loaded { grid, places: Vec::new(), fractions: None, notes: Vec::new(), seconds: None }
+        Loaded { grid, places: Vec::new(), notes: Vec::new(), seconds: None }
     }
 }
 
@@ -68,19 +63,6 @@ impl Loaded {
         Ok(self)
     }
 
-    /// Takes the cells of a table as digits, if every one is a digit or missing.
-    pub fn with_digits_of_table(mut self) -> Loaded {
-        let Some(text) = self.grid.characters() else { return self };
-        let is_other = |cell: &&u8| !cell.is_ascii_digit();
-        let others = text.cells().iter().filter(is_other).count() as u64;
-        // A missing cell holds `0` among bits, and otherwise `.`.
-        if others == 0 || others == self.missing_cells() && self.grid.empty() == b'.'.into() {
-            self.grid = self.grid.as_digits();
-            self.grid.fill_missing(b'0'.into());
-        }
-        self
-    }
-
     /// Turns each digit into its number, and `.` into 0.
     fn with_digits_as_numbers(self) -> Result<Loaded> {
         let read = |cell: u8| matches!(cell, b'.' | b'0'..=b'9').then_some(cell.max(b'0'));
@@ -95,19 +77,11 @@ impl Loaded {
         }
         Ok(loaded)
     }
-
-    fn missing_cells(&self) -> u64 {
-        match &self.fractions {
-            Some(fractions) => fractions.cells().iter().filter(|cell| cell.is_nan()).count() as u64,
-            None => self.grid.missing().map_or(0, BitGrid::population),
-        }
-    }
 }
 
 enum Content<'a> {
     Rows(Box<Reader<Source<'a>>>),
     Grid(AnyGrid<'static>),
-    Fractions(Grid<f64>, Frame),
     Pattern(Box<Pattern>),
 }
 
@@ -161,7 +135,7 @@ impl<'a> Input<'a> {
         options: &Options,
     ) -> Result<Input<'a>> {
         if options.text.is_volume && !loaded.grid.is_volume() {
-            let rows = loaded.fractions.as_ref().map_or(loaded.grid.rows(), Grid::rows);
+            let rows = loaded.grid.rows();
             loaded = loaded.stacked(Some([1, rows]));
         }
         match options.text.alphabet {
@@ -177,11 +151,14 @@ impl<'a> Input<'a> {
         if options.form == Some(Form::Digits) {
             loaded = loaded.with_digits_as_numbers()?;
         }
+        if options.text.alphabet != Alphabet::Blocks {
+            loaded.grid = loaded.grid.with_digits_as_integers(form == Form::Text);
+        }
         let mut text = options.text.clone();
         if loaded.grid.kind() != Kind::Characters && text.alphabet == Alphabet::Blocks {
             return Err(not_a_board("a grid of numbers"));
         }
-        if text.alphabet.gives_way_to_bits() && loaded.grid.empty() == b'0'.into() {
+        if text.alphabet.gives_way_to_bits() && loaded.grid.kind() != Kind::Characters {
             // In a table, every digit but 0 is a mark, as every number is.
             text.alphabet = Alphabet::Bits;
         } else if text.alphabet != Alphabet::Any {
@@ -191,14 +168,11 @@ impl<'a> Input<'a> {
             };
             loaded = loaded.translate(|cell| text.alphabet.read(cell), foreign)?;
         }
-        if let missing @ 1.. = loaded.missing_cells() {
+        if let missing @ 1.. = loaded.grid.missing().map_or(0, BitGrid::population) {
             loaded.notes.push(format!("found {}", counted(missing, "missing cell")).into());
         }
-        let Loaded { grid, fractions, notes, seconds, .. } = loaded;
-        let content = match fractions {
-            Some(cells) => Content::Fractions(cells, grid.meaning.frame),
-            None => Content::Grid(grid),
-        };
+        let Loaded { grid, notes, seconds, .. } = loaded;
+        let content = Content::Grid(grid);
         let is_tested = options.test.is_some();
         Ok(Input { form, content, notes, seconds, options: text, is_tested })
     }
@@ -211,10 +185,7 @@ impl<'a> Input<'a> {
             seconds: self.seconds,
             options: self.options.clone(),
             is_tested: self.is_tested,
-            content: match self.content {
-                Content::Fractions(cells, frame) => Content::Fractions(cells, frame),
-                _ => Content::Grid(self.into_grid()?),
-            },
+            content: Content::Grid(self.into_grid()?),
         })
     }
 
@@ -242,7 +213,6 @@ impl<'a> Input<'a> {
     pub fn kind(&self) -> Kind {
         match &self.content {
             Content::Grid(grid) => grid.kind(),
-            Content::Fractions(..) => Kind::Signed,
             Content::Pattern(pattern) if pattern.has_states() => Kind::Unsigned,
             _ => Kind::Characters,
         }
@@ -252,15 +222,8 @@ impl<'a> Input<'a> {
     pub fn is_volume(&self) -> bool {
         match &self.content {
             Content::Grid(grid) => grid.is_volume(),
-            Content::Fractions(_, frame) => frame.stack.is_some(),
             _ => false,
         }
-    }
-
-    /// Whether its characters are the digits of a table, which mean what numbers mean.
-    #[doc(hidden)]
-    pub fn is_digits(&self) -> bool {
-        matches!(&self.content, Content::Grid(grid) if grid.is_digits())
     }
 
     /// Whether any cell is this character. It reads all of a text that could have streamed.
@@ -285,7 +248,10 @@ impl<'a> Input<'a> {
             (Kind::Characters, Alphabet::Marks) => TwoStates::characters_of(*b".#"),
             (Kind::Characters, Alphabet::Bits) => TwoStates::characters_of(*b"01"),
             (Kind::Characters, _) => TwoStates::PATTERN,
-            (kind, _) => TwoStates { kind, off: 0, on: 1 },
+            (_, _) => TwoStates {
+                is_side_by_side: matches!(&self.content, Content::Grid(grid) if grid.meaning.is_side_by_side),
+                ..TwoStates::numbers(Kind::Unsigned, [0, 1])
+            },
         }
     }
 
@@ -314,24 +280,12 @@ impl<'a> Input<'a> {
     pub fn into_grid(self) -> Result<AnyGrid<'static>> {
         let states = self.states();
         match self.content {
-            Content::Rows(reader) => Ok(AnyGrid::of(Kind::Characters, reader.into_grid()?)),
-            Content::Grid(grid) => Ok(grid),
-            Content::Fractions(..) => {
-                Err(Error::invalid("the grid has fractions; call `into_numbers`"))
+            Content::Rows(reader) => {
+                Ok(AnyGrid::of(Kind::Characters, reader.into_grid()?).with_digits_as_integers(true))
             }
+            Content::Grid(grid) => Ok(grid),
             Content::Pattern(pattern) if pattern.has_states() => pattern.cropped(),
             Content::Pattern(pattern) => Ok(states.grid(&pattern.cropped_bits()?)),
-        }
-    }
-
-    /// The whole grid, which may have fractions if the options take them.
-    ///
-    /// # Errors
-    /// As [`Input::into_grid`].
-    pub fn into_numbers(self) -> Result<Numbers<'static>> {
-        match self.content {
-            Content::Fractions(cells, frame) => Ok(Numbers::Fractions(cells, frame)),
-            _ => self.into_grid().map(Numbers::Whole),
         }
     }
 
@@ -345,7 +299,7 @@ impl<'a> Input<'a> {
         match self.content {
             Content::Rows(reader) => reader.into_bits(on as u8),
             Content::Pattern(pattern) => pattern.cropped_bits(),
-            _ => Ok(BitGrid::where_nonzero(self.into_grid()?.marks(None).view())),
+            _ => Ok(BitGrid::where_nonzero(self.into_grid()?.integers()?.marks(None).view())),
         }
     }
 

@@ -19,7 +19,8 @@ pub struct Options {
     pub(crate) missing: Option<MissingValues>,
     /// Whether `name` leads to the file, so that the files beside it may be read.
     pub(crate) is_on_disk: bool,
-    pub(crate) takes_fractions: bool,
+    /// Whether its cells are amounts, so that a colour is its grey level.
+    pub(crate) wants_grey: bool,
 }
 
 options! {
@@ -64,13 +65,13 @@ impl Options {
     /// The options for a second grid. Those about the first grid's form and numbers do not apply.
     #[must_use]
     pub fn for_second_grid(self) -> Options {
-        Options { text: self.text, ..Options::new().with_fractions() }
+        Options { text: self.text, ..Options::new().as_amounts() }
     }
 
-    /// Takes fractions without a test. Only [`Input::into_numbers`](super::Input::into_numbers) gives them.
+    /// Takes the cells as amounts to add up, so that a colour is its grey level.
     #[must_use]
-    pub fn with_fractions(self) -> Options {
-        Options { takes_fractions: true, ..self }
+    pub fn as_amounts(self) -> Options {
+        Options { wants_grey: true, ..self }
     }
 
     /// The form that the user names, unless it is left to be detected.

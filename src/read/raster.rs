@@ -1,12 +1,12 @@
 //! What arrays and images share: from stored samples to the cells of a grid.
 
 use super::input::Loaded;
-use super::number::{Number, give_a_test, not_an_integer};
+use super::number::Number;
 use super::{Options, Test};
 use crate::cpu::{self, vectorised};
 use crate::error::{refuse, shortened};
-use crate::grid::{Cell, each_width, narrowest};
-use crate::{AnyGrid, BitGrid, Cells, Error, Frame, Grid, Kind, Result, Value, alloc, pages};
+use crate::grid::{Cell, each_width};
+use crate::{AnyGrid, BitGrid, Cells, Error, Frame, Kind, Result, Value, alloc, pages};
 use half::f16;
 use std::io::{self, Read};
 use std::iter::zip;
@@ -246,7 +246,7 @@ impl Raster {
     /// `real` gives a sample's value, and `round` the nearest value that a sample can have.
     fn load_floats<T: Cell>(
         mut self,
-        mut cells: Vec<T>,
+        cells: Vec<T>,
         real: impl Fn(T) -> f64,
         round: impl Fn(f64) -> f64,
         options: &Options,
@@ -257,31 +257,13 @@ impl Raster {
             let marks = marks(&cells, test.rounded(round), |cell| Number::of_real(real(cell)));
             return self.finish(Kind::Unsigned, marks);
         }
-        if let Some(missing) = &self.missing {
-            missing.fill(&mut cells, T::default());
-        }
-        let (mut least, mut most) = (0, 0);
-        for (at, &cell) in cells.iter().enumerate() {
-            match Number::of_real(real(cell)) {
-                Number::Integer(value) => {
-                    least = least.min(value as i64);
-                    most = most.max(value as i64);
-                }
-                Number::Real(_) if options.takes_fractions => {
-                    return self.finish_fractions(alloc::collect(cells.into_iter().map(real)));
-                }
-                Number::Real(real) => {
-                    let cause = not_an_integer(real);
-                    return Err(self.frame.fault(at, self.cols, &cause, give_a_test()));
-                }
-            }
-        }
-        let (kind, bytes) = narrowest(least.into(), most.into()).unwrap_or((Kind::Signed, 8));
-        let mut integers = Cells::zeroed(cells.len(), bytes);
-        each_width!(&mut integers, integers => for (integer, &cell) in zip(integers.to_mut(), &cells) {
-            *integer = real(cell) as i64 as _;
-        });
-        self.finish(kind, integers)
+        // No operation works in 16 bits.
+        let floats = if size_of::<T>() == 2 {
+            alloc::collect(cells.into_iter().map(|cell| (real(cell) as f32).to_bits())).into()
+        } else {
+            cells.into()
+        };
+        self.finish(Kind::Float, floats)
     }
 
     fn add_missing<T: Copy>(&mut self, cells: &[T], is_missing: impl Fn(T) -> bool) {
@@ -299,14 +281,6 @@ impl Raster {
             Some(missing) => grid.with_missing(missing)?.into(),
             None => grid.into(),
         })
-    }
-
-    fn finish_fractions(self, mut cells: Vec<f64>) -> Result<Loaded> {
-        if let Some(missing) = &self.missing {
-            missing.fill(&mut cells, f64::NAN);
-        }
-        let fractions = Some(Grid::new(self.rows, self.cols, cells)?);
-        Ok(Loaded { fractions, ..AnyGrid::of(Kind::Unsigned, Grid::<u8>::zeroed(0, 0)).into() })
     }
 }
 

@@ -31,8 +31,14 @@ pub fn read_rows<'a>(
         || options.text.alphabet.gives_way_to_bits() && !can_stream;
     let mut input = if takes_digits && is_table_of_digits(sample, &any) {
         let loaded = read_whole(Reader::after(sample, lines, &any)?)?;
-        Input::of_loaded(Form::Table, loaded.with_digits_of_table(), options)?
-    } else if options.test.is_some() || options.form == Some(Form::Digits) || any.is_volume {
+        Input::of_loaded(Form::Table, loaded, options)?
+    } else if takes_digits
+        && ends_in_digits(sample)
+        && matches!(text.alphabet, Alphabet::Any | Alphabet::Bits)
+        || options.test.is_some()
+        || options.form == Some(Form::Digits)
+        || any.is_volume
+    {
         Input::of_loaded(Form::Text, read_whole(Reader::after(sample, lines, &any)?)?, options)?
     } else {
         Input::of_rows(Reader::after(sample, lines, &text)?, text.clone())
@@ -49,6 +55,14 @@ pub fn read_rows<'a>(
         input.note("read `0` as empty, as in any grid of 0 and 1; type `O` for a bomb".into());
     }
     Ok(input)
+}
+
+fn ends_in_digits(sample: &Sample) -> bool {
+    let last = sample.lines.iter().rfind(|line| !is_fence(&line.text));
+    last.and_then(|line| words(&line.text).last())
+        .is_some_and(|word| word.iter().all(u8::is_ascii_digit))
+        && (sample.complete
+            || sample.lines.iter().skip(1).all(|line| line.text.iter().all(u8::is_ascii_digit)))
 }
 
 /// Adds the advice to read the lines as digits or as numbers, if that is all they hold.

@@ -18,13 +18,8 @@ impl Input<'_> {
         let is_text = self.kind() == Kind::Characters;
         let (values, note) = match numbers(text) {
             Some(numbers) if !is_text => (numbers, None),
-            None if !is_text => {
-                return Err(Error::invalid(format!(
-                    "this is a grid of numbers, so `{shown}` must be whole numbers with commas, as in 11,42"
-                )));
-            }
-            Some(numbers) if self.is_digits() && text.contains([',', '-']) => {
-                (numbers.into_iter().map(Kind::among_digits).collect(), None)
+            None if !is_text && text.is_ascii() => {
+                (text.bytes().map(|byte| Kind::NO_CELL + Value::from(byte)).collect(), None)
             }
             _ if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) => {
                 let characters = with_ranges(text.as_bytes());
@@ -62,7 +57,7 @@ impl Input<'_> {
     fn look_alike(&self, text: &str) -> Option<String> {
         let has_long_number =
             text.as_bytes().windows(2).any(|two| two.iter().all(u8::is_ascii_digit));
-        let is_table = self.form() == Form::Table || self.is_digits();
+        let is_table = self.form() == Form::Table;
         let why = "not numbers, since every cell of the grid is one character";
         (has_long_number && (is_table || text.contains(',')))
             .then(|| format!("`{text}` is {} characters, {why}", text.len()))

@@ -31,7 +31,7 @@ impl CountStyle {
         if self.spaced {
             let kept =
                 |col: usize| kept.get(col).filter(|&&mark| mark != 0).map(|&mark| mark.into());
-            return self.spaced_line(counts, Kind::Characters, kept);
+            return self.spaced_line(counts, Kind::Characters, kept, |_| false);
         }
         let digit = |&count: &T| match count.into() as u8 {
             0 => self.zero,
@@ -51,11 +51,13 @@ impl CountStyle {
         counts: &[T],
         kind: Kind,
         kept: impl Fn(usize) -> Option<Value>,
+        is_missing: impl Fn(usize) -> bool,
     ) -> &[u8] {
         let line = &mut self.line;
         line.clear();
         for (col, &count) in counts.iter().enumerate() {
             match (kept(col), count.into()) {
+                _ if is_missing(col) => alloc::append(line, b"NA"),
                 (Some(mark), _) if kind == Kind::Characters => alloc::push(line, mark as u8),
                 (Some(mark), _) => push_number(line, mark),
                 (None, 0) => alloc::push(line, self.zero),
@@ -78,7 +80,10 @@ impl CountStyle {
         mut output: impl Write,
     ) -> io::Result<()> {
         let kind = kept.map_or(Kind::Characters, |(grid, _)| grid.kind());
+        // A missing cell takes two characters in text.
+        self.spaced |= form == Form::Text && counts.missing().is_some();
         let is_text = self.spaced || form == Form::Text;
+        let zero = if kind == Kind::Characters { 0 } else { b'0' };
         let mut characters = Vec::new();
         for row in 0..counts.rows() {
             if is_text && counts.is_after_layer(row) {
@@ -88,13 +93,14 @@ impl CountStyle {
                 let (grid, marks) = kept?;
                 (marks[(row, col)] != 0).then(|| grid.value(row, col))
             };
+            let is_missing = |col| counts.missing().is_some_and(|missing| missing.get(row, col));
             let line = each_width!(counts.cells(), cells => {
                 let cells = counts.shaped(cells).row(row);
                 if self.spaced {
-                    self.spaced_line(cells, kind, mark)
+                    self.spaced_line(cells, kind, mark, is_missing)
                 } else {
                     let cols = 0..kept.map_or(0, |_| cells.len());
-                    self.line(cells, &alloc::collect(cols.map(|col| mark(col).unwrap_or(0) as u8)))
+                    self.line(cells, &alloc::collect(cols.map(|col| mark(col).map_or(0, |mark| mark as u8 + zero))))
                 }
             });
             if is_text {
@@ -107,6 +113,11 @@ impl CountStyle {
             return Ok(());
         }
         let grid = AnyGrid::new(counts.rows(), counts.cols(), Kind::Characters, characters);
-        grid.map_err(io::Error::other)?.like(counts).write(form, output)
+        grid.map_err(io::Error::other)?
+            .like(counts)
+            .with_empty_missing()
+            .into_owned()
+            .with_digits_as_integers(true)
+            .write(form, output)
     }
 }

@@ -1,49 +1,37 @@
 //! JSON.
 
 use crate::groups::{Column, Table};
-use crate::write::{push_field, push_number, push_row, write_lines};
-use crate::{AnyGrid, Kind, Value, alloc};
+use crate::write::{Spelling, push_field, write_lines};
+use crate::{AnyGrid, Kind, alloc};
 use std::io::{self, Write};
 
-fn push_cell(line: &mut Vec<u8>, kind: Kind, value: Value) {
-    match kind {
-        Kind::Characters => {
-            alloc::reserve(line, 8);
-            serde_json::to_writer(line, &char::from(value as u8)).expect("a vector takes any bytes")
-        }
-        _ => push_number(line, value),
-    }
+fn push_character(line: &mut Vec<u8>, character: u8) {
+    alloc::reserve(line, 8);
+    serde_json::to_writer(line, &char::from(character)).expect("a vector takes any bytes")
 }
 
-/// The lists of a grid of this shape. `push` appends a row's cells, and `between` goes after the
-/// comma that ends it.
-pub fn nested(
-    shape: &AnyGrid<'_>,
-    between: &[u8],
-    output: &mut dyn Write,
-    mut push: impl FnMut(&mut Vec<u8>, usize),
-) -> io::Result<()> {
-    let depth = shape.shape().len() - 1;
+/// A list of rows, or of layers. `between` goes after the comma that ends a row.
+pub fn rows(grid: &AnyGrid<'_>, between: &[u8], output: &mut dyn Write) -> io::Result<()> {
+    let spelling = Spelling {
+        separator: b',',
+        missing: b"null",
+        infinite: Some(b"null"),
+        character: &push_character,
+    };
+    let depth = grid.shape().len() - 1;
     let indent = &b"  "[..if between.is_empty() { 0 } else { depth }];
     output.write_all(&b"[["[..depth])?;
-    write_lines(shape.rows(), output, |line, row| {
-        if shape.is_after_layer(row) {
+    write_lines(grid.rows(), output, |line, row| {
+        if grid.is_after_layer(row) {
             line.extend([b"],", between, &indent[..indent.len() / 2], b"["].concat());
         } else if row > 0 {
             line.extend(b",".iter().chain(between).chain(indent));
         }
         line.push(b'[');
-        push(line, row);
+        spelling.push_row(line, grid, row);
         alloc::push(line, b']');
     })?;
     output.write_all(&b"]]"[..depth])
-}
-
-/// A list of rows or of layers, as [`nested`] writes it.
-pub fn rows(grid: &AnyGrid<'_>, between: &[u8], output: &mut dyn Write) -> io::Result<()> {
-    nested(grid, between, output, |line, row| {
-        push_row(line, grid, row, b',', |line, value| push_cell(line, grid.kind(), value))
-    })
 }
 
 pub fn grid(grid: &AnyGrid<'_>, output: &mut dyn Write) -> io::Result<()> {
@@ -62,7 +50,7 @@ pub fn table(table: &Table<'_>, output: &mut dyn Write) -> io::Result<()> {
             }
             match column {
                 _ if column.is_null(row) => line.extend(b"null"),
-                Column::Cells(kind, value) => push_cell(line, *kind, value(row)),
+                Column::Cells(Kind::Characters, value) => push_character(line, value(row) as u8),
                 Column::Words(word) => _ = write!(line, "\"{}\"", word(row)),
                 _ => push_field(line, column, row),
             }

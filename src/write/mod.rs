@@ -34,8 +34,8 @@ impl AnyGrid<'_> {
     /// ```
     ///
     /// # Errors
-    /// If writing fails, or the form cannot hold the grid. Images hold numbers and digits, and a PNG
-    /// only those from 0 to 65535. A grid is refused before anything is written.
+    /// If writing fails, or the form cannot hold the grid. Images hold numbers, and a PNG
+    /// only integers from 0 to 65535. A grid is refused before anything is written.
     pub fn write(&self, form: Form, mut output: impl Write) -> io::Result<()> {
         match form {
             Form::Text => text::grid(self, &mut output),
@@ -74,6 +74,9 @@ pub(super) fn image_numbers<'a>(grid: &'a AnyGrid<'_>, form: Form) -> io::Result
     if form == Form::Png && grid.is_volume() {
         return Err(io::Error::other("a PNG holds no volume; write it as tiff or npy"));
     }
+    if form == Form::Png && grid.kind() == Kind::Float {
+        return Err(cannot_hold(form, "a grid of fractions", "text, csv, json, npy or tiff"));
+    }
     if layers.min(rows).min(cols) == 0 || rows.max(cols) > LONGEST {
         return Err(cannot_hold(
             form,
@@ -87,9 +90,16 @@ pub(super) fn image_numbers<'a>(grid: &'a AnyGrid<'_>, form: Form) -> io::Result
 
 /// Writes a grid of two states. Text is written straight from the bits.
 pub fn bits(bits: &BitGrid, states: TwoStates, form: Form, output: impl Write) -> io::Result<()> {
+    let digits = [states.off, states.on];
     match (states.kind, form) {
         (Kind::Characters, Form::Text) => {
             bits.write_text(states.off as u8, states.on as u8, output)
+        }
+        (_, Form::Text)
+            if states.is_side_by_side && digits.iter().all(|it| (0..=9).contains(it)) =>
+        {
+            let [off, on] = digits.map(|digit| b'0' + digit as u8);
+            bits.write_text(off, on, output)
         }
         _ => states.grid(bits).write(form, output),
     }
@@ -116,16 +126,16 @@ pub fn starred(
     form: Form,
     mut output: impl Write,
 ) -> io::Result<()> {
-    let mut stars =
-        grid.characters().map_or_else(|| Grid::zeroed(grid.rows(), grid.cols()), GridView::to_grid);
+    let text = grid.characters().is_some() || form == Form::Text && grid.meaning.is_side_by_side;
+    let characters = grid.as_characters().filter(|_| text);
+    let cells = characters.as_ref().and_then(AnyGrid::characters);
+    let mut stars = cells.map_or_else(|| Grid::zeroed(grid.rows(), grid.cols()), GridView::to_grid);
     for &place in places {
         stars[place] = b'*';
     }
-    match (grid.kind(), form) {
-        (Kind::Characters, _) => {
-            AnyGrid::of(Kind::Characters, stars).like(grid).write(form, output)
-        }
-        (_, Form::Text) => text::starred(grid, &stars, &mut output),
+    match (cells, form) {
+        (Some(_), _) => AnyGrid::of(Kind::Characters, stars).like(grid).write(form, output),
+        (None, Form::Text) => text::starred(grid, &stars, &mut output),
         _ => Err(io::Error::other("among numbers, only text can hold a `*`")),
     }
 }
@@ -200,19 +210,56 @@ pub(super) fn push_number(line: &mut Vec<u8>, number: Value) {
     alloc::append(line, digits.as_bytes());
 }
 
-/// Appends a row's cells as `push` writes them, with `separator` between them.
-pub(super) fn push_row(
-    line: &mut Vec<u8>,
-    grid: &AnyGrid<'_>,
-    row: usize,
-    separator: u8,
-    push: impl Fn(&mut Vec<u8>, Value),
-) {
-    each_width!(grid.cells(), cells => for &cell in grid.shaped(cells).row(row) {
-        push(line, grid.kind().value(cell));
-        alloc::push(line, separator);
-    });
-    line.truncate(line.len() - usize::from(grid.cols() > 0));
+/// How a form spells the cells of a row.
+pub(super) struct Spelling<'a> {
+    pub separator: u8,
+    pub missing: &'a [u8],
+    /// What stands for an infinite float, if the form has no word for it.
+    pub infinite: Option<&'a [u8]>,
+    pub character: &'a dyn Fn(&mut Vec<u8>, u8),
+}
+
+impl Spelling<'_> {
+    /// Appends a row's cells, with the separator between them.
+    pub fn push_row(&self, line: &mut Vec<u8>, grid: &AnyGrid<'_>, row: usize) {
+        let is_plain =
+            grid.missing().is_none() && matches!(grid.kind(), Kind::Unsigned | Kind::Signed);
+        if is_plain {
+            each_width!(grid.cells(), cells => for &cell in grid.shaped(cells).row(row) {
+                push_number(line, grid.kind().value(cell));
+                alloc::push(line, self.separator);
+            });
+        } else {
+            for col in 0..grid.cols() {
+                self.push_cell(line, grid, row, col);
+                alloc::push(line, self.separator);
+            }
+        }
+        line.truncate(line.len() - usize::from(grid.cols() > 0));
+    }
+
+    pub fn push_cell(&self, line: &mut Vec<u8>, grid: &AnyGrid<'_>, row: usize, col: usize) {
+        if grid.missing().is_some_and(|missing| missing.get(row, col)) {
+            return alloc::append(line, self.missing);
+        }
+        match (grid.kind(), self.infinite) {
+            (Kind::Characters, _) => (self.character)(line, grid.value(row, col) as u8),
+            (Kind::Float, Some(word)) if grid.float(row, col).is_infinite() => {
+                alloc::append(line, word)
+            }
+            (Kind::Float, _) => {
+                // A float has no exponent, so it may take 300 digits.
+                alloc::reserve(line, 400);
+                let float = grid.float(row, col);
+                _ = if grid.cells().width() == 4 {
+                    write!(line, "{}", float as f32)
+                } else {
+                    write!(line, "{float}")
+                };
+            }
+            _ => push_number(line, grid.value(row, col)),
+        }
+    }
 }
 
 /// Writes one line for each of `rows`, as `fill` makes it.

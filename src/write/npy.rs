@@ -2,8 +2,8 @@
 
 use crate::grid::each_width;
 use crate::groups::{Column, Table};
-use crate::write::write_lines;
-use crate::{AnyGrid, Kind, alloc};
+use crate::write::{cannot_hold, write_lines};
+use crate::{AnyGrid, Form, Kind, alloc};
 use std::io::{self, Write};
 
 const ORDER: char = if cfg!(target_endian = "big") { '>' } else { '<' };
@@ -16,6 +16,7 @@ fn type_name(kind: Kind, bytes: usize) -> String {
         Kind::Characters => format!("'{ORDER}U1'"),
         Kind::Unsigned => format!("'{ORDER}u{bytes}'"),
         Kind::Signed => format!("'{ORDER}i{bytes}'"),
+        Kind::Float => format!("'{ORDER}f{bytes}'"),
     }
 }
 
@@ -29,6 +30,18 @@ fn write_header(dtype: &str, shape: &str, output: &mut dyn Write) -> io::Result<
 }
 
 pub fn grid(grid: &AnyGrid<'_>, output: &mut dyn Write) -> io::Result<()> {
+    if grid.missing().is_some() && grid.kind() != Kind::Float {
+        let (least, most) = grid.range();
+        // Only a float has a value for a missing cell.
+        if grid.kind() == Kind::Characters || most.max(-least) > 1 << f64::MANTISSA_DIGITS {
+            return Err(cannot_hold(
+                Form::Npy,
+                "this grid with its missing cells",
+                "text, csv or json",
+            ));
+        }
+        return self::grid(&grid.floats(), output);
+    }
     let dtype = type_name(grid.kind(), grid.cells().width());
     write_header(&dtype, &shape_of(grid), output)?;
     match grid.characters() {
@@ -38,12 +51,6 @@ pub fn grid(grid: &AnyGrid<'_>, output: &mut dyn Write) -> io::Result<()> {
         }),
         None => each_width!(grid.cells(), cells => output.write_all(bytemuck::cast_slice(cells))),
     }
-}
-
-/// Each cell holds the bits of a float.
-pub fn fractions(bits: &AnyGrid<'_>, output: &mut dyn Write) -> io::Result<()> {
-    write_header(&format!("'{ORDER}f{}'", bits.cells().width()), &shape_of(bits), output)?;
-    each_width!(bits.cells(), cells => output.write_all(bytemuck::cast_slice(cells)))
 }
 
 fn shape_of(grid: &AnyGrid<'_>) -> String {

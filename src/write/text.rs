@@ -1,14 +1,20 @@
 //! Text for people.
 
 use crate::groups::{Column, Table};
-use crate::write::{push_field, push_number, push_row, write_lines, write_rows};
+use crate::write::{Spelling, push_field, write_lines, write_rows};
 use crate::{AnyGrid, Grid, alloc};
 use std::io::{self, Write};
 
+const SPACED: Spelling<'_> =
+    Spelling { separator: b' ', missing: b"NA", infinite: None, character: &alloc::push };
+
 pub fn grid(grid: &AnyGrid<'_>, output: &mut dyn Write) -> io::Result<()> {
-    write_rows(grid, output, |line, row| match grid.characters() {
+    // A missing cell takes two characters, so its grid needs spaces.
+    let is_packed = grid.characters().is_some() || grid.meaning.is_side_by_side;
+    let packed = if is_packed && grid.missing().is_none() { grid.as_characters() } else { None };
+    write_rows(grid, output, |line, row| match packed.as_ref().and_then(AnyGrid::characters) {
         Some(text) => alloc::append(line, text.row(row)),
-        None => push_row(line, grid, row, b' ', push_number),
+        None => SPACED.push_row(line, grid, row),
     })
 }
 
@@ -16,7 +22,7 @@ pub fn starred(grid: &AnyGrid<'_>, stars: &Grid<u8>, output: &mut dyn Write) -> 
     write_rows(grid, output, |line, row| {
         for (col, &star) in stars.row(row).iter().enumerate() {
             match star {
-                0 => push_number(line, grid.value(row, col)),
+                0 => SPACED.push_cell(line, grid, row, col),
                 _ => alloc::push(line, star),
             }
             alloc::push(line, b' ');

@@ -23,6 +23,9 @@ pub(crate) fn write(
     longest_classic: u64,
     output: &mut dyn Write,
 ) -> io::Result<()> {
+    if grid.kind() == Kind::Float {
+        return fractions(grid, output);
+    }
     let (grid, no_data) = with_no_data(image_numbers(grid, Form::Tiff)?)?;
     let format = if grid.kind() == Kind::Signed { 2 } else { 1 };
     let no_data = no_data.map(|value| (value, value.to_string()));
@@ -30,7 +33,7 @@ pub(crate) fn write(
 }
 
 /// Each cell holds the bits of a float. A missing one becomes NaN.
-pub fn fractions(bits: &AnyGrid<'_>, output: &mut dyn Write) -> io::Result<()> {
+fn fractions(bits: &AnyGrid<'_>, output: &mut dyn Write) -> io::Result<()> {
     const FLOAT: u16 = 3;
     let nan = if bits.cells().width() == 4 {
         f32::NAN.to_bits().into()

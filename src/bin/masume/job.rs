@@ -11,7 +11,7 @@ use masume::cycle::Cycle;
 use masume::draw::{self, Scene};
 use masume::internal::{Alphabet, Ceiling};
 use masume::read::Input;
-use masume::{ErrorKind, Form, Hint, Numbers, Watcher};
+use masume::{AnyGrid, ErrorKind, Form, Hint, Watcher};
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -29,7 +29,7 @@ pub struct JobArgs {
     #[arg(skip)]
     pub served: Option<Arc<Served>>,
     #[arg(skip)]
-    pub takes_fractions: bool,
+    pub adds_up_cells: bool,
     /// Whether each grid's result is a single line.
     #[arg(skip)]
     is_one_line: bool,
@@ -85,12 +85,12 @@ impl JobArgs {
         Ok(())
     }
 
-    /// Reads a second grid, which may have fractions.
+    /// Reads a second grid.
     pub fn read_second<'p>(
         &self,
         path: &'p Path,
         job: &Job<'_>,
-    ) -> Outcome<(Source<'p>, Numbers<'static>)> {
+    ) -> Outcome<(Source<'p>, AnyGrid<'static>)> {
         let source = match &self.served {
             Some(served) => served.second(path)?,
             None => Source::new(Some(path)),
@@ -100,7 +100,7 @@ impl JobArgs {
         }
         job.check_spares(&source)?;
         let options = self.input.flags.options.build(None)?.for_second_grid();
-        let numbers = source.check(source.inputs(options, false)?.remove(0).into_numbers())?;
+        let numbers = source.check(source.inputs(options, false)?.remove(0).into_grid())?;
         Ok((source, numbers))
     }
 
@@ -128,8 +128,8 @@ impl JobArgs {
         let mut job = Job { source, output, picture, served: self.served.clone() };
         let flags = &self.input.flags;
         let mut options = flags.options.build(None)?.alphabet(alphabet);
-        if self.takes_fractions {
-            options = options.with_fractions();
+        if self.adds_up_cells {
+            options = options.as_amounts();
         }
         let ceiling = ceiling.filter(|&ceiling| options.lower_to(ceiling));
         let worked = job.source.inputs(options, flags.each).and_then(|inputs| {

@@ -2,7 +2,7 @@ mod volumes;
 
 use super::*;
 use crate::testing::{check, edge_pairs, grids, notes_of, on_every_backend, random_grid};
-use crate::{Grid, Kind, Numbers};
+use crate::{Grid, Kind};
 use proptest::prelude::*;
 use proptest::sample::select;
 use std::ops::ControlFlow;
@@ -320,7 +320,7 @@ fn a_cost_that_is_no_length_is_a_wall() {
         (f64::INFINITY, None),
     ] {
         let costs =
-            Numbers::Fractions(Grid::new(1, 3, vec![7.0, cost, 1.0]).unwrap(), Default::default());
+            AnyGrid::new(1, 3, Kind::Float, [7.0, cost, 1.0].map(f64::to_bits).to_vec()).unwrap();
         let query = Query::new().start('S').goal('G').cost(Cost::Grid(Arc::new(costs)));
         assert_eq!(query.nearest_goal(&grid).unwrap(), expected, "{cost}");
     }

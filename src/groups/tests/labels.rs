@@ -1,7 +1,7 @@
 //! Groups by value, their shapes and their holes, each against its definition cell by cell.
 
 use super::{naive, places};
-use crate::groups::{Grouping, Measure, Patches, Query, Samples, Total};
+use crate::groups::{Grouping, Measure, Patches, Query, Total};
 use crate::testing::{check, edge_pairs, grids, on_every_backend};
 use crate::{AnyGrid, Axes, BitGrid, Edge, Grid, Kind, Neighbours};
 use proptest::prelude::*;
@@ -83,11 +83,10 @@ fn shapes_match_sums_over_cells() {
             Grid::from_fn(grid.rows(), grid.cols(), |row, col| ((7 * row + col) % 11) as u8);
         let reals = weights.map(|&cell| if cell == MISSING { f64::NAN } else { cell.into() });
         let wanted = [Measure::Axes, Measure::Crofton, Measure::Mass];
-        let found =
-            labelling.measures(&wanted, Some(Samples::Whole(&with_missing(&weights)))).unwrap();
+        let found = labelling.measures(&wanted, Some(&with_missing(&weights))).unwrap();
         let centres = found.centres_of_mass.unwrap();
         let real_centres = labelling
-            .centres_of_mass(Samples::Fractions(reals.view(), &Default::default()))
+            .centres_of_mass(&AnyGrid::of(Kind::Float, reals.map(|real| real.to_bits())))
             .unwrap();
         let lengths = found.crofton_perimeters.unwrap();
         for (index, ellipse) in found.ellipses.unwrap().into_iter().enumerate() {

@@ -1,4 +1,4 @@
-use crate::groups::{Measure, Query, Samples};
+use crate::groups::{Measure, Query};
 use crate::testing::{Volume, check, neighbours, offsets, on_every_backend, volumes};
 use crate::{AnyGrid, Kind};
 use proptest::prelude::*;
@@ -64,7 +64,7 @@ fn labels_and_measures_match_a_flood_fill() {
 
             let groups = query.find(&grid).unwrap();
             let wanted = [Measure::Centroid, Measure::Wraps, Measure::Mass];
-            let found = groups.labelling().measures(&wanted, Some(Samples::Whole(&grid))).unwrap();
+            let found = groups.labelling().measures(&wanted, Some(&grid)).unwrap();
             let layers = groups.labelling().layer_ranges();
             for (index, (group, flooded)) in groups.list().iter().zip(&expected).enumerate() {
                 let cells = || flooded.cells.iter().copied();

@@ -72,7 +72,7 @@ impl Characters {
                 hint!["name the live character with ", Setting::named("mark")],
             ));
         }
-        let states = TwoStates { kind: Kind::Characters, off: dead.into(), on: live.into() };
+        let states = TwoStates::characters_of([dead, live]);
         Ok(Pattern { states, ..Pattern::of_bits(self.cells, max_cells) })
     }
 }
@@ -85,22 +85,22 @@ impl Pattern {
     /// A grid for a rule of this many states, with its fixed cells apart.
     pub(crate) fn of_grid(grid: &AnyGrid<'_>, options: &Options, states: usize) -> Result<Pattern> {
         grid.check_flat("life")?;
+        let grid = &grid.integers()?;
         let meaning = grid.meaning.clone();
-        let pattern = match options.characters(states)? {
+        let mut pattern = match options.characters(states)? {
             Some(characters) => Pattern::of_characters(grid, characters, options)?,
-            None if grid.is_digits() => Pattern::of_digits(grid, options, states)?,
             None => Pattern::of_cells(&grid.with_empty_missing(), options, states)?,
         };
+        pattern.states.is_side_by_side = meaning.is_side_by_side;
         Ok(Pattern { meaning, ..pattern })
     }
 
     /// A grid in which each of these characters stands for a state.
     fn of_characters(grid: &AnyGrid<'_>, characters: &[u8], options: &Options) -> Result<Pattern> {
-        let mut grid = grid.borrowed();
-        if grid.characters().is_none() {
+        let Some(mut grid) = grid.as_characters() else {
             let cause = "this grid has numbers, which are states as they stand";
             return Err(Error::advised(cause, hint!["leave out ", Setting::named("states")]));
-        }
+        };
         grid.fill_missing(characters[0].into());
         let states: [Option<u8>; 256] = std::array::from_fn(|cell| {
             let state = characters.iter().position(|&named| usize::from(named) == cell);
@@ -129,29 +129,6 @@ impl Pattern {
         Pattern { cells: Seed::States(cells), frame, ..Pattern::new(Form::Text, max_cells) }
     }
 
-    /// A table of digits runs as numbers do, and is shown as digits again.
-    fn of_digits(grid: &AnyGrid<'_>, options: &Options, states: usize) -> Result<Pattern> {
-        let zero = Value::from(b'0');
-        let is_digit = |value: &&Value| (zero..zero + 10).contains(value);
-        let mut numbers = options.clone();
-        numbers.fixed = options.fixed.iter().filter(is_digit).map(|digit| digit - zero).collect();
-        numbers.mark = options.mark.map(|mark| mark - zero);
-        if let Some(mark) = options.mark.filter(|mark| !is_digit(&mark)) {
-            let cause =
-                format!("no cell of this table of digits can be `{}`", grid.kind().show(mark));
-            return Err(Error::advised(cause, hint!["give a digit to ", Setting::named("mark")]));
-        }
-        let mut pattern = Pattern::of_cells(&grid.numbers()?, &numbers, states)?;
-        if states <= 10 {
-            let TwoStates { off, on, .. } = pattern.states;
-            pattern.states = TwoStates { kind: Kind::Characters, off: off + zero, on: on + zero };
-            if pattern.fixed.is_some() {
-                pattern.fixed = Fixed::find(grid, &options.fixed);
-            }
-        }
-        Ok(pattern)
-    }
-
     fn of_cells(grid: &AnyGrid<'_>, options: &Options, states: usize) -> Result<Pattern> {
         let Options { mark, fixed, max_cells, .. } = options;
         if mark.is_some_and(|mark| fixed.contains(&mark)) {
@@ -159,6 +136,11 @@ impl Pattern {
                 "the live cell cannot be fixed",
                 hint!["leave it out of ", Setting::named("fixed")],
             ));
+        }
+        if let Some(mark @ Kind::NO_CELL..) = *mark {
+            let cause =
+                format!("this grid has numbers, so no cell can be `{}`", grid.kind().show(mark));
+            return Err(Error::advised(cause, hint!["give a number to ", Setting::named("mark")]));
         }
         let found = Fixed::find(grid, fixed);
         let cols = grid.cols();
@@ -233,7 +215,7 @@ impl Pattern {
                 TwoStates::characters_of(*b".1")
             }
             Kind::Characters => TwoStates::characters_of(*b"01"),
-            _ => TwoStates { kind, off: 0, on: 1 },
+            _ => TwoStates::numbers(kind, [0, 1]),
         };
         Ok(Pattern { states, ..Pattern::of_state_grid(cells, max_cells) })
     }
@@ -260,7 +242,7 @@ impl Pattern {
             };
             let states = match grid.kind() {
                 Kind::Characters => TwoStates::PATTERN,
-                kind => TwoStates { kind, off: (mark == Some(0)).into(), on: mark.unwrap_or(1) },
+                kind => TwoStates::numbers(kind, [(mark == Some(0)).into(), mark.unwrap_or(1)]),
             };
             return Ok(Pattern { states, ..Pattern::of_bits(cells, max_cells) });
         };

@@ -13,8 +13,8 @@ use crate::read::text::layout::{Layout, with_advice};
 use crate::read::text::sample::Sample;
 use crate::read::text::style::Style;
 use crate::{Error, Hint, Result, alloc};
+use fields::Splitter;
 pub(super) use fields::is_numeric;
-use fields::{Delimiter, Splitter};
 use std::io::Read;
 
 /// How the lines of a sample make a table.
@@ -100,12 +100,9 @@ impl Table {
                 format!("skipped the blank lines between the rows, from line {line} on").into(),
             );
         }
-        let mut loaded = cells
+        let loaded = cells
             .finish(reading.rows.count as usize, reading.rows.cols)?
             .stacked(reading.rows.stack());
-        if splitter.delimiter != Delimiter::Adjacent {
-            loaded = loaded.with_digits_of_table();
-        }
         Ok(Loaded { notes, seconds, ..loaded })
     }
 }

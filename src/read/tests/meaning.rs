@@ -1,8 +1,8 @@
 //! What the cells of a text mean: digits, missing cells, fractions and a place.
 
 use super::*;
+use crate::Georeference;
 use crate::read::Input;
-use crate::{Georeference, Numbers};
 
 fn opened<'a>(file: &'a str, options: &Options) -> Input<'a> {
     open(file.as_bytes(), options).unwrap_or_else(|error| panic!("{error}: {file:?}"))
@@ -34,7 +34,7 @@ fn separated_digits_are_a_table_under_every_alphabet() {
             files.map(|it| (it, options.clone())).into_iter().chain([paste, as_text])
         {
             let mut input = opened(file, &options);
-            assert!(input.is_digits() && input.rows().is_none());
+            assert!(input.rows().is_none());
             if alphabet != Alphabet::Any {
                 assert_eq!(input.states(), crate::TwoStates::characters_of(*b"01"));
             }
@@ -57,16 +57,6 @@ fn digits_that_come_as_characters_are_numbers_only_by_request() {
     assert!(fault.contains("`2` is not a cell") && fault.contains("--from digits"), "{fault}");
     let fault = load_with("002\n0#0", &Options::new().from_(Form::Digits)).unwrap_err();
     assert!(fault.to_string().starts_with("line 2, column 2: `#` is not a digit"), "{fault}");
-}
-
-#[test]
-fn a_comma_or_a_minus_names_numbers_among_digits() {
-    let mut input = opened("0,1,2,2", &Options::new());
-    assert_eq!(input.values("-1").unwrap(), (vec![-1], None));
-    assert_eq!(input.values("2,11").unwrap(), (vec![b'2'.into(), Kind::among_digits(11)], None));
-    let (values, note) = input.values("23").unwrap();
-    assert_eq!(values, b"23".map(Value::from));
-    assert!(note.unwrap().to_string().contains("2 characters"));
 }
 
 #[test]
@@ -138,14 +128,9 @@ fn missing_cells_fail_a_test_and_stay_missing() {
 
 #[test]
 fn fractions_come_whole_where_they_are_taken() {
-    let options = Options::new().with_fractions();
-    let integers = "-300,7,".repeat(1000);
-    let input = format!("{integers}NA,0.5,2,,inf");
-    let input = opened(&input, &options);
-    assert!(notes(&input).contains("2 missing cells"));
-    let Numbers::Fractions(grid, _) = input.into_numbers().unwrap() else { panic!() };
-    assert_eq!(format!("{:?}", &grid.cells()[1998..]), "[-300.0, 7.0, NaN, 0.5, 2.0, NaN, inf]");
-    assert!(matches!(opened("1.0,20", &options).into_numbers(), Ok(Numbers::Whole(_))));
+    let grid = opened("0.5,NA\n2,-1e3\n", &Options::new()).into_grid().unwrap();
+    assert_eq!((grid.kind(), grid.to_string()), (Kind::Float, "0.5 NA\n2 -1000\n".into()));
+    assert_eq!(opened("1.0,20", &Options::new()).kind(), Kind::Unsigned);
 }
 
 #[test]

@@ -86,7 +86,11 @@ impl Automaton {
             }
             _ => {}
         }
-        if self.states() == 2 && self.look.fixed.is_none() && form != Form::Tiff {
+        if self.states() == 2
+            && self.look.fixed.is_none()
+            && self.look.meaning.missing.is_none()
+            && form != Form::Tiff
+        {
             let bits = self.bits()?;
             return Ok(Box::new(move |output| write::bits(&bits, self.look.states, form, output)));
         }

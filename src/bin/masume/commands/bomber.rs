@@ -45,7 +45,10 @@ pub fn run(args: Args) -> Outcome {
         let (bombs, grid) = match form {
             Form::Tiff => {
                 let grid = job.source.check(input.into_grid())?;
-                (BitGrid::where_nonzero(grid.marks(None).view()), Some(grid))
+                (
+                    BitGrid::where_nonzero(job.source.check(grid.integers())?.marks(None).view()),
+                    Some(grid),
+                )
             }
             _ => (job.source.check(input.into_bits())?, None),
         };

@@ -10,7 +10,7 @@ use masume::internal::count::{self as parts, Neighbourhood, Stream};
 use masume::internal::write::CountStyle;
 use masume::internal::{Alphabet, Reader};
 use masume::read::Input;
-use masume::{Form, Kind, Numbers, Value};
+use masume::{Form, Kind, Value};
 use std::collections::VecDeque;
 use std::io::Read;
 use std::iter::zip;
@@ -49,7 +49,8 @@ fn character(text: &str) -> Result<u8, &'static str> {
     }
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(mut args: Args) -> Outcome {
+    args.job.adds_up_cells = args.query.has("sum");
     args.threads.apply();
     // A bad radius is reported before any input is awaited.
     parts::check(&args.query.build(None)?)?;
@@ -65,10 +66,6 @@ pub fn run(args: Args) -> Outcome {
                 Some(kernel) => kernel,
                 None => kernel.insert(args.job.read_second(path, job)?),
             };
-            let Numbers::Whole(weights) = weights else {
-                let cause = "a kernel's weights are whole numbers; scale and round them first";
-                return Err(Failure::new(format!("{}: {cause}", source.name)));
-            };
             query = source.check(query.kernel(weights))?;
         }
         run_one(&args, &query, form, input, job)
@@ -83,7 +80,8 @@ fn run_one(
     job: &mut Job<'_>,
 ) -> Outcome {
     let near = job.source.check(parts::neighbourhood(query, input.is_volume()))?;
-    let keeps_numbers = args.keep_marks && input.kind() != Kind::Characters;
+    let keeps_numbers =
+        args.keep_marks && input.kind() != Kind::Characters && !input.states().is_side_by_side;
     let is_spaced = near.count_bytes() > 1 || near.cells() > 9 || keeps_numbers;
     let mut style = CountStyle::new(is_spaced, args.zero);
     let is_plain = !args.keep_marks && args.zero == b'0';
@@ -124,6 +122,7 @@ fn run_one(
         let scene = |form, title: &str| Ok(Scene::sums(form, title, &sums));
         return job.deliver(|output| sums.write(form, output), scene);
     }
+    let grid = job.source.check(grid.integers())?;
     let counts = query.counts(&grid)?;
     let marks = args.keep_marks.then(|| parts::marks(query, &grid));
     job.deliver(

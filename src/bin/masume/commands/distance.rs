@@ -5,14 +5,14 @@ use crate::flags::Flags;
 use crate::job::{Job, JobArgs, NUMBER, ToArg};
 use crate::options::ThreadsArg;
 use clap::ArgGroup;
-use masume::distance::{Cost, Length, Query};
+use masume::distance::{Cost, Query};
 use masume::draw::Scene;
 use masume::internal::distance::{
-    CEILING, Found, Wanted, check, check_is_no_place, has_own_costs, marked, search,
+    CEILING, Found, Wanted, check, check_is_no_place, marked, search,
 };
 use masume::internal::{Alphabet, search_scene, write};
 use masume::read::Input;
-use masume::{AnyGrid, Form, Grid, Kind, Numbers};
+use masume::{AnyGrid, Form, Grid, Kind};
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -57,7 +57,6 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Outcome {
-    args.job.takes_fractions = has_own_costs(&args.query.build(None)?);
     args.threads.apply();
     let form = if matches!(args.wanted(), Wanted::NearestGoal | Wanted::Coverage) {
         args.job.prints_one_line(NUMBER)?;
@@ -89,15 +88,7 @@ impl Args {
         if let Some(path) = &self.cost_file {
             query = query.cost(Cost::Grid(Arc::new(self.job.read_second(path, job)?.1)));
         }
-        let fractions = match job.source.check(input.into_numbers())? {
-            Numbers::Whole(grid) => return Ok((grid, query)),
-            fractions => fractions,
-        };
-        if self.nearest || ["start", "goal", "wall"].iter().any(|name| self.query.has(name)) {
-            let cause = "a grid of fractions has no values to name; give places with --start-at and --goal-at";
-            return Err(Failure::new(cause));
-        }
-        Ok((fractions.outline(), query.cost(Cost::Grid(Arc::new(fractions)))))
+        Ok((job.source.check(input.into_grid())?, query))
     }
 }
 
@@ -125,7 +116,10 @@ fn run_one(args: &Args, form: Form, input: Input<'_>, job: &mut Job<'_>) -> Outc
             note(unreached);
         }
     }
-    let number = |length: Option<Length>| length.map_or("-1".into(), |length| length.to_string());
+    let number = |length| match found.shown(length) {
+        word if word == "inf" && form == Form::List => "null".into(),
+        number => number,
+    };
     let print = |output: &mut dyn Write| match wanted {
         Wanted::Coverage if args.reached => writeln!(output, "{}", found.coverage.reached),
         Wanted::Coverage if args.all => {

@@ -85,7 +85,7 @@ fn usual_mark(grid: &AnyGrid<'_>) -> Option<Value> {
 pub fn view(request: Request, _: &Limit) -> Outcome<Reply> {
     let Read { grid, has_seconds, .. } = request.read(&request.text)?;
     let facts = json!({
-        "is_numbers": grid.kind().show(grid.empty()) == "0",
+        "is_numbers": grid.kind() != Kind::Characters,
         "usual_mark": usual_mark(&grid).map(|value| grid.kind().show(value)),
         "has_seconds": has_seconds,
         "is_volume": grid.is_volume(),
