@@ -19,6 +19,7 @@ mod space;
 mod states;
 #[cfg(test)]
 mod tests;
+mod volume;
 
 pub use any::AnyGrid;
 pub(crate) use any::Meaning;
@@ -29,7 +30,7 @@ pub use ceiling::Ceiling;
 pub use cell::{Cell, Cells};
 pub(crate) use cell::{each_width, owned_mut};
 pub(crate) use frame::spelt;
-pub use frame::{Frame, needs_a_flat_grid, note_on_colours};
+pub use frame::Frame;
 pub use georeference::Georeference;
 pub(crate) use kind::narrowest;
 pub use kind::{Kind, Value};
@@ -37,6 +38,7 @@ pub(crate) use lanes::Lanes;
 pub(crate) use lookup::{Lookup, ValueSet, first_shared};
 pub(crate) use space::{Space, Step, axes_of};
 pub use states::TwoStates;
+pub use volume::{needs_a_flat_grid, note_on_colours};
 
 use crate::{Error, Result, alloc};
 use std::fmt;
