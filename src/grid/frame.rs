@@ -1,21 +1,73 @@
-//! How the rows of a grid are arranged: in the layers of a volume, and on the earth.
+//! What a grid's file says of its cells beside their values.
 
 use super::Georeference;
-use crate::{Error, Hint, Result};
+use crate::error::refuse;
+use crate::hint::hint;
+use crate::{Error, Hint, Result, Setting};
 use std::sync::Arc;
 
-/// A grid's layers and its place on the earth. The default is a flat grid that lies nowhere.
+/// A grid's layers, its place on the earth, the size of its cells, its palette and its no-data
+/// value. The default is a flat grid that has none of these.
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
     /// A volume's layers, and the rows in each.
     pub(crate) stack: Option<[usize; 2]>,
     pub(crate) place: Option<Arc<Georeference>>,
+    pub(crate) calibration: Option<Arc<Calibration>>,
+    /// The red, green and blue of each value, in 16 bits.
+    pub(crate) palette: Option<Arc<[[u16; 3]]>>,
+    no_data: Option<f64>,
+}
+
+/// The size of a cell, as a microscope or a scanner gives it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Calibration {
+    /// Along layers, rows and columns.
+    pub sides: [f64; 3],
+    pub unit: String,
 }
 
 impl Frame {
     /// A volume of `layers` layers with `rows` rows in each.
     pub fn volume(layers: usize, rows: usize) -> Frame {
-        Frame { stack: Some([layers, rows]), place: None }
+        Frame { stack: Some([layers, rows]), ..Frame::default() }
+    }
+
+    /// A cell's size along layers, rows and columns, if the file gave one.
+    ///
+    /// # Errors
+    /// If the cells are in degrees or are sheared, or are those of a map that has layers.
+    pub fn spacing(&self) -> Result<Option<[f64; 3]>> {
+        let on_map = self.place.as_ref().map_or(Ok(None), |place| place.cell_size())?;
+        match on_map {
+            None => Ok(self.calibration.as_ref().map(|calibration| calibration.sides)),
+            Some([height, width]) if self.stack.is_some_and(|[layers, _]| layers > 1) => refuse(
+                format!("the cells are {height} by {width}, but the layers have no thickness"),
+                hint!["give all three sides with ", Setting::named("spacing")],
+            ),
+            Some([height, width]) => Ok(Some([1.0, height, width])),
+        }
+    }
+
+    /// The row and the column at these map coordinates. The first cell reaches from 0 to 1.
+    pub(crate) fn cell_at(&self, x: f64, y: f64) -> Option<[f64; 2]> {
+        self.place.as_ref()?.cell_at(x, y)
+    }
+
+    /// The value that stood for a missing cell. A TIFF is written with it, unless a cell has it.
+    pub fn no_data(&self) -> Option<f64> {
+        self.no_data
+    }
+
+    /// The same frame with this no-data value.
+    #[must_use]
+    pub fn with_no_data(self, no_data: Option<f64>) -> Frame {
+        Frame { no_data, ..self }
+    }
+
+    /// The frame of counts, labels or distances, which the palette does not colour.
+    pub(crate) fn for_result(&self) -> Frame {
+        Frame { palette: None, ..self.clone() }
     }
 
     /// The sides of a grid with these rows and columns in all: three for a volume, and otherwise two.

@@ -1,5 +1,8 @@
 //! Where on the earth a grid lies.
 
+use crate::error::refuse;
+use crate::hint::hint;
+use crate::{Result, Setting};
 use std::iter::zip;
 
 /// A grid's place, as a GeoTIFF or an ESRI grid gives it.
@@ -17,6 +20,8 @@ pub struct Georeference {
     /// The numbers and the text that the keys point into.
     pub(crate) key_numbers: Vec<f64>,
     pub(crate) key_text: Vec<u8>,
+    /// The rows and columns of the grid that it was read with.
+    pub(crate) size: [usize; 2],
 }
 
 const MODEL_TYPE: u16 = 1024;
@@ -49,6 +54,40 @@ impl Georeference {
         cells_agree && !self.has_another_crs_than(other)
     }
 
+    /// A cell's height and width in the map's units, if it has a transform.
+    pub(crate) fn cell_size(&self) -> Result<Option<[f64; 2]>> {
+        const GEOGRAPHIC: u16 = 2;
+        let Some(t) = self.transform() else { return Ok(None) };
+        let (height, width) = (t[2].hypot(t[5]), t[1].hypot(t[4]));
+        let spacing = Setting::named("spacing");
+        if self.code(MODEL_TYPE) == Some(GEOGRAPHIC) {
+            let [rows, cols] = self.size.map(|side| side as f64);
+            let latitude = t[3] + (cols * t[4] + rows * t[5]) / 2.0;
+            let [north, east] = metres_in_a_degree(latitude);
+            let metres = |x: f64, y: f64| (x * east).hypot(y * north);
+            let (height, width) = (metres(t[2], t[5]), metres(t[1], t[4]));
+            let sides = format!(" {height:.2},{width:.2} for the metres at latitude {latitude:.1}");
+            return refuse(
+                "the cells are in degrees, which are no length",
+                hint!["project the grid, as gdalwarp does, or pass ", spacing, sides],
+            );
+        }
+        if (t[1] * t[2] + t[4] * t[5]).abs() > 1e-6 * height * width {
+            return refuse(
+                "the cells are sheared, so their sides do not give lengths",
+                hint!["resample the grid, as gdalwarp does, or pass ", spacing],
+            );
+        }
+        Ok(Some([height, width]))
+    }
+
+    /// The fractional row and column at these map coordinates.
+    pub(crate) fn cell_at(&self, x: f64, y: f64) -> Option<[f64; 2]> {
+        let t = self.transform()?;
+        let (x, y, area) = (x - t[0], y - t[3], t[1] * t[5] - t[2] * t[4]);
+        Some([(y * t[1] - x * t[4]) / area, (x * t[5] - y * t[2]) / area])
+    }
+
     /// GDAL's geotransform: the corner of the cell at `(row, col)` has
     /// `x = t[0] + col × t[1] + row × t[2]` and `y = t[3] + col × t[4] + row × t[5]`.
     fn transform(&self) -> Option<[f64; 6]> {
@@ -68,7 +107,7 @@ impl Georeference {
             t[0] -= (t[1] + t[2]) / 2.0;
             t[3] -= (t[4] + t[5]) / 2.0;
         }
-        t.iter().all(|number| number.is_finite()).then_some(t)
+        (t.iter().all(|number| number.is_finite()) && t[1] * t[5] != t[2] * t[4]).then_some(t)
     }
 
     /// Whether both state a part of their coordinate systems, and differ in it. Names do not count,
@@ -111,6 +150,15 @@ impl Georeference {
         let (34736, index) = self.key(key)? else { return None };
         self.key_numbers.get(usize::from(index)).copied()
     }
+}
+
+/// The length of a degree to the north and to the east, on the ellipsoid of WGS 84.
+fn metres_in_a_degree(latitude: f64) -> [f64; 2] {
+    const RADIUS: f64 = 6_378_137.0;
+    const ECCENTRICITY_SQUARED: f64 = 0.006_694_379_990_14;
+    let (sin, cos) = latitude.to_radians().sin_cos();
+    let w = (1.0 - ECCENTRICITY_SQUARED * sin * sin).sqrt();
+    [(1.0 - ECCENTRICITY_SQUARED) / w.powi(3), cos / w].map(|it| (RADIUS * it).to_radians())
 }
 
 fn is_near(a: f64, b: f64) -> bool {

@@ -233,6 +233,7 @@ fn masked(mask: Directory<'_>, page: &Page<'_>, options: &Options) -> Result<Bit
 
 fn georeference(image: Directory<'_>) -> Result<Option<Arc<Georeference>>> {
     let floats = |tag| image.field(tag).map(|field| alloc::collect(field.floats()));
+    let side = |tag| image.integer(tag).map(|side| side.unwrap_or(0) as usize);
     let found = Georeference {
         scale: floats(tag::MODEL_PIXEL_SCALE)?,
         tie_points: floats(tag::MODEL_TIEPOINT)?,
@@ -240,6 +241,7 @@ fn georeference(image: Directory<'_>) -> Result<Option<Arc<Georeference>>> {
         keys: alloc::collect(image.field(tag::GEO_KEY_DIRECTORY)?.integers().map(|it| it as u16)),
         key_numbers: floats(tag::GEO_DOUBLE_PARAMS)?,
         key_text: alloc::copy(image.field(tag::GEO_ASCII_PARAMS)?.bytes),
+        size: [side(tag::IMAGE_LENGTH)?, side(tag::IMAGE_WIDTH)?],
     };
     let says_nothing =
         found.tie_points.is_empty() && found.matrix.is_empty() && found.keys.is_empty();
