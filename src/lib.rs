@@ -63,7 +63,7 @@ pub use grid::{
     Value,
 };
 pub use hint::{Hint, Setting};
-pub use option::{Places, Values};
+pub use option::{Places, Points, Values};
 pub use watch::Watcher;
 
 pub(crate) use error::printable;

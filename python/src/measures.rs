@@ -17,8 +17,8 @@ pub fn moments(py: Python<'_>, cells: AnyArray<'_>, corner: [u64; 3]) -> Outcome
 
 /// The major axis, minor axis, eccentricity and orientation for each group's moments.
 #[pyfunction]
-pub fn ellipses(moments: Vec<[i128; 13]>, is_volume: bool) -> Vec<[f64; 4]> {
-    let ellipses = moments.into_iter().map(|terms| Ellipse::of_moments(terms, is_volume));
+pub fn ellipses(moments: Vec<[i128; 13]>, is_volume: bool, sides: [f64; 3]) -> Vec<[f64; 4]> {
+    let ellipses = moments.into_iter().map(|terms| Ellipse::of_moments(terms, is_volume, sides));
     ellipses.map(|each| [each.major, each.minor, each.eccentricity, each.orientation]).collect()
 }
 

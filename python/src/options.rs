@@ -21,6 +21,7 @@ pub fn build<Q: HasOptions>(keywords: &Keywords<'_>) -> Outcome<Q> {
             Takes::Switch => Given::Switch(value.extract()?),
             Takes::Choices { .. } | Takes::Text => Given::Words(value.extract()?),
             Takes::Places => Given::Places(value.extract()?),
+            Takes::Points => Given::Points(value.extract()?),
             Takes::Sizes => Given::Reals(value.extract()?),
             Takes::Costs => {
                 let (own, pairs) = value.extract()?;
@@ -50,6 +51,7 @@ fn table<Q: HasOptions>() -> Table {
         Takes::Value => ("value", 0),
         Takes::Values { .. } => ("values", 0),
         Takes::Places => ("places", 0),
+        Takes::Points => ("points", 0),
         Takes::Choices { most: 1, .. } => ("choice", 0),
         Takes::Choices { .. } => ("choices", 0),
         Takes::Text => ("text", 0),

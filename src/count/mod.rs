@@ -13,12 +13,14 @@
 mod around;
 mod counter;
 mod diamond;
+mod fractions;
 mod layers;
 mod line;
 pub(crate) mod neighbourhood;
 pub(crate) mod parts;
 mod sliding;
 mod small;
+mod stencil;
 pub(crate) mod stream;
 mod terms;
 #[cfg(test)]
@@ -32,11 +34,15 @@ pub(crate) use sliding::{Sliding, SlidingStream};
 pub(crate) use whole::Sweep;
 pub(crate) use {neighbourhood::Neighbourhood, stream::Stream};
 
+use crate::grid::{Space, each_width};
+use crate::hint::hint;
 use crate::option::options;
 use crate::watch::Watch;
 use crate::{
-    AnyGrid, Axes, Cells, Edge, Error, Grid, GridView, Kind, Result, Value, Values, Watcher, pages,
+    AnyGrid, Axes, Cells, Edge, Error, Grid, GridView, Kind, Result, Setting, Value, Values,
+    Watcher, pages,
 };
+use std::iter::zip;
 use weights::Weights;
 
 /// An unsigned integer that holds a count: `u8`, `u16`, `u32` or `u64`.
@@ -48,6 +54,7 @@ impl<T: crate::grid::Cell> Count for T {}
 pub struct Query {
     mark: Option<Vec<Value>>,
     sum: bool,
+    mean: bool,
     radius: Option<Axes<u32>>,
     shape: Option<Shape>,
     no_self: bool,
@@ -62,6 +69,9 @@ options! {
         mark(values as Values) { query.mark = Some(values.0) }
         /// Adds up the cells' values, in place of counting marks.
         sum(sum: bool) { query.sum = sum }
+        /// Gives the mean of the values, or the share of the cells that are marks. Cells that are
+        /// missing or beyond the edge are left out.
+        mean(mean: bool) { query.mean = mean }
         /// How far the neighbourhood reaches, or its reach along each axis. By default, 1.
         radius(radius as Axes<u32>) { query.radius = Some(radius) }
         /// The neighbourhood's outline. By default a square, which in a volume is a cube.
@@ -90,7 +100,8 @@ impl Query {
     }
 
     /// The counts, in the narrowest unsigned cells that can hold any count. Sums and a kernel's counts
-    /// are signed, and have 64 bits. A missing cell is no mark, and is missing in the result.
+    /// have 64 bits, and are signed, or floats if a cell or a weight is a fraction. Means are floats,
+    /// of 32 bits if the cells are. A missing cell is no mark, and is missing in the result.
     ///
     /// # Errors
     /// If a radius is 2^31 or more, or a diamond has two. If the radius on a torus is past its longer
@@ -101,28 +112,68 @@ impl Query {
     /// # Complexity
     /// O(cells), whatever the radius. A disc takes that for each of its rows that lies in the grid,
     /// and a kernel for each weight other than 0. In a volume, a disc or a diamond takes all that for
-    /// each of its layers.
+    /// each of its layers. Among floats, a row takes the logarithm of its width, a diamond is as a
+    /// disc, and every shape goes layer by layer.
     pub fn counts(&self, grid: &AnyGrid<'_>) -> Result<AnyGrid<'static>> {
-        let mut counts = self.all_counts(grid)?.like(grid);
-        counts.fill_missing(0);
+        self.check_kernel()?;
+        let space = grid.space(self.edges)?;
+        if let Some(weights) = &self.weights {
+            weights.check(space)?;
+        }
+        let is_of_values = self.sum || self.mean && self.mark.is_none() && !has_only_marks(grid);
+        let counts = if is_of_values {
+            self.add_up(&grid.with_empty_missing().numbers()?, space)?
+        } else if self.weights.is_some() {
+            let marks = self.checked_marks(&grid.integers()?);
+            self.add_up(&AnyGrid::of(Kind::Unsigned, marks).like(grid), space)?
+        } else if self.mean {
+            self.shares(&grid.integers()?)?
+        } else {
+            self.of_marks(&grid.integers()?)?
+        };
+        let mut counts = counts.like(grid);
+        counts.empty_missing();
         Ok(counts)
     }
 
-    fn all_counts(&self, grid: &AnyGrid<'_>) -> Result<AnyGrid<'static>> {
-        let grid = &grid.integers()?;
-        if let Some(weights) = &self.weights {
-            self.check_kernel()?;
-            let space = grid.space(self.edges)?;
-            let correlate = |terms: &AnyGrid<'_>| weights.correlate(terms, space, &self.watch);
-            return if self.sum {
-                correlate(&grid.with_empty_missing().numbers()?)
-            } else {
-                correlate(&AnyGrid::of(Kind::Unsigned, self.checked_marks(grid)))
-            };
+    /// The sums or the means of numbers.
+    fn add_up(&self, terms: &AnyGrid<'_>, space: Space) -> Result<AnyGrid<'static>> {
+        let is_exact = !self.mean && terms.kind() != Kind::Float;
+        let of_floats =
+            |strips| fractions::add_up(&terms.floats(), space, strips, self.mean, &self.watch);
+        match &self.weights {
+            Some(weights) if is_exact && weights.is_whole() => {
+                weights.correlate(terms, space, &self.watch)
+            }
+            Some(weights) => of_floats(&weights.strips),
+            None if is_exact => self.sweep(terms, |sweep| sweep.sums(terms)),
+            None => {
+                of_floats(&stencil::strips(parts::neighbourhood(self, space.is_volume)?, space)?)
+            }
         }
-        if self.sum {
-            return self.sweep(grid, |sweep| sweep.sums(&grid.with_empty_missing()));
-        }
+    }
+
+    /// The marks around each cell, over the cells around it that are not missing.
+    fn shares(&self, grid: &AnyGrid<'_>) -> Result<AnyGrid<'static>> {
+        let present = match grid.missing() {
+            Some(missing) => missing.to_grid(1, 0),
+            None => Grid::from_fn(grid.rows(), grid.cols(), |_, _| 1),
+        };
+        let mut present = AnyGrid::of(Kind::Unsigned, present);
+        present.meaning.frame = grid.frame().clone();
+        let (marks, cells) =
+            (self.of_marks(grid)?, Query { mark: None, ..self.clone() }.of_marks(&present)?);
+        let mut shares = marks.floats().into_owned().into_cells();
+        let Cells::U64(bits) = &mut shares else {
+            unreachable!("integers become floats of 64 bits")
+        };
+        each_width!(cells.cells(), cells => for (share, &cells) in zip(bits.to_mut(), cells.iter()) {
+            *share = (f64::from_bits(*share) / Kind::Unsigned.float(cells)).to_bits();
+        });
+        AnyGrid::new(grid.rows(), grid.cols(), Kind::Float, shares)
+    }
+
+    fn of_marks(&self, grid: &AnyGrid<'_>) -> Result<AnyGrid<'static>> {
         self.sweep_marks(grid, |sweep, marks| {
             Ok(match sweep.near.count_bytes() {
                 1 => AnyGrid::of(Kind::Unsigned, sweep.counts::<u8>(marks)?),
@@ -139,7 +190,7 @@ impl Query {
     /// As [`Query::counts`]. Also for sums and kernels, if `T` is too narrow, or if `counts` has another length.
     pub fn counts_into<T: Count>(&self, grid: &AnyGrid<'_>, counts: &mut [T]) -> Result<()> {
         if parts::is_signed(self) {
-            return Err(Error::invalid("sums may be negative, so call `counts` for them"));
+            return Err(Error::invalid("sums and means are no counts, so call `counts` for them"));
         }
         // SAFETY: it writes only counts.
         parts::write_counts(self, grid, unsafe { pages::as_output(counts) })
@@ -152,6 +203,11 @@ impl Query {
                 "a kernel is the whole neighbourhood, so it takes no radius or shape, and its middle weight is the cell's own",
                 "put 0 in it for each cell to leave out",
             ));
+        }
+        if self.mean && self.weights.iter().flat_map(Weights::all).any(|weight| weight < 0.0) {
+            let fix =
+                hint!["take ", Setting::named("sum"), " in place of ", Setting::named("mean")];
+            return Err(Error::advised("a mean has no negative weights, and the kernel has", fix));
         }
         Ok(())
     }
@@ -191,4 +247,9 @@ impl Query {
             _ => work(sweep, self.checked_marks(grid).view()),
         })
     }
+}
+
+/// Whether it is a grid of `#` and `.`, whose mean can only be a share.
+fn has_only_marks(grid: &AnyGrid<'_>) -> bool {
+    grid.characters().is_some_and(|text| text.cells().iter().all(|cell| b"#.".contains(cell)))
 }

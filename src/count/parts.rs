@@ -54,9 +54,9 @@ pub fn listed_marks(query: &Query) -> Option<&[Value]> {
     query.mark.as_deref()
 }
 
-/// Whether the result is sums or weighted counts, which may be negative.
+/// Whether the result is sums, means or weighted counts, which may be negative or fractions.
 pub fn is_signed(query: &Query) -> bool {
-    query.sum || query.weights.is_some()
+    query.sum || query.mean || query.weights.is_some()
 }
 
 /// About how many times it goes over the grid.
@@ -64,7 +64,7 @@ pub fn passes(query: &Query, is_volume: bool) -> Result<u64> {
     let near = neighbourhood(query, is_volume)?;
     let sections = 2 * u64::from(near.layers()) + 1;
     Ok(match (&query.weights, near.shape()) {
-        (Some(weights), _) => weights.count().max(1),
+        (Some(weights), _) => weights.all().count().max(1) as u64,
         (None, Shape::Disc) => sections * (u64::from(near.radii().0) + 1),
         (None, Shape::Diamond) => sections,
         (None, _) => 1,

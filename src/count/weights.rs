@@ -1,7 +1,8 @@
-//! Weighted counts and sums: a kernel of whole numbers, laid over each cell.
+//! Weighted counts and sums: a kernel, laid over each cell.
 
 use super::Count;
 use super::around::combine;
+use super::stencil::{Strip, Window};
 use crate::grid::{Cell, Space, each_width, spelt};
 use crate::watch::Watch;
 use crate::{AnyGrid, Error, Grid, GridView, Kind, Result, Value, alloc, cpu};
@@ -16,7 +17,9 @@ pub struct Weights {
     reach: usize,
     layers: usize,
     /// The rows that have a weight other than 0.
-    rows: Vec<Row>,
+    pub strips: Vec<Strip>,
+    /// The same rows as exact integers, unless a weight is a fraction.
+    rows: Option<Vec<Row>>,
 }
 
 #[derive(Clone, Debug)]
@@ -53,43 +56,65 @@ impl Weights {
             ));
         }
         let from_middle = |at: usize, side: usize| at as i64 - side as i64 / 2;
-        let kernel = kernel.with_empty_missing();
+        let offset =
+            |row: usize| [from_middle(row / height, layers), from_middle(row % height, height)];
+        let kernel = kernel.filled(0.0)?;
         let kernel = kernel.numbers()?;
-        let kernel = kernel.integers()?;
-        let mut rows = alloc::collect((0..kernel.rows()).map(|row| {
-            let mut weights = alloc::collect((0..cols).map(|col| (col, kernel.value(row, col))));
-            weights.retain(|&(_, weight)| weight != 0);
-            Row {
-                offset: [from_middle(row / height, layers), from_middle(row % height, height)],
-                weights,
-            }
+        let mut strips = alloc::collect((0..kernel.rows()).map(|row| {
+            let mut windows = alloc::collect((0..cols).map(|col| {
+                let right = from_middle(col, cols);
+                Window { cols: right..right + 1, weight: kernel.float(row, col) }
+            }));
+            windows.retain(|window| window.weight != 0.0);
+            let [layer, down] = offset(row);
+            Strip { layer, rows: down..down + 1, windows }
         }));
-        rows.retain(|row| !row.weights.is_empty());
-        Ok(Weights { reach: cols / 2, layers, rows })
+        strips.retain(|strip| !strip.windows.is_empty());
+        let rows = kernel.integers().ok().map(|kernel| {
+            let mut rows = alloc::collect((0..kernel.rows()).map(|row| {
+                let mut weights =
+                    alloc::collect((0..cols).map(|col| (col, kernel.value(row, col))));
+                weights.retain(|&(_, weight)| weight != 0);
+                Row { offset: offset(row), weights }
+            }));
+            rows.retain(|row| !row.weights.is_empty());
+            rows
+        });
+        let weights = Weights { reach: cols / 2, layers, strips, rows };
+        if !weights.all().all(f64::is_finite) {
+            return Err(Error::invalid("a weight of the kernel is infinite"));
+        }
+        Ok(weights)
     }
 
-    fn all(&self) -> impl Iterator<Item = Value> {
-        self.rows.iter().flat_map(|row| &row.weights).map(|&(_, weight)| weight)
+    /// The weights other than 0.
+    pub fn all(&self) -> impl Iterator<Item = f64> {
+        self.strips.iter().flat_map(|strip| &strip.windows).map(|window| window.weight)
     }
 
-    /// The number of weights other than 0.
-    pub fn count(&self) -> u64 {
-        self.all().count() as u64
+    pub fn is_whole(&self) -> bool {
+        self.rows.is_some()
     }
 
-    /// The weighted sum around each cell of a grid of numbers, signed and in 64 bits.
+    /// Refuses a grid that has too few axes for them.
+    pub fn check(&self, space: Space) -> Result<()> {
+        if self.layers > 1 && !space.is_volume {
+            let cause = "the kernel is a volume, but the grid is flat";
+            return Err(Error::advised(cause, "give a kernel of one layer"));
+        }
+        Ok(())
+    }
+
+    /// The weighted sum around each cell of a grid of integers, signed and in 64 bits. The weights are whole.
     pub fn correlate(
         &self,
         grid: &AnyGrid<'_>,
         space: Space,
         watch: &Watch,
     ) -> Result<AnyGrid<'static>> {
-        if self.layers > 1 && !space.is_volume {
-            let cause = "the kernel is a volume, but the grid is flat";
-            return Err(Error::advised(cause, "give a kernel of one layer"));
-        }
         let (least, most) = grid.range();
-        let weight: Value = self.all().map(Value::abs).sum();
+        let weights = self.rows.iter().flatten().flat_map(|row| &row.weights);
+        let weight: Value = weights.map(|(_, weight)| weight.abs()).sum();
         let furthest = weight.saturating_mul(most.max(-least));
         if furthest > i64::MAX.into() {
             return Err(Error::too_large("with these weights, a sum could pass 64 bits"));
@@ -114,7 +139,7 @@ impl Weights {
             let mut sums = alloc::zeroed::<T>(cols);
             for (row, result) in (index * band..).zip(result.chunks_mut(cols)) {
                 sums.fill(T::default());
-                for weights in &self.rows {
+                for weights in self.rows.iter().flatten() {
                     if watch.progress(row as u64).is_break() {
                         return stopped.store(true, Ordering::Relaxed);
                     }

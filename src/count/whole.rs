@@ -61,9 +61,8 @@ impl Sweep<'_> {
         self.add_up(Marks, marks, counts)
     }
 
-    /// Adds up the values, as signed numbers of 64 bits.
+    /// Adds up integers, as signed numbers of 64 bits.
     pub fn sums(&self, grid: &AnyGrid<'_>) -> Result<AnyGrid<'static>> {
-        let grid = grid.numbers()?;
         let mut sums = Grid::<u64>::zeroed(grid.rows(), grid.cols());
         let terms = if self.edges.is_bounded() {
             self.near.most_cells().min(sums.cells().len() as u64)

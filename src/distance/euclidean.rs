@@ -135,16 +135,18 @@ fn borders<T: Cell>(cells: &[T], space: Space, axis: usize) -> BitGrid {
     bits
 }
 
-/// A cell with no start in reach gets -1. For origins there must be a start.
+/// A cell with no start in reach is infinitely far. For origins there must be a start.
 pub fn transform<O: Output>(space: Space, spacing: [f64; 3], target: &Target) -> Vec<O> {
     let first = usize::from(space.is_flat());
     let is_cubic = spacing[first..].iter().all(|&size| size == spacing[2]);
     let diagonal: f64 = space.sides.iter().map(|&side| (side as f64).powi(2)).sum();
     let transform = Transform { level: cpu::level(), space, first, spacing, scale: 1.0, target };
-    match is_cubic {
-        true if diagonal < f64::from(i32::FAR) => transform.in_cells().run::<i32, O>(),
-        true => transform.in_cells().run::<f64, O>(),
-        false => transform.run::<f64, O>(),
+    if !is_cubic {
+        transform.run::<f64, O>()
+    } else if diagonal < f64::from(i32::FAR) {
+        transform.in_cells().run::<i32, O>()
+    } else {
+        transform.in_cells().run::<f64, O>()
     }
 }
 

@@ -16,6 +16,8 @@ pub struct Maze {
     pub space: Space,
     /// Along how many axes a step may move at once.
     pub axes: usize,
+    /// The size of a cell along each axis.
+    pub spacing: [f64; 3],
     /// Missing cells are among them, and starts that were named by their value are not.
     pub walls: BitGrid,
     pub costs: Costs,
@@ -32,7 +34,10 @@ impl Maze {
         let space = grid.space(query.edges)?;
         CEILING.check(space.cells() as u64)?;
         let axes = query.axes_in_a_step(space.is_volume)?;
-        query.spacing.map(|spacing| spacing.check("spacing", space.is_volume)).transpose()?;
+        let spacing = match query.metric {
+            Metric::Steps => [1.0; 3],
+            _ => grid.frame().spacing_or(query.spacing)?,
+        };
         if query.metric == Metric::Euclidean && !passes::suits(space) {
             return Err(Error::too_large(
                 "straight lines need fewer than 2^28 cells along each side",
@@ -52,7 +57,15 @@ impl Maze {
             }
         }
         if let Some(missing) = grid.missing() {
-            walls.add(missing);
+            // A map of roads often calls all the land between them no-data.
+            let is_roads = query.metric == Metric::Euclidean
+                && grid.frame().no_data() == Some(0.0)
+                && starts.by_value.as_ref().is_some_and(|starts| {
+                    starts.population() + missing.population() == space.cells() as u64
+                });
+            if !is_roads {
+                walls.add(missing);
+            }
         }
         let mut costs = Costs::Even;
         if let Some(cost) = &query.cost {
@@ -67,7 +80,7 @@ impl Maze {
         if query.inside && grid.missing().is_some() {
             watch.note("missing cells count as empty ones, so each is a boundary");
         }
-        Ok(Maze { space, axes, walls, costs, starts, goals })
+        Ok(Maze { space, axes, spacing, walls, costs, starts, goals })
     }
 }
 
@@ -77,7 +90,6 @@ pub fn check(query: &Query, wanted: Wanted) -> Result<()> {
     let choose = |metric: Metric| hint!["choose ", Setting::with("metric", metric.name())];
     let round_walls = || hint![choose(Metric::Geodesic), " for the shortest way round walls"];
     let has_walls = query.wall.as_ref().is_some_and(|walls| !walls.is_empty());
-    let is_size = |size: f64| (1e-100..=1e100).contains(&size);
     let (cause, fix) = if query.inside && !is_straight {
         ("only straight lines are measured inside", choose(Metric::Euclidean))
     } else if query.inside && (!query.start.is_empty() || wanted == Wanted::NearestStarts) {
@@ -96,8 +108,6 @@ pub fn check(query: &Query, wanted: Wanted) -> Result<()> {
         let geodesic = Setting::with("metric", Metric::Geodesic.name());
         let fix = hint![choose(Metric::Euclidean), ", or ", geodesic];
         ("steps do not depend on the size of a cell", fix)
-    } else if !query.sizes().into_iter().all(is_size) {
-        ("the size of a cell is out of range", "give numbers from 1e-100 to 1e100".into())
     } else {
         return Ok(());
     };

@@ -7,7 +7,7 @@ use super::euclidean::{self, Target};
 use super::maze::Maze;
 use super::{Coverage, Found, Length, Lengths, Metric, Query, Wanted, Watch, passes};
 use crate::grid::each_width;
-use crate::{AnyGrid, Error, Grid, Neighbours, Result, alloc};
+use crate::{AnyGrid, BitGrid, Error, Grid, Neighbours, Result, alloc};
 
 /// Finds what is `wanted`, with no more work than that takes.
 pub fn search(query: &Query, grid: &AnyGrid<'_>, wanted: Wanted) -> Result<Found> {
@@ -70,7 +70,10 @@ impl Job<'_> {
             Metric::Steps => Lengths::Steps(self.shaped(Vec::new())),
             _ => self.reals(Vec::new()),
         };
-        Found { nearest_starts: Some(self.nearest_starts(|_| None)), ..Found::of(lengths) }
+        Found {
+            nearest_starts: Some(self.nearest_starts(&BitGrid::default(), |_| None)),
+            ..Found::of(lengths)
+        }
     }
 
     fn reals(&self, lengths: Vec<f64>) -> Lengths {
@@ -82,12 +85,18 @@ impl Job<'_> {
     }
 
     /// The grid, with the value of its `origin` in each cell that has one.
-    fn nearest_starts(&self, origin: impl Fn(usize) -> Option<u32>) -> AnyGrid<'static> {
+    fn nearest_starts(
+        &self,
+        walls: &BitGrid,
+        origin: impl Fn(usize) -> Option<u32>,
+    ) -> AnyGrid<'static> {
         let mut nearest = each_width!(self.grid.cells(), cells => {
             let value = |at| cells[origin(at).map_or(at, |origin| origin as usize)];
             AnyGrid::of(self.grid.kind(), self.shaped(alloc::collect((0..cells.len()).map(value))))
         });
         nearest.meaning = self.grid.meaning.clone();
+        // Missing cells that are no walls were measured.
+        nearest.meaning.missing.take_if(|_| !walls.any());
         nearest.empty_missing();
         nearest
     }
@@ -102,8 +111,7 @@ impl Job<'_> {
     }
 
     fn straight_lines(&self, maze: &mut Maze) -> Found {
-        let Maze { space, .. } = *maze;
-        let sizes = self.query.sizes();
+        let Maze { space, spacing: sizes, .. } = *maze;
         let target = if self.query.inside {
             Target::other_values(&self.grid.with_empty_missing(), space)
         } else {
@@ -117,7 +125,8 @@ impl Job<'_> {
             } else {
                 Vec::new()
             };
-            let nearest_starts = Some(self.nearest_starts(|at| origins.get(at).copied()));
+            let nearest_starts =
+                Some(self.nearest_starts(&maze.walls, |at| origins.get(at).copied()));
             return Found { nearest_starts, ..Found::of(Lengths::Real(Grid::default())) };
         }
         let mut lengths = if self.query.single_precision {
@@ -125,8 +134,8 @@ impl Job<'_> {
         } else {
             Lengths::Real(self.shaped(euclidean::transform(space, sizes, &target)))
         };
-        if let Some(missing) = self.grid.missing() {
-            lengths.leave_out(missing);
+        if self.grid.missing().is_some() {
+            lengths.leave_out(&maze.walls);
         }
         let goals = maze.goals.indices(space.cols()).into_iter();
         let nearest_goal = goals
@@ -197,7 +206,7 @@ impl Job<'_> {
         let search = Dijkstra {
             space: maze.space,
             steps: maze.space.steps(maze.axes),
-            spacing: (query.metric == Metric::Geodesic).then(|| query.sizes()),
+            spacing: (query.metric == Metric::Geodesic).then_some(maze.spacing),
             costs: &maze.costs,
             walls: &maze.walls,
             cuts_corners: !query.no_corner_cutting,
@@ -235,8 +244,9 @@ impl Job<'_> {
             }
             path.reverse();
         }
-        let nearest_starts = (wanted == Wanted::NearestStarts)
-            .then(|| self.nearest_starts(|at| (lengths[at] != UNREACHED).then(|| traces[at])));
+        let nearest_starts = (wanted == Wanted::NearestStarts).then(|| {
+            self.nearest_starts(&maze.walls, |at| (lengths[at] != UNREACHED).then(|| traces[at]))
+        });
         let length =
             |bits| if is_real { Length::Real(f64::from_bits(bits)) } else { Length::Whole(bits) };
         let nearest_goal = nearest_goal.map(|goal| length(lengths[goal]));

@@ -34,7 +34,7 @@ pub(crate) use {found::Found, found::Wanted, method::search};
 
 use crate::option::{Choice, Takes, options};
 use crate::watch::Watch;
-use crate::{AnyGrid, Axes, Edge, Neighbours, Places, Result, Value, Values, Watcher};
+use crate::{AnyGrid, Axes, Edge, Neighbours, Places, Points, Result, Value, Values, Watcher};
 use selection::Selection;
 
 /// How a distance is measured.
@@ -83,16 +83,20 @@ options! {
         start(values as Values) { query.start.values = values.0 }
         /// A place to start from, as a row and a column, or in a volume a layer before them. -1 is the last. There may be several.
         start_at(place as Places) { query.start.places.extend(place.0) }
+        /// A point to start from, in the map coordinates of a georeferenced grid. There may be several.
+        start_xy(point as Points) { query.start.points.extend(point.0) }
         /// The cells that cannot be entered. By default `#` among characters, unless it is the goal.
         wall(values as Values, Takes::Values { may_be_empty: true }) { query.wall = Some(values.0) }
         /// The cells to reach. The nearest of them counts.
         goal(values as Values) { query.goal.values = values.0 }
         /// A place to reach, as a row and a column, or in a volume a layer before them. -1 is the last. There may be several.
         goal_at(place as Places) { query.goal.places.extend(place.0) }
+        /// A point to reach, in the map coordinates of a georeferenced grid. There may be several.
+        goal_xy(point as Points) { query.goal.points.extend(point.0) }
         /// Steps, the straight line (euclidean), or the shortest way round walls with true diagonals
         /// (geodesic). By default, steps.
         metric(metric: Metric) { query.metric = metric }
-        /// The size of a cell, or its size along each axis. It is not for steps. By default, 1.
+        /// The size of a cell, or its size along each axis. It is not for steps. By default the file's, or else 1.
         spacing(size as Axes<f64>) { query.spacing = Some(size) }
         /// What each cell costs: `own` for its number or digit, costs for some values and 1 for the
         /// rest, as in '#=5,.=0', or both, as in own,G=0.
@@ -172,10 +176,5 @@ impl Query {
         let most = if is_volume { Neighbours::TwentySix } else { Neighbours::Eight };
         let chosen = self.connect.or((self.metric == Metric::Geodesic).then_some(most));
         Ok(Neighbours::of(chosen, is_volume)?.axes())
-    }
-
-    /// The size of a cell along each axis.
-    fn sizes(&self) -> [f64; 3] {
-        self.spacing.map_or([1.0; 3], |size| [size.layers, size.rows, size.cols])
     }
 }

@@ -5,19 +5,21 @@ use crate::hint::hint;
 use crate::watch::Watch;
 use crate::{AnyGrid, BitGrid, Error, Kind, Result, Setting, Value, alloc};
 
-/// All the cells that hold one of these values, and those at these places.
+/// All the cells that hold one of these values, and those at these places and points.
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
     pub values: Vec<Value>,
     /// Each has an index for every axis. A negative one counts back from the far edge.
     pub places: Vec<Vec<Value>>,
+    /// Map coordinates: x and y.
+    pub points: Vec<[f64; 2]>,
 }
 
 /// The cells of a [`Selection`] in one grid.
 #[derive(Default)]
 pub struct Selected {
     pub by_value: Option<BitGrid>,
-    /// Each one's row and column, and its index among the selection's places.
+    /// Each one's row and column, and its index among the selection's places and then its points.
     by_place: Vec<((usize, usize), usize)>,
 }
 
@@ -43,7 +45,7 @@ impl Selected {
 
 impl Selection {
     pub fn is_empty(&self) -> bool {
-        self.values.is_empty() && self.places.is_empty()
+        self.values.is_empty() && self.places.is_empty() && self.points.is_empty()
     }
 
     /// Its cells. `noun` is what messages call one of them.
@@ -59,7 +61,7 @@ impl Selection {
                 let fault = if place.len() == shape.len() { "outside" } else { "no place in" };
                 let whole = if grid.is_volume() { "volume" } else { "grid" };
                 let cause =
-                    format!("{} is {fault} the {} {whole}", named(noun, place), spelt(&shape));
+                    format!("{} is {fault} the {} {whole}", self.name(noun, index), spelt(&shape));
                 let axes = if grid.is_volume() { "layer, a row" } else { "row" };
                 return Err(Error::advised(
                     cause,
@@ -67,6 +69,34 @@ impl Selection {
                 ));
             };
             by_place.push(((at / grid.cols(), at % grid.cols()), index));
+        }
+        for (index, &[x, y]) in (self.places.len()..).zip(&self.points) {
+            let name = self.name(noun, index);
+            let by_index = hint![
+                "give a row and a column to ",
+                Setting::named(if noun == "start" { "start-at" } else { "goal-at" })
+            ];
+            let Some([row, col]) = grid.frame().cell_at(x, y).filter(|_| grid.sides()[0] == 1)
+            else {
+                return Err(Error::advised(
+                    format!("{name} is a point on a map, and this is no flat georeferenced grid"),
+                    by_index,
+                ));
+            };
+            if !(0.0..grid.rows() as f64).contains(&row)
+                || !(0.0..grid.cols() as f64).contains(&col)
+            {
+                let cause = format!(
+                    "{name} is outside the grid, in row {} and column {}",
+                    row.floor(),
+                    col.floor()
+                );
+                return Err(Error::advised(
+                    cause,
+                    "give x and then y, in the grid's own coordinate system",
+                ));
+            }
+            by_place.push(((row as usize, col as usize), index));
         }
         Ok(Selected { by_value, by_place })
     }
@@ -86,14 +116,19 @@ impl Selection {
             }
             let is_missing = grid.missing().is_some_and(|missing| missing.get(row, col));
             let what = if is_missing { "missing cell" } else { "wall" };
-            watch.note(format!("{} is a {what}", named(noun, &self.places[index])));
+            watch.note(format!("{} is a {what}", self.name(noun, index)));
             false
         });
     }
-}
 
-fn named(noun: &str, place: &[Value]) -> String {
-    format!("the {noun} at {}", Vec::from_iter(place.iter().map(Value::to_string)).join(","))
+    /// What messages call one of the places, or after them one of the points.
+    fn name(&self, noun: &str, index: usize) -> String {
+        let parts = match self.places.get(index) {
+            Some(place) => Vec::from_iter(place.iter().map(Value::to_string)),
+            None => self.points[index - self.places.len()].map(|it| it.to_string()).into(),
+        };
+        format!("the {noun} at {}", parts.join(","))
+    }
 }
 
 /// The index in reading order of a place whose negative indices count back from the far edge.

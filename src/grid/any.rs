@@ -4,6 +4,7 @@ use super::{BitGrid, Cell, Cells, Frame, Grid, GridView, Kind, Value, ValueSet};
 use super::{each_width, narrowest, owned_mut};
 use crate::cpu::{self, vectorised};
 use crate::{Error, Result};
+use rustc_hash::FxHashSet;
 use std::iter::zip;
 use std::sync::Arc;
 
@@ -251,6 +252,16 @@ impl<'a> AnyGrid<'a> {
             kind.cell::<T>(value).is_some()
         }
         each_width!(&self.cells, cells => holds(cells, self.kind, value))
+    }
+
+    /// A value that no cell has, and that the cells' type can hold if any such is left.
+    pub(crate) fn unused_value(&self) -> Value {
+        let (least, most) = self.range();
+        if let Some(value) = [most + 1, least - 1].into_iter().find(|&value| self.can_hold(value)) {
+            return value;
+        }
+        let held: FxHashSet<Value> = each_width!(&self.cells, cells => cells.iter().map(|&cell| self.kind.value(cell)).collect());
+        (least..most).find(|value| !held.contains(value)).unwrap_or(most + 1)
     }
 
     /// The same grid, in cells that can also hold `value`.

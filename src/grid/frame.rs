@@ -1,6 +1,6 @@
 //! What a grid's file says of its cells beside their values.
 
-use super::Georeference;
+use super::{Axes, Georeference};
 use crate::error::refuse;
 use crate::hint::hint;
 use crate::{Error, Hint, Result, Setting};
@@ -47,6 +47,23 @@ impl Frame {
             ),
             Some([height, width]) => Ok(Some([1.0, height, width])),
         }
+    }
+
+    /// The size that lengths are measured with: the one that was `given`, or the file's, or else 1.
+    pub(crate) fn spacing_or(&self, given: Option<Axes<f64>>) -> Result<[f64; 3]> {
+        let sides = match given {
+            Some(given) => {
+                let Axes { layers, rows, cols, .. } =
+                    given.check("spacing", self.stack.is_some())?;
+                [layers, rows, cols]
+            }
+            None => self.spacing()?.unwrap_or([1.0; 3]),
+        };
+        if !sides.iter().all(|side| (1e-100..=1e100).contains(side)) {
+            let fix = hint!["give numbers from 1e-100 to 1e100 to ", Setting::named("spacing")];
+            return refuse("the size of a cell is out of range", fix);
+        }
+        Ok(sides)
     }
 
     /// The row and the column at these map coordinates. The first cell reaches from 0 to 1.

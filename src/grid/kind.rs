@@ -31,6 +31,11 @@ impl Kind {
         }
     }
 
+    /// The kind that the groups of such a grid have. Only whole floats form groups.
+    pub(crate) fn of_groups(self) -> Kind {
+        if self == Kind::Float { Kind::Signed } else { self }
+    }
+
     /// The bits that stand for a value, if a `T` can hold it.
     pub(crate) fn cell<T: Cell>(self, value: Value) -> Option<T> {
         Some(T::low_bits(value as u64)).filter(|&cell| self.value(cell) == value)

@@ -46,7 +46,7 @@ impl<'a> AnyGrid<'a> {
                 (Some(nan), None) if self.kind() == Kind::Float => Some(nan),
                 (_, missing) => missing.clone(),
             };
-            self.meaning.frame.clone_from(&input.meaning.frame);
+            self.meaning.frame = input.meaning.frame.for_result();
         }
         self
     }

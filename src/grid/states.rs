@@ -47,4 +47,10 @@ impl TwoStates {
         grid.meaning.is_side_by_side = self.is_side_by_side;
         grid
     }
+
+    /// As [`TwoStates::grid`], for bits that came of `input`. It lies in the same place, and a cell
+    /// that was missing still is, unless it is now on.
+    pub fn grid_from(self, bits: &BitGrid, input: &AnyGrid<'_>) -> AnyGrid<'static> {
+        self.grid(bits).changed_from(&input.meaning, self.off)
+    }
 }

@@ -1,6 +1,6 @@
 //! The measures that only a group in a volume has.
 
-use super::crofton::add_overlaps;
+use super::outline::add_overlaps;
 use super::{Group, Labelling};
 use crate::alloc;
 use std::iter::zip;

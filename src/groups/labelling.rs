@@ -5,7 +5,7 @@ use super::runs::{Run, Runs};
 use super::torus::Contact;
 use super::{Cell, Grouping, Patches};
 use crate::grid::{Meaning, Space, check_shape};
-use crate::{AnyGrid, Frame, Grid, GridView, Kind, Result, alloc};
+use crate::{AnyGrid, Axes, Frame, Grid, GridView, Kind, Result, alloc};
 
 /// Which group each cell belongs to. It holds runs of cells, and no grid of labels until one is
 /// asked for. Groups are numbered from 1 in reading order or by value, and lists here have group 1 first.
@@ -24,6 +24,8 @@ pub struct Labelling {
     pub(super) patches: Option<Vec<Patches>>,
     /// The grid's missing cells and frame.
     pub(super) meaning: Meaning,
+    /// The size of a cell, if the query gave one.
+    pub(super) spacing: Option<Axes<f64>>,
 }
 
 impl Labelling {
@@ -39,7 +41,17 @@ impl Labelling {
         let (mut labels, count) = sets.into_labels();
         alloc::append(&mut labels, &[0; paint::PADDING]);
         let meaning = Meaning::default();
-        Ok(Labelling { runs, labels, count, seams, is_column, space, patches: None, meaning })
+        Ok(Labelling {
+            runs,
+            labels,
+            count,
+            seams,
+            is_column,
+            space,
+            patches: None,
+            meaning,
+            spacing: None,
+        })
     }
 
     /// The grid's rows and columns. In a volume, rows are counted through all the layers.
@@ -89,7 +101,8 @@ impl Labelling {
     /// [`Labelling::labels`] as a grid to write, with the layers, the missing cells and the place of the input.
     pub fn to_grid(&self) -> AnyGrid<'static> {
         let mut labels = AnyGrid::of(Kind::Unsigned, self.labels());
-        labels.meaning = Meaning { is_side_by_side: false, ..self.meaning.clone() };
+        labels.meaning.missing = self.meaning.missing.clone();
+        labels.meaning.frame = self.meaning.frame.for_result();
         labels
     }
 

@@ -14,7 +14,6 @@
 
 mod borders;
 mod by_value;
-mod crofton;
 mod depth;
 mod enclosures;
 mod grouping;
@@ -24,10 +23,12 @@ mod layers;
 mod likeness;
 mod measure;
 mod moments;
+mod outline;
 mod paint;
 mod query;
 mod runs;
 mod sets;
+mod sieve;
 mod statistics;
 pub(crate) mod table;
 #[cfg(test)]
@@ -40,7 +41,7 @@ pub(crate) use grouping::Grouping;
 pub use labelling::Labelling;
 pub use moments::Ellipse;
 pub use query::Query;
-pub use statistics::{Measure, Measures, Summary};
+pub use statistics::{Measure, Measures, Spread, Summary};
 pub(crate) use table::{Column, Table};
 pub use torus::Wraps;
 pub use total::Total;

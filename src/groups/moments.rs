@@ -20,9 +20,10 @@ pub struct Ellipse {
 }
 
 impl Ellipse {
-    /// The ellipse of a group, from the sum of the [`Labelling::moments`] of its pieces.
-    pub fn of_moments(moments: [i128; 13], is_volume: bool) -> Ellipse {
-        Moments::from_terms(moments).ellipse(is_volume, [1, 2])
+    /// The ellipse of a group, from the sum of the [`Labelling::moments`] of its pieces. A cell has
+    /// these `sides` along layers, rows and columns.
+    pub fn of_moments(moments: [i128; 13], is_volume: bool, sides: [f64; 3]) -> Ellipse {
+        Moments::from_terms(moments).ellipse(is_volume, [1, 2], sides)
     }
 
     fn of([[of_rows, covariance], [_, of_cols]]: [[f64; 2]; 2]) -> Ellipse {
@@ -108,11 +109,11 @@ impl Moments {
     }
 
     /// `plane` has the axes of a flat grid's rows and columns.
-    fn ellipse(&self, is_volume: bool, plane: [usize; 2]) -> Ellipse {
+    fn ellipse(&self, is_volume: bool, plane: [usize; 2], sides: [f64; 3]) -> Ellipse {
         if is_volume {
-            Ellipse::of_solid(self.covariances([0, 1, 2]))
+            Ellipse::of_solid(self.covariances([0, 1, 2], sides))
         } else {
-            Ellipse::of(self.covariances(plane))
+            Ellipse::of(self.covariances(plane, sides))
         }
     }
 
@@ -120,8 +121,8 @@ impl Moments {
         self.products[a.min(b)][a.max(b)]
     }
 
-    fn covariances<const N: usize>(&self, axes: [usize; N]) -> [[f64; N]; N] {
-        axes.map(|a| axes.map(|b| self.covariance(a, b)))
+    fn covariances<const N: usize>(&self, axes: [usize; N], sides: [f64; 3]) -> [[f64; N]; N] {
+        axes.map(|a| axes.map(|b| self.covariance(a, b) * (sides[a] * sides[b])))
     }
 
     fn covariance(&self, a: usize, b: usize) -> f64 {
@@ -133,9 +134,15 @@ impl Moments {
 }
 
 impl Labelling {
-    /// The ellipse of each group. On a torus too, the places are the grid's own rows and columns.
+    /// The ellipse of each group, in cells. On a torus too, the places are the grid's own rows and columns.
     pub fn ellipses(&self) -> Vec<Ellipse> {
-        let ellipse = |moments: &Moments| moments.ellipse(self.is_volume(), self.oriented([1, 2]));
+        self.ellipses_with([1.0; 3])
+    }
+
+    /// The same, where a cell has these `sides`.
+    pub(super) fn ellipses_with(&self, sides: [f64; 3]) -> Vec<Ellipse> {
+        let (plane, sides) = (self.oriented([1, 2]), self.in_grid_order(sides));
+        let ellipse = |moments: &Moments| moments.ellipse(self.is_volume(), plane, sides);
         alloc::collect(self.moments_of_runs().iter().map(ellipse))
     }
 

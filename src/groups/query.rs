@@ -1,15 +1,16 @@
 //! A user's question about the groups of any grid: which cells, and which groups to keep.
 
-use super::{Cell, Grouping, Groups, Labelling, holes, measure};
+use super::{Cell, Grouping, Groups, Labelling, holes, measure, sieve};
 use crate::grid::each_width;
-use crate::option::options;
+use crate::option::{Takes, options};
 use crate::watch::Watch;
 use crate::{AnyGrid, Axes, Edge, Kind, Neighbours, Result, Value, Values, Watcher, alloc};
 use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
 
-/// Which cells of an [`AnyGrid`] form groups, and which groups are kept. Holes are filled first,
-/// and `top` comes last. The groups that remain are numbered from 1. A missing cell is in no group.
+/// Which cells of an [`AnyGrid`] form groups, and which groups are kept. The sieve comes first, then
+/// holes are filled, and `top` comes last. The groups that remain are numbered from 1. A missing
+/// cell is in no group.
 ///
 /// ```
 /// use masume::{AnyGrid, groups};
@@ -22,10 +23,13 @@ use std::cmp::Reverse;
 #[derive(Clone, Debug, Default)]
 pub struct Query {
     of: Option<Vec<Value>>,
+    empty: Option<Vec<Value>>,
     together: bool,
     by_value: bool,
     connect: Option<Neighbours>,
     edges: Axes<Edge>,
+    spacing: Option<Axes<f64>>,
+    sieve: u64,
     fill_holes: bool,
     min_size: u64,
     max_size: Option<u64>,
@@ -38,7 +42,10 @@ options! {
     impl Query as query {
         /// The cells that form groups. By default, all but the empty ones.
         of(values as Values) { query.of = Some(values.0) }
-        /// Treats those values as one. By default, each forms groups of its own.
+        /// The cells that are in no group. By default `.`, or 0 among numbers. With '' there are none,
+        /// and a cell that is dropped from the grid becomes missing.
+        empty(values as Values, Takes::Values { may_be_empty: true }) { query.empty = Some(values.0) }
+        /// Treats all the values that form groups as one. By default, each forms groups of its own.
         together(together: bool) { query.together = together }
         /// Makes one group of all the cells of each value, joined or not, in rising order of value.
         by_value(by_value: bool) { query.by_value = by_value }
@@ -46,6 +53,11 @@ options! {
         connect(neighbours: Neighbours) { query.connect = Some(neighbours) }
         /// What lies beyond the edge: one choice, or one for each axis. By default, bounded.
         edge(edge as Axes<Edge>) { query.edges = edge }
+        /// The size of a cell, or its size along each axis, for the measures area, axes and crofton. By
+        /// default the file's, or else 1.
+        spacing(size as Axes<f64>) { query.spacing = Some(size) }
+        /// First merges each group of fewer cells than this into its largest neighbour. Every value takes part.
+        sieve(cells: u64) { query.sieve = cells }
         /// First gives each cell of a hole the innermost value that encloses it alone. Values that
         /// are together enclose as one.
         fill_holes(fill: bool) { query.fill_holes = fill }
@@ -96,36 +108,48 @@ impl Query {
     }
 
     /// The grid with only the groups that are kept, and an empty cell everywhere else. If
-    /// empty cells form groups, it is the first value that does not.
+    /// empty cells form groups, it is the first value that does not. If no value is empty, those
+    /// cells are missing.
     ///
     /// # Errors
     /// As [`Query::label`].
     pub fn keep(&self, grid: &AnyGrid<'_>) -> Result<AnyGrid<'static>> {
         let prepared = self.prepared(grid, true)?;
-        if self.fill_holes && self.of.is_none() && !self.drops_groups() {
-            return Ok(prepared.grid.into_owned());
+        let (grid, blank) = (&prepared.grid, prepared.blank);
+        let empties = self.empty.as_ref().map_or(1, Vec::len);
+        let mut kept = if self.of.is_none() && empties <= 1 && !self.drops_groups() {
+            prepared.grid.into_owned()
+        } else {
+            let labelling = self.label_cells(&prepared)?;
+            each_width!(grid.cells(), cells => {
+                let kept = labelling.kept(grid.shaped(cells), grid.kind().cells(&[blank])[0]);
+                grid.with_cells(grid.kind(), kept.into_cells())
+            })
+        };
+        if empties == 0 {
+            kept.meaning.missing = None;
+            let dropped = kept.bits(&[blank]);
+            return kept.with_missing(dropped);
         }
-        let labelling = self.label_cells(&prepared)?;
-        let Prepared { grid, blank, .. } = &prepared;
-        let mut kept = each_width!(grid.cells(), cells => {
-            let blank = grid.kind().cells(&[*blank])[0];
-            AnyGrid::of(grid.kind(), labelling.kept(grid.shaped(cells), blank))
-        });
-        kept.meaning = grid.meaning.clone();
+        kept.empty_missing();
         Ok(kept)
     }
 
-    /// What stands for no group: the grid's empty value, or if that forms groups, the first value
-    /// that does not. Failing that, it is the first such character from `#`, or number from 1.
+    /// What stands for no group: the first empty value, or if that forms groups, the first value in
+    /// the grid that does not. Failing that, it is the first such character from `#`, or number from 1.
     fn blank(&self, grid: &AnyGrid<'_>) -> Value {
-        let Some(members) = &self.of else { return grid.empty() };
+        let named = self.empty.clone().unwrap_or(vec![grid.empty()]);
+        let Some(empty) = named.into_iter().find(|&value| value < Kind::NO_CELL) else {
+            return grid.unused_value();
+        };
+        let Some(members) = &self.of else { return empty };
         let held =
             (0..grid.rows() * grid.cols()).map(|at| grid.value(at / grid.cols(), at % grid.cols()));
         let first = match grid.kind() {
             Kind::Characters => b'#'.into(),
             _ => 1,
         };
-        let mut candidates = [grid.empty()].into_iter().chain(held).chain(first..);
+        let mut candidates = [empty].into_iter().chain(held).chain(first..);
         let members = FxHashSet::from_iter(members);
         candidates.find(|value| !members.contains(value)).unwrap_or_default()
     }
@@ -133,24 +157,28 @@ impl Query {
     fn prepared<'a>(&self, grid: &'a AnyGrid<'_>, needs_blank: bool) -> Result<Prepared<'a>> {
         let neighbours = Neighbours::of(self.connect, grid.is_volume())?;
         self.edges.check("edge", grid.is_volume())?;
-        let grid = grid.integers()?;
+        if self.spacing.is_some() {
+            grid.frame().spacing_or(self.spacing)?;
+        }
+        let mut grid = grid.integers()?;
+        if self.sieve > 1 {
+            grid = sieve::sieved(grid, self.sieve, neighbours, self.edges)?;
+        }
         // Finding a blank may take a pass over the grid, which labelling alone does not need.
-        let blank = if self.of.is_none() || needs_blank || grid.missing().is_some() {
-            self.blank(&grid)
-        } else {
-            0
-        };
-        let mut prepared = Prepared { grid: grid.with_room_for(blank)?, blank, neighbours };
+        let mut blank = Kind::NO_CELL;
+        if self.of.is_none() || needs_blank || grid.missing().is_some() {
+            blank = self.blank(&grid);
+            grid = grid.with_room_for(blank)?;
+        }
+        let mut prepared = Prepared { grid, blank, neighbours };
         prepared.grid.fill_missing(blank);
         if self.fill_holes {
             let grid = &prepared.grid;
-            let mut filled = each_width!(grid.cells(), cells => {
+            prepared.grid = each_width!(grid.cells(), cells => {
                 let filled = holes::filled(grid.shaped(cells), grid.kind(), &self.grouping(&prepared))?;
-                AnyGrid::of(grid.kind(), filled)
+                grid.with_cells(grid.kind(), filled.into_cells())
             });
-            filled.meaning = grid.meaning.clone();
-            filled.fill_missing(blank);
-            prepared.grid = filled;
+            prepared.grid.fill_missing(blank);
         }
         Ok(prepared)
     }
@@ -172,15 +200,23 @@ impl Query {
             });
         }
         labelling.meaning = grid.meaning.clone();
+        labelling.spacing = self.spacing;
         self.filter(&mut labelling, prepared.neighbours);
         Ok(labelling)
     }
 
     fn grouping<T: Cell>(&self, prepared: &Prepared<'_>) -> Grouping<T> {
         let Prepared { ref grid, blank, neighbours } = *prepared;
-        let grouping = match &self.of {
-            Some(members) => Grouping::of(&grid.kind().cells(members)),
-            None => Grouping::of_all_but(&grid.kind().cells(&[blank])),
+        let grouping = if let Some(members) = &self.of {
+            let mut members = members.clone();
+            members.retain(|&value| value != blank);
+            Grouping::of(&grid.kind().cells(&members))
+        } else {
+            let mut empties = self.empty.clone().unwrap_or_default();
+            if !empties.contains(&blank) {
+                empties.push(blank);
+            }
+            Grouping::of_all_but(&grid.kind().cells(&empties))
         };
         let stack = grid.frame().stack;
         Grouping { neighbours, stack, ..grouping }.together(self.together).edges(self.edges)

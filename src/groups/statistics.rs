@@ -18,6 +18,16 @@ pub struct Summary<T = Value> {
     pub greatest: T,
 }
 
+/// How a second grid's values are spread over one group.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Spread {
+    /// The cells whose value is not missing.
+    pub valid: u64,
+    /// Their standard deviation, as of a whole population. It is NaN if there are none.
+    pub std: f64,
+}
+
 /// A further column for a table of groups.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -32,6 +42,10 @@ pub enum Measure {
     Crofton,
     /// See [`Labelling::centres_of_mass`].
     Mass,
+    /// The size and the perimeter in the units of [`Query::spacing`](super::Query::spacing).
+    Area,
+    /// See [`Labelling::spreads`].
+    Std,
 }
 
 impl Choice for Measure {
@@ -41,10 +55,13 @@ impl Choice for Measure {
         (Measure::Axes, &["axes"]),
         (Measure::Crofton, &["crofton"]),
         (Measure::Mass, &["mass"]),
+        (Measure::Area, &["area", "volume"]),
+        (Measure::Std, &["std"]),
     ];
 }
 
 /// Further columns for a table of groups, each from the [`Labelling`]'s function of that name.
+/// Lengths are in the units of [`Query::spacing`](super::Query::spacing).
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -57,6 +74,11 @@ pub struct Measures {
     pub wraps_layers: Option<Vec<bool>>,
     pub ellipses: Option<Vec<Ellipse>>,
     pub crofton_perimeters: Option<Vec<f64>>,
+    /// In a volume, they are volumes.
+    pub areas: Option<Vec<f64>>,
+    /// The perimeters, or in a volume the surfaces.
+    pub outlines: Option<Vec<f64>>,
+    pub spreads: Option<Vec<Spread>>,
     pub centres_of_mass: Option<Vec<[f64; 3]>>,
     pub summaries: Option<Vec<Summary>>,
     pub real_summaries: Option<Vec<Summary<f64>>>,
@@ -66,26 +88,10 @@ impl Labelling {
     /// Takes the `wanted` measures, and summarises the `values` if there are any.
     ///
     /// # Errors
-    /// As [`Labelling::summaries`]. If the mass is wanted and there are no values, or Crofton's
-    /// perimeter of a volume.
+    /// As [`Labelling::summaries`]. If the mass or the spread is wanted and there are no values, or
+    /// Crofton's perimeter of a volume or of oblong cells. If a length is wanted of cells in degrees.
     pub fn measures(&self, wanted: &[Measure], values: Option<&AnyGrid<'_>>) -> Result<Measures> {
-        if self.is_volume() && wanted.contains(&Measure::Crofton) {
-            let cause = "crofton measures the outline of a flat group, and this is a volume";
-            return Err(Error::advised(cause, "leave it out; the table has each group's surface"));
-        }
-        let of_layers = |measure| self.is_volume() && wanted.contains(&measure);
-        let mut measures = Measures {
-            centroids: wanted.contains(&Measure::Centroid).then(|| self.centroids()),
-            centroid_layers: of_layers(Measure::Centroid)
-                .then(|| of_first_axis(self.mean_places())),
-            wraps: wanted.contains(&Measure::Wraps).then(|| self.wraps()),
-            wraps_layers: of_layers(Measure::Wraps).then(|| of_first_axis(self.wrapped_axes())),
-            ellipses: wanted.contains(&Measure::Axes).then(|| self.ellipses()),
-            crofton_perimeters: wanted
-                .contains(&Measure::Crofton)
-                .then(|| self.crofton_perimeters()),
-            ..Measures::default()
-        };
+        let mut measures = Measures::default();
         match values {
             Some(values) if values.kind() == Kind::Float => {
                 measures.real_summaries = Some(self.real_summaries(values)?)
@@ -93,14 +99,39 @@ impl Labelling {
             Some(values) => measures.summaries = Some(self.summaries(values)?),
             None => {}
         }
-        if wanted.contains(&Measure::Mass) {
-            let lack = || {
-                Error::advised(
-                    "the mass needs a grid of weights",
-                    hint!["give one with ", Setting::named("values")],
-                )
-            };
-            measures.centres_of_mass = Some(self.centres_of_mass(values.ok_or_else(lack)?)?);
+        let values_for = |name: &str| {
+            let fix = hint!["give one with ", Setting::named("values")];
+            values.ok_or_else(|| Error::advised(format!("{name} needs a grid of values"), fix))
+        };
+        let sides = || self.frame().spacing_or(self.spacing);
+        for measure in wanted {
+            match measure {
+                Measure::Centroid => {
+                    measures.centroids = Some(self.centroids());
+                    measures.centroid_layers =
+                        self.is_volume().then(|| of_first_axis(self.mean_places()));
+                }
+                Measure::Wraps => {
+                    measures.wraps = Some(self.wraps());
+                    measures.wraps_layers =
+                        self.is_volume().then(|| of_first_axis(self.wrapped_axes()));
+                }
+                Measure::Axes => measures.ellipses = Some(self.ellipses_with(sides()?)),
+                Measure::Crofton => {
+                    measures.crofton_perimeters = Some(self.croftons_with(sides()?)?)
+                }
+                Measure::Mass => {
+                    measures.centres_of_mass = Some(self.centres_of_mass(values_for("the mass")?)?)
+                }
+                Measure::Std => measures.spreads = Some(self.spreads(values_for("std")?)?),
+                Measure::Area => {
+                    let cell: f64 = sides()?[usize::from(!self.is_volume())..].iter().product();
+                    measures.areas = Some(alloc::collect(
+                        self.sizes().into_iter().map(|size| size as f64 * cell),
+                    ));
+                    measures.outlines = Some(self.outlines(sides()?));
+                }
+            }
         }
         Ok(measures)
     }
@@ -185,6 +216,25 @@ impl Labelling {
         let totals = self.fold_floats(&self.beside(values)?, [0.0; 4], add);
         let centre = |[mass, sums @ ..]: [f64; 4]| self.in_grid_order(sums).map(|sum| sum / mass);
         Ok(alloc::collect(totals.into_iter().map(centre)))
+    }
+
+    /// How a second grid's values are spread over each group.
+    ///
+    /// # Errors
+    /// As [`Labelling::summaries`].
+    pub fn spreads(&self, values: &AnyGrid<'_>) -> Result<Vec<Spread>> {
+        // Values are taken from the group's first, so that a large mean costs no digits.
+        let add = |[count, first, sum, squares]: [f64; 4], _, value: f64| {
+            let first = if count == 0.0 { value } else { first };
+            [count + 1.0, first, sum + (value - first), squares + (value - first).powi(2)]
+        };
+        let spread = |[count, _, sum, squares]: [f64; 4]| Spread {
+            valid: count as u64,
+            std: ((squares - sum * sum / count) / count).abs().sqrt(),
+        };
+        Ok(alloc::collect(
+            self.fold_floats(&self.beside(values)?, [0.0; 4], add).into_iter().map(spread),
+        ))
     }
 
     /// A second grid as numbers, if it is for the same cells.

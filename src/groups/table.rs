@@ -43,7 +43,7 @@ pub struct Table<'a> {
 impl<'a> Table<'a> {
     /// All the columns, for the groups of a grid of this kind.
     pub fn of_groups(groups: &'a Groups, measures: &'a Measures, kind: Kind) -> Table<'a> {
-        let list = groups.list();
+        let (list, kind) = (groups.list(), kind.of_groups());
         let cells = Column::Cells(kind, Box::new(move |row| kind.value(list[row].cell)));
         let outline = if groups.labelling().is_volume() { "surface" } else { "perimeter" };
         let mut columns = vec![
@@ -92,6 +92,11 @@ impl<'a> Table<'a> {
         if let Some(wraps) = &measures.wraps_layers {
             columns.push(("wraps_layers", whole(wraps, |&wraps| wraps)));
         }
+        if let Some((areas, outlines)) = measures.areas.as_ref().zip(measures.outlines.as_ref()) {
+            let name = if labelling.is_volume() { "volume" } else { "area" };
+            columns.push((name, reals(areas, |&area| area)));
+            columns.push(("outline", reals(outlines, |&outline| outline)));
+        }
         if let Some(ellipses) = &measures.ellipses {
             columns.push(("major", reals(ellipses, |it| it.major)));
             columns.push(("minor", reals(ellipses, |it| it.minor)));
@@ -127,6 +132,10 @@ impl<'a> Table<'a> {
             columns.push(("mean", reals(summaries, |it| it.mean)));
             columns.push(("min", reals(summaries, |it| it.least)));
             columns.push(("max", reals(summaries, |it| it.greatest)));
+        }
+        if let Some(spreads) = &measures.spreads {
+            columns.push(("valid", whole(spreads, |it| it.valid)));
+            columns.push(("std", reals(spreads, |it| it.std)));
         }
         Table { rows: labelling.count(), columns }
     }

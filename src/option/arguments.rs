@@ -64,6 +64,22 @@ macro_rules! places_from {
 }
 places_from!(i32, i64, usize);
 
+/// Points in map coordinates: one `(x, y)`, or a vector of them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Points(pub(crate) Vec<[f64; 2]>);
+
+impl From<(f64, f64)> for Points {
+    fn from(point: (f64, f64)) -> Points {
+        vec![point].into()
+    }
+}
+
+impl From<Vec<(f64, f64)>> for Points {
+    fn from(points: Vec<(f64, f64)>) -> Points {
+        Points(points.into_iter().map(Into::into).collect())
+    }
+}
+
 /// The type of an option's argument.
 pub trait Argument: Sized {
     fn takes() -> Takes;
@@ -114,6 +130,10 @@ arguments! {
     };
     Places: Takes::Places, |name, given| match given {
         Given::Places(places) => Ok(Places(places)),
+        other => Err(misfit(name, &other)),
+    };
+    Points: Takes::Points, |name, given| match given {
+        Given::Points(points) => Ok(Points(points)),
         other => Err(misfit(name, &other)),
     };
     String: Takes::Text, |name, given| match given {

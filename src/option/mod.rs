@@ -3,7 +3,7 @@
 
 mod arguments;
 
-pub use arguments::{Argument, Choice, Places, Values, split_costs};
+pub use arguments::{Argument, Choice, Places, Points, Values, split_costs};
 
 use crate::{Result, Value};
 
@@ -26,6 +26,8 @@ pub enum Takes {
     Values { may_be_empty: bool },
     /// Places, each with an index for every axis.
     Places,
+    /// Points on a map, each with an x and a y.
+    Points,
     /// Up to `most` of these choices. Each has a name, and perhaps other names after it.
     Choices { names: Vec<&'static [&'static str]>, most: usize },
     /// Any text.
@@ -38,6 +40,7 @@ pub enum Given {
     Switch(bool),
     Numbers(Vec<Value>),
     Places(Vec<Vec<Value>>),
+    Points(Vec<[f64; 2]>),
     Reals(Vec<f64>),
     /// The costs of some values, and whether each other cell costs its own number.
     Costs {

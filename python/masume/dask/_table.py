@@ -102,7 +102,7 @@ def merged(chunks: list[Parts], group: Array, leaders: Array, seams: Seams) -> A
     if _has(table, "centroid"):
         table["centroid"] = total(_place_sums(parts)) / table["size"][:, np.newaxis]
     if _has(table, "major"):
-        ellipses = np.reshape(_core.ellipses(sums["moments"].tolist(), axes == 3), (-1, len(_ELLIPSE)))
+        ellipses = np.reshape(_core.ellipses(sums["moments"].tolist(), axes == 3, (1, 1, 1)), (-1, len(_ELLIPSE)))
         for name, column in zip(_ELLIPSE, ellipses.T, strict=True):
             if _has(table, name):
                 table[name] = column

@@ -109,6 +109,7 @@ fn joined(first: Given, second: Given) -> Given {
     match (first, second) {
         (Given::Numbers(first), Given::Numbers(second)) => Given::Numbers([first, second].concat()),
         (Given::Places(first), Given::Places(second)) => Given::Places([first, second].concat()),
+        (Given::Points(first), Given::Points(second)) => Given::Points([first, second].concat()),
         (Given::Words(first), Given::Words(second)) => Given::Words([first, second].concat()),
         (_, second) => second,
     }
@@ -129,6 +130,10 @@ fn flag<Q: HasOptions>(option: &'static Declared<Q>) -> Arg {
         Takes::Costs => valued(cells(false)).allow_hyphen_values(true),
         Takes::Places => valued(place.into())
             .value_name("ROW,COL")
+            .allow_hyphen_values(true)
+            .action(ArgAction::Append),
+        Takes::Points => valued(point.into())
+            .value_name("X,Y")
             .allow_hyphen_values(true)
             .action(ArgAction::Append),
         Takes::Value => valued(cells(false)).allow_negative_numbers(true),
@@ -177,6 +182,11 @@ fn place(text: &str) -> Result<Given, &'static str> {
     let place = listed::<i64>(text).filter(|place| matches!(place.len(), 2 | 3));
     let place = place.ok_or("give a row and a column, each from 0 or back from -1, as in 0,5; in a volume, the layer comes first")?;
     Ok(Given::Places(vec![place.into_iter().map(Value::from).collect()]))
+}
+
+fn point(text: &str) -> Result<Given, &'static str> {
+    let point = listed::<f64>(text).and_then(|point| point.try_into().ok());
+    Ok(Given::Points(vec![point.ok_or("give x and y, as in 500035,3999990")?]))
 }
 
 fn sizes(text: &str) -> Result<Given, &'static str> {

@@ -40,6 +40,9 @@ pub struct ToArg {
     /// The result's form [default: by the extension of -o, or else text]
     #[arg(long, value_name = "FORM", value_parser = names_of(Form::WRITTEN), ignore_case = true)]
     to: Option<String>,
+    /// Writes this number for each missing cell
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    fill: Option<f64>,
 }
 
 impl ToArg {
@@ -48,6 +51,18 @@ impl ToArg {
         let form = job.output.form(self.to.as_deref(), possible)?.unwrap_or(Form::Text);
         job.check_form(form)?;
         Ok(form)
+    }
+
+    pub fn fills(&self) -> bool {
+        self.fill.is_some()
+    }
+
+    /// Writes a result that is a grid.
+    pub fn write(&self, grid: &AnyGrid<'_>, form: Form, output: &mut dyn Write) -> io::Result<()> {
+        match self.fill {
+            Some(number) => grid.filled(number).map_err(io::Error::other)?.write(form, output),
+            None => grid.write(form, output),
+        }
     }
 }
 

@@ -1,4 +1,5 @@
 mod labels;
+mod rasters;
 mod volumes;
 
 use super::*;

@@ -41,24 +41,18 @@ pub fn run(args: Args) -> Outcome {
             ))
         })?;
         let states = input.states();
-        // Only a TIFF needs more of the input than a bit for each cell.
-        let (bombs, grid) = match form {
-            Form::Tiff => {
-                let grid = job.source.check(input.into_grid())?;
-                (
-                    BitGrid::where_nonzero(job.source.check(grid.integers())?.marks(None).view()),
-                    Some(grid),
-                )
-            }
-            _ => (job.source.check(input.into_bits())?, None),
+        // Rows of text hold nothing but a bit for each cell.
+        let (bombs, grid) = if input.rows().is_some() {
+            (job.source.check(input.into_bits())?, None)
+        } else {
+            let grid = job.source.check(input.into_grid())?;
+            let marks = job.source.check(grid.integers())?.marks(None);
+            (BitGrid::where_nonzero(marks.view()), Some(grid))
         };
         let later = bomber::after(&bombs, seconds, reach, edge);
         job.deliver(
             |output| match &grid {
-                Some(grid) => states
-                    .grid(&later)
-                    .with_georeference(grid.georeference().cloned())
-                    .write(form, output),
+                Some(grid) => args.to.write(&states.grid_from(&later, grid), form, output),
                 None => write::bits(&later, states, form, output),
             },
             |form, title| Ok(Scene::bomber(form, title, &bombs, seconds, reach, edge)),

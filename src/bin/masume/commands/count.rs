@@ -25,14 +25,14 @@ use std::path::PathBuf;
 pub struct Args {
     #[command(flatten)]
     query: Flags<Query>,
-    /// A grid of whole-number weights with odd sides, to lay over each cell
+    /// A grid of weights with odd sides, to lay over each cell
     #[arg(long, value_name = "FILE", conflicts_with_all = ["radius", "shape", "no_self", "keep_marks", "zero"])]
     kernel: Option<PathBuf>,
     /// Prints marks as they are, as Minesweeper does
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["mean", "fill"])]
     keep_marks: bool,
     /// Prints this in place of 0
-    #[arg(long, value_name = "CHAR", value_parser = character, default_value = "0")]
+    #[arg(long, value_name = "CHAR", value_parser = character, default_value = "0", conflicts_with_all = ["mean", "fill"])]
     zero: u8,
     #[command(flatten)]
     threads: ThreadsArg,
@@ -50,12 +50,13 @@ fn character(text: &str) -> Result<u8, &'static str> {
 }
 
 pub fn run(mut args: Args) -> Outcome {
-    args.job.adds_up_cells = args.query.has("sum");
+    args.job.adds_up_cells =
+        args.query.has("sum") || args.query.has("mean") && !args.query.has("mark");
     args.threads.apply();
     // A bad radius is reported before any input is awaited.
     parts::check(&args.query.build(None)?)?;
     let form = args.to.form(&args.job, Form::WRITTEN)?;
-    let takes_any = args.query.has("mark") || args.query.has("sum");
+    let takes_any = args.query.has("mark") || args.job.adds_up_cells;
     let alphabet = if takes_any { Alphabet::Any } else { Alphabet::Marks };
     let mut kernel = None;
     args.job.run(alphabet, |mut input, job| {
@@ -120,15 +121,15 @@ fn run_one(
     if parts::is_signed(query) {
         let sums = job.source.check(query.counts(&grid))?;
         let scene = |form, title: &str| Ok(Scene::sums(form, title, &sums));
-        return job.deliver(|output| sums.write(form, output), scene);
+        return job.deliver(|output| args.to.write(&sums, form, output), scene);
     }
     let grid = job.source.check(grid.integers())?;
     let counts = query.counts(&grid)?;
     let marks = args.keep_marks.then(|| parts::marks(query, &grid));
     job.deliver(
         |output| {
-            if is_plain && form != Form::Text {
-                counts.write(form, output)
+            if is_plain && (form != Form::Text || args.to.fills() && counts.missing().is_some()) {
+                args.to.write(&counts, form, output)
             } else {
                 style.write_all(&counts, Some(&grid).zip(marks.as_ref()), form, output)
             }

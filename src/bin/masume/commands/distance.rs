@@ -19,12 +19,12 @@ use std::sync::Arc;
 
 /// Measure the distance from the nearest start to every cell
 ///
-/// Walls, and cells that cannot be reached, get -1. With a goal, only its distance is printed. Rows and columns are counted from 0.
+/// Walls, and cells that cannot be reached, get -1, or inf where distances are fractions. With a goal, only its distance is printed. Rows and columns are counted from 0.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  echo '3 4 S.#. #.#G #...' | masume distance --start S --goal G --path",
-    group = ArgGroup::new("starts").args(["start", "start_at", "inside"]).required(true).multiple(true),
-    group = ArgGroup::new("goals").args(["goal", "goal_at"]).multiple(true),
+    group = ArgGroup::new("starts").args(["start", "start_at", "start_xy", "inside"]).required(true).multiple(true),
+    group = ArgGroup::new("goals").args(["goal", "goal_at", "goal_xy"]).multiple(true),
     group = ArgGroup::new("of_every_cell").conflicts_with("goals"),
 )]
 pub struct Args {
@@ -75,7 +75,7 @@ impl Args {
             Wanted::NearestStarts
         } else if self.farthest || self.reached {
             Wanted::Coverage
-        } else if self.query.has("goal") || self.query.has("goal_at") {
+        } else if ["goal", "goal_at", "goal_xy"].iter().any(|name| self.query.has(name)) {
             Wanted::NearestGoal
         } else {
             Wanted::Distances
@@ -106,7 +106,7 @@ fn run_one(args: &Args, form: Form, input: Input<'_>, job: &mut Job<'_>) -> Outc
     let found = job.source.check(search(&query, &grid, searched))?;
     if let Some(nearest) = found.nearest_starts.as_ref().filter(|_| args.nearest) {
         let scene = |form, title: &str| Ok(Scene::grid(form, title, nearest));
-        return job.deliver(|output| nearest.write(form, output), scene);
+        return job.deliver(|output| args.to.write(nearest, form, output), scene);
     }
     if args.path && found.path.is_empty() {
         note("no way leads to a goal, so nothing is marked");
@@ -128,6 +128,9 @@ fn run_one(args: &Args, form: Form, input: Input<'_>, job: &mut Job<'_>) -> Outc
         Wanted::Coverage => writeln!(output, "{}", number(found.coverage.farthest)),
         Wanted::NearestGoal => writeln!(output, "{}", number(found.nearest_goal)),
         Wanted::Path => write_path(&grid, &query, &found, form, output),
+        _ if args.to.fills() => {
+            args.to.write(&found.lengths.to_grid(&grid, form == Form::Tiff), form, output)
+        }
         _ => found.lengths.write(&grid, form, output),
     };
     job.deliver(print, |form, title| search_scene(form, title, &grid, &query, &found))

@@ -121,7 +121,7 @@ fn run_one(args: &Args, form: Form, mut input: Input<'_>, job: &mut Job<'_>) -> 
     }
     if args.labels || args.grid {
         let result = if args.labels { query.label(&grid)?.to_grid() } else { query.keep(&grid)? };
-        return job.deliver(|output| result.write(form, output), scene);
+        return job.deliver(|output| args.to.write(&result, form, output), scene);
     }
     let groups = query.find(&grid)?;
     let measures = args.measures(groups.labelling(), job)?;

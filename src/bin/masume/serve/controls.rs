@@ -58,7 +58,7 @@ impl Control {
             _ if !choices.is_empty() && flag.get_value_delimiter().is_some() => Kind::List,
             _ if !choices.is_empty() => Kind::Choice,
             // A list of cells may be given again too, but there a space is a cell.
-            ArgAction::Append if long.ends_with("-at") => Kind::Words,
+            ArgAction::Append if long.ends_with("-at") || long.ends_with("-xy") => Kind::Words,
             _ => Kind::Text,
         };
         Some(Control {
