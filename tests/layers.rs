@@ -1,96 +1,182 @@
-//! Each module uses only those that are listed before it, so no imports go round in a circle.
+//! Imports go one way: between the layers, and between any two files.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::iter::Peekable;
+use std::path::Path;
 
 const LIBRARY: &str = "hint error form pages alloc cpu watch lines grid option \
     cycle bomber count groups distance fall life search \
     read write blocks draw internal";
 
-const COMMAND: &str = "failure allocator interrupt limit options flags progress output input picture served job \
+const COMMAND: &str = "failure allocator interrupt limit options flags progress input output picture served job \
     commands show reference blocks serve";
 
-/// The source files under a path, without tests.
-fn sources(path: &Path) -> Vec<PathBuf> {
-    match path.file_stem().and_then(|stem| stem.to_str()) {
-        Some("tests") => Vec::new(),
-        _ if path.is_dir() => {
-            path.read_dir().unwrap().flat_map(|entry| sources(&entry.unwrap().path())).collect()
+/// The names of a path, such as `["grid", "bits"]`. A module's path starts at the crate's root.
+type Names = Vec<String>;
+
+/// The paths that one file mentions.
+#[derive(Default)]
+struct File {
+    in_uses: Vec<Names>,
+    inline: Vec<Names>,
+}
+
+impl File {
+    /// Leaves out comments and tests.
+    fn parse(source: &str) -> File {
+        let code = source.split("#[cfg(test)]\nmod tests {").next().unwrap();
+        // In an inline module, `super` is the file itself.
+        let code = code.replace("    use super::", "    use ");
+        let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+        let is_one_token = |a: &u8, b: &u8| is_in_name(a) && is_in_name(b) || [*a, *b] == *b"::";
+        let mut tokens = (code.lines())
+            .flat_map(|line| line.split("//").next().unwrap().as_bytes().chunk_by(is_one_token))
+            .map(|token| String::from_utf8_lossy(token).into_owned())
+            .filter(|token| token != " ")
+            .peekable();
+        let mut file = File::default();
+        while let Some(token) = tokens.next() {
+            if token == "use" {
+                read_paths(&mut tokens, Names::new(), &mut file.in_uses);
+            } else if tokens.next_if_eq("::").is_some() {
+                read_paths(&mut tokens, vec![token], &mut file.inline);
+            }
         }
-        _ => Vec::from_iter(path.extension().filter(|&end| end == "rs").map(|_| path.into())),
+        file
     }
 }
 
-/// The first name of each path that starts at the crate's root, in a module at this depth.
-fn imports(source: &str, depth: usize) -> Vec<String> {
-    let code = source.split("#[cfg(test)]\nmod tests {").next().unwrap();
-    let is_code = |line: &&str| !line.trim().starts_with("//");
-    let code = String::from_iter(code.lines().filter(is_code).flat_map(|line| [line, " "]));
-    let code = code.replace(&"super::".repeat(depth), "crate::");
-    let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
-    let first_name = |path: &str| path.trim().split(|c| !is_in_name(c)).next().unwrap().to_string();
-    let mut names = Vec::new();
-    for path in code.split("crate::").skip(1) {
-        let Some(list) = path.strip_prefix('{') else {
-            names.push(first_name(path));
-            continue;
-        };
-        let mut depth = 0;
-        let ends_item = |c| {
-            depth += i32::from(c == '{') - i32::from(c == '}');
-            c == ',' && depth == 0
-        };
-        names.extend(list.split(';').next().unwrap().split(ends_item).map(first_name));
+/// Reads the rest of `path`, which may branch, as in `a::{b, c::d}`.
+fn read_paths(
+    tokens: &mut Peekable<impl Iterator<Item = String>>,
+    mut path: Names,
+    found: &mut Vec<Names>,
+) {
+    if tokens.next_if_eq("{").is_some() {
+        while tokens.next_if_eq("}").is_none() {
+            read_paths(tokens, path.clone(), found);
+            // Skips `as NAME`.
+            while tokens.next_if(|token| token != "," && token != "}").is_some() {}
+            tokens.next_if_eq(",");
+        }
+        return;
     }
-    names.retain(|name| !name.is_empty() && name != "testing");
-    names
+    path.extend(tokens.next().filter(|name| name != "self"));
+    if tokens.next_if_eq("::").is_some() {
+        read_paths(tokens, path, found);
+    } else {
+        found.push(path);
+    }
 }
 
-/// Each import of a module that is not listed before the one that imports it.
-fn faults(folder: &str, root: &str, layers: &str) -> Vec<String> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
-    let root = fs::read_to_string(folder.join(root)).unwrap();
-    let layers = Vec::from_iter(layers.split_whitespace());
-    let rank = |module: &str| layers.iter().position(|&layer| layer == module);
-    // A name that the root re-exports belongs to the module that it comes from.
-    let rank_of_import = |name: &str| {
-        let exports = root.split("pub use ").skip(1).map(|rest| rest.split(';').next().unwrap());
-        let mut exports =
-            exports.filter(|path| path.split([':', '{', '}', ',', ' ']).any(|word| word == name));
-        rank(name).or_else(|| rank(exports.next()?.split("::").next()?))
-    };
-    let mut faults = Vec::new();
-    for file in sources(&folder) {
-        let within = file.strip_prefix(&folder).unwrap().with_extension("");
-        let module = within.iter().next().unwrap().to_str().unwrap();
-        if ["lib", "main", "bin", "testing"].contains(&module) {
-            continue;
-        }
-        let own = rank(module).unwrap_or_else(|| panic!("give {module} a place among the layers"));
-        let depth = within.iter().filter(|&part| part != "mod").count();
-        for name in imports(&fs::read_to_string(&file).unwrap(), depth) {
-            if rank_of_import(&name).is_none_or(|other| other > own) {
-                faults.push(format!("{} uses {name}", within.display()));
+/// A crate's files, by their modules' paths.
+#[derive(Default)]
+struct Crate(BTreeMap<Names, File>);
+
+impl Crate {
+    fn read(folder: &str) -> Crate {
+        let mut files = Crate::default();
+        files.add_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder), &[]);
+        files
+    }
+
+    fn add_folder(&mut self, folder: &Path, module: &[String]) {
+        for entry in folder.read_dir().unwrap() {
+            let path = entry.unwrap().path();
+            let name = path.file_stem().unwrap().to_str().unwrap();
+            let module = match name {
+                "tests" | "testing" | "bin" => continue,
+                "mod" | "lib" | "main" => module.to_vec(),
+                _ => [module, &[name.into()]].concat(),
+            };
+            if path.is_dir() {
+                self.add_folder(&path, &module);
+            } else if path.extension().is_some_and(|extension| extension == "rs") {
+                self.0.insert(module, File::parse(&fs::read_to_string(path).unwrap()));
             }
         }
     }
-    faults
+
+    /// The module that defines what `module` calls `path`.
+    fn resolve(&self, module: &[String], path: &[String]) -> Names {
+        let Some((name, rest)) = path.split_first() else { return module.to_vec() };
+        let child = [module, &path[..1]].concat();
+        let brings_it_in = |used: &&Names| used.last() == Some(name) && used[0] != *name;
+        if name == "crate" {
+            self.resolve(&[], rest)
+        } else if name == "super" {
+            self.resolve(&module[..module.len() - 1], rest)
+        } else if self.0.contains_key(&child) {
+            self.resolve(&child, rest)
+        } else if let Some(used) = self.0[module].in_uses.iter().find(brings_it_in) {
+            self.resolve(module, &[used, rest].concat())
+        } else {
+            module.to_vec()
+        }
+    }
+
+    /// Each module, with each other one that it imports from.
+    fn imports(&self) -> BTreeSet<(Names, Names)> {
+        let mut imports = BTreeSet::new();
+        for (module, file) in &self.0 {
+            for path in file.in_uses.iter().chain(&file.inline) {
+                imports.insert((module.clone(), self.resolve(module, path)));
+            }
+        }
+        imports.retain(|(user, used)| user != used);
+        imports
+    }
+
+    /// Each import from a layer that is listed after the one that imports it.
+    fn upward_imports(&self, layers: &str) -> Vec<String> {
+        let rank = |module: &Names| {
+            let rank = layers.split_whitespace().position(|layer| layer == module[0]);
+            rank.unwrap_or_else(|| panic!("add {} to the layers", module[0]))
+        };
+        let mut imports = self.imports();
+        imports
+            .retain(|(user, used)| !user.is_empty() && !used.is_empty() && rank(used) > rank(user));
+        imports.iter().map(|(a, b)| format!("{} uses {}", a.join("/"), b.join("/"))).collect()
+    }
+
+    /// The files that import each other, where neither is the other's `mod.rs`.
+    fn mutual_imports(&self) -> Vec<String> {
+        let imports = self.imports();
+        let mut pairs = Vec::new();
+        // A parent sorts before its children.
+        for (a, b) in imports.iter().filter(|(a, b)| a < b && **a != b[..b.len() - 1]) {
+            if imports.contains(&(b.clone(), a.clone())) {
+                pairs.push(format!("{} and {}", a.join("/"), b.join("/")));
+            }
+        }
+        pairs
+    }
 }
 
 #[test]
 fn no_layer_uses_one_above_it() {
-    assert_eq!(faults("src", "lib.rs", LIBRARY), [""; 0]);
-    assert_eq!(faults("src/bin/masume", "main.rs", COMMAND), [""; 0]);
+    assert_eq!(Crate::read("src").upward_imports(LIBRARY), [""; 0]);
+    assert_eq!(Crate::read("src/bin/masume").upward_imports(COMMAND), [""; 0]);
 }
 
 #[test]
-fn an_import_from_above_is_found() {
-    let swapped = LIBRARY.replace("pages alloc", "alloc pages");
-    assert_eq!(faults("src", "lib.rs", &swapped), ["alloc uses pages"]);
+fn no_two_files_import_each_other() {
+    let pairs = ["src", "src/bin/masume"].map(|folder| Crate::read(folder).mutual_imports());
+    assert_eq!(pairs.concat(), [""; 0]);
 }
 
 #[test]
-fn globs_and_paths_through_super_are_imports() {
-    let source = "use crate::read::*;\nuse super::super::draw::Scene;\nuse super::sibling;";
-    assert_eq!(imports(source, 2), ["format", "draw"]);
+fn imports_are_found_through_re_exports_and_inline_paths() {
+    let sources = [
+        ("", "pub use low::{A, b::{self, B}};"),
+        ("low", "pub use a::A; pub struct Shared;"),
+        ("low a", "use super::Shared; fn f() { crate::B::new() }"),
+        ("low b", "use super::A; use crate::high::*;"),
+        ("high", "// crate::B\n#[cfg(test)]\nmod tests { use crate::B; }"),
+    ];
+    let names = |module: &str| module.split_whitespace().map(String::from).collect();
+    let files = Crate(sources.map(|(module, source)| (names(module), File::parse(source))).into());
+    assert_eq!(files.mutual_imports(), ["low/a and low/b"]);
+    assert_eq!(files.upward_imports("low high"), ["low/b uses high"]);
 }
