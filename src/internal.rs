@@ -13,7 +13,7 @@ pub use crate::error::printable;
 pub use crate::fall::cascade::most_falls;
 pub use crate::grid::{Ceiling, DEFAULT_MAX_CELLS, TwoStates, needs_a_flat_grid, note_on_colours};
 pub use crate::groups::table::{Column, Table};
-pub use crate::life::automaton::DEFAULT_MAX_MEMORY;
+pub use crate::life::engine::DEFAULT_MAX_MEMORY;
 pub use crate::life::options::rule_file;
 pub use crate::life::pattern::Pattern;
 pub use crate::option::{Argument, Choice, Declared, Given, HasOptions, Takes, split_costs};

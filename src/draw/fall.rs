@@ -1,8 +1,7 @@
 //! A scene of blocks that fall and vanish.
 
 use super::falling::Fall;
-use super::operations::spread;
-use super::{Form, MOST_FRAMES, Scene};
+use super::{Form, MOST_FRAMES, Scene, spread};
 use crate::fall::{self, Job, Physics};
 use crate::grid::Cell;
 use crate::{AnyGrid, Grid, Kind, Result};

@@ -1,9 +1,8 @@
 //! Heat maps of counts, of sums and of distances.
 
-use super::operations::spread;
 use super::palette::{self, GREY, INK, PAPER, VERMILION};
 use super::square::Square;
-use super::{Form, Scene, Style};
+use super::{Form, Scene, Style, spread};
 use crate::distance::{Found, Length, Query, Wanted, search};
 use crate::{AnyGrid, Result, Value, alloc};
 use rustc_hash::FxHashSet;

@@ -1,8 +1,7 @@
 //! A scene of an automaton's generations.
 
-use super::operations::spread;
 use super::palette::{self, BLUE, PAPER};
-use super::{Form, MOST_FRAMES, Scene, Style};
+use super::{Form, MOST_FRAMES, Scene, Style, spread};
 use crate::Result;
 use crate::life::{Area, Automaton};
 

@@ -50,6 +50,12 @@ pub enum Form {
 /// The most frames in a process.
 const MOST_FRAMES: u64 = 121;
 
+/// At most `most` times from 0 to `last`, evenly spread, with both ends.
+fn spread(last: u64, most: u64) -> impl Iterator<Item = u64> + Clone {
+    let gaps = last.min(most - 1);
+    (0..=gaps).map(move |gap| (u128::from(last) * u128::from(gap) / u128::from(gaps.max(1))) as u64)
+}
+
 impl Form {
     /// The form that a file's extension names.
     pub fn of(path: &Path) -> Option<Form> {
@@ -158,7 +164,7 @@ impl Scene {
         scene.facts[0].1 = format!("{layers} × {rows} × {cols}");
         let shown = match form {
             Form::Png => vec![layers as u64 / 2],
-            _ => operations::spread(layers as u64 - 1, MOST_FRAMES).collect(),
+            _ => spread(layers as u64 - 1, MOST_FRAMES).collect(),
         };
         if shown.len() < layers {
             scene.notes.push(format!("the picture shows {} of the {layers} layers", shown.len()));

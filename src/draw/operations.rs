@@ -7,12 +7,6 @@ use crate::error::counted;
 use crate::groups::Groups;
 use crate::{AnyGrid, BitGrid, Edge, Kind, Value, bomber};
 
-/// At most `most` times from 0 to `last`, evenly spread, with both ends.
-pub(super) fn spread(last: u64, most: u64) -> impl Iterator<Item = u64> + Clone {
-    let gaps = last.min(most - 1);
-    (0..=gaps).map(move |gap| (u128::from(last) * u128::from(gap) / u128::from(gaps.max(1))) as u64)
-}
-
 impl Scene {
     pub(super) fn add_cells(&mut self, caption: impl Into<String>, grid: &AnyGrid<'_>) {
         let kind = grid.kind();

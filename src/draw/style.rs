@@ -1,7 +1,7 @@
 //! How each kind of cell looks, and the legend that says so.
 
-use super::operations::spread;
 use super::palette::{Colour, PAPER, mix};
+use super::spread;
 use crate::alloc;
 use rustc_hash::FxHashMap;
 use serde::ser::{Serialize, SerializeMap, Serializer};

@@ -4,19 +4,17 @@ use super::bounds::Bounds;
 use super::dense::bit_board::BitBoard;
 use super::dense::byte_board::ByteBoard;
 use super::engine::{Engine, Layout, Limits};
-use super::geometry::Area;
-use super::look::Look;
+use super::fixed::Fixed;
+use super::geometry::{Area, Place};
 use super::rule::{AnyRule, Family, Phases};
 use super::seed::{Placed, Seed, sparse_of};
 use super::sparse::{BitKernel, Bits, ByteKernel, Bytes, Macrocell, Open};
+use crate::grid::Meaning;
 use crate::watch::Watch;
-use crate::{BitGrid, Error, Grid, Result, Watcher};
+use crate::{BitGrid, Error, Grid, Result, TwoStates, Watcher};
 use num_bigint::BigUint;
 use std::fmt;
-
-/// The bytes that the engines of the open plane may take, unless
-/// [`Options::max_memory`](super::Options::max_memory) says otherwise.
-pub const DEFAULT_MAX_MEMORY: u64 = 1 << 30;
+use std::sync::Arc;
 
 /// A pattern under a rule of any family, within any bounds. It picks its own engine, and no result
 /// depends on which.
@@ -49,6 +47,31 @@ pub(super) enum World {
     ByteBoard(ByteBoard),
     Bits(Open<BitKernel>),
     Bytes(Open<ByteKernel>),
+}
+
+/// How the states are shown, in the terms of the input.
+#[derive(Clone, Debug)]
+pub struct Look {
+    pub states: TwoStates,
+    /// The character for each state, if the user named them.
+    pub characters: Option<Vec<u8>>,
+    /// The place that users call row 0 and column 0.
+    pub origin: Place,
+    pub fixed: Option<Arc<Fixed>>,
+    /// The input's missing cells and place, if the universe is just that grid.
+    pub meaning: Meaning,
+}
+
+impl Default for Look {
+    fn default() -> Look {
+        Look {
+            states: TwoStates::PATTERN,
+            characters: None,
+            origin: (0, 0),
+            fixed: None,
+            meaning: Meaning::default(),
+        }
+    }
 }
 
 /// A number of cells, which may be past any integer type.

@@ -169,6 +169,11 @@ impl Bounds {
     }
 }
 
+/// A rule and its bounds, apart.
+pub fn split_rule(text: &str) -> (&str, Option<&str>) {
+    text.split_once(':').map_or((text, None), |(rule, bounds)| (rule, Some(bounds)))
+}
+
 /// The suffix with its colon, or nothing for the open plane.
 impl fmt::Display for Bounds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

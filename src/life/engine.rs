@@ -11,6 +11,10 @@ use std::ops::ControlFlow;
 /// Hears each generation that an engine reaches. The automaton counts them, and tells its watcher.
 pub type Progress<'a> = &'a mut dyn FnMut(u64) -> ControlFlow<()>;
 
+/// The bytes that the engines of the open plane may take, unless
+/// [`Options::max_memory`](super::Options::max_memory) says otherwise.
+pub const DEFAULT_MAX_MEMORY: u64 = 1 << 30;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     pub max_cells: u64,

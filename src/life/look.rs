@@ -1,58 +1,8 @@
 //! How a pattern's states are shown as a grid, in the terms of the input.
 
-use super::Automaton;
-use super::geometry::Place;
+use super::automaton::{Automaton, Look};
 use crate::grid::Meaning;
-use crate::{AnyGrid, BitGrid, Grid, Kind, Result, TwoStates, Value};
-use std::sync::Arc;
-
-/// The cells of a grid that never change.
-#[derive(Debug)]
-pub struct Fixed {
-    pub cells: BitGrid,
-    /// The input, which has their values.
-    grid: AnyGrid<'static>,
-    has_negative: bool,
-}
-
-impl Fixed {
-    /// The cells of `grid` that hold one of `values`, unless that list is empty.
-    pub fn find(grid: &AnyGrid<'_>, values: &[Value]) -> Option<Arc<Fixed>> {
-        if values.is_empty() {
-            return None;
-        }
-        let has_negative = values.iter().any(|&value| value < 0);
-        Some(Arc::new(Fixed {
-            cells: grid.bits(values),
-            grid: grid.borrowed().into_owned(),
-            has_negative,
-        }))
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Look {
-    pub states: TwoStates,
-    /// The character for each state, if the user named them.
-    pub characters: Option<Vec<u8>>,
-    /// The place that users call row 0 and column 0.
-    pub origin: Place,
-    pub fixed: Option<Arc<Fixed>>,
-    /// The input's missing cells and place, if the universe is just that grid.
-    pub meaning: Meaning,
-}
-
-impl Default for Look {
-    fn default() -> Look {
-        Look {
-            states: TwoStates::PATTERN,
-            characters: None,
-            origin: (0, 0),
-            fixed: None,
-            meaning: Meaning::default(),
-        }
-    }
-}
+use crate::{AnyGrid, BitGrid, Grid, Kind, Result};
 
 impl Automaton {
     /// The cells of its [frame](Automaton::frame) that are not in state 0.

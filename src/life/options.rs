@@ -5,7 +5,7 @@ use crate::error::shortened;
 use crate::grid::DEFAULT_MAX_CELLS;
 use crate::hint::hint;
 use crate::life::DEFAULT_MAX_MEMORY;
-use crate::life::bounds::Bounds;
+use crate::life::bounds::{Bounds, split_rule};
 use crate::life::rule::{AnyRule, left_out};
 use crate::option::{Choice, Takes, options};
 use crate::watch::Watch;
@@ -80,11 +80,6 @@ impl Choice for Option<Edge> {
         &[(Some(Edge::Bounded), &["bounded"]), (Some(Edge::Wrap), &["wrap"]), (None, &["open"])];
 }
 
-/// A rule and its bounds, apart.
-pub fn split(text: &str) -> (&str, Option<&str>) {
-    text.split_once(':').map_or((text, None), |(rule, bounds)| (rule, Some(bounds)))
-}
-
 impl Options {
     /// The most cells in a grid that the automaton holds or gives. A file that was opened has its own limit.
     #[must_use]
@@ -154,7 +149,7 @@ impl Options {
         if self.has_several_marks {
             return Err(Error::invalid("mark takes a single value"));
         }
-        let given = self.rule.as_deref().map(|rule| split(rule).0.trim());
+        let given = self.rule.as_deref().map(|rule| split_rule(rule).0.trim());
         let given = given.filter(|rule| !rule.is_empty());
         let stated = pattern.and_then(|pattern| pattern.rule.as_ref());
         if let Some(own) = pattern.and_then(|pattern| pattern.own_rule.as_ref()) {
@@ -185,7 +180,7 @@ impl Options {
     }
 
     pub(super) fn bounds(&self) -> Result<Option<Bounds>> {
-        self.rule.as_deref().and_then(|rule| split(rule).1).map(Bounds::parse).transpose()
+        self.rule.as_deref().and_then(|rule| split_rule(rule).1).map(Bounds::parse).transpose()
     }
 
     fn named(&self, name: &str) -> Result<AnyRule> {

@@ -3,8 +3,8 @@
 use super::Pattern;
 use crate::hint::hint;
 use crate::life::Options;
+use crate::life::fixed::Fixed;
 use crate::life::geometry::Area;
-use crate::life::look::Fixed;
 use crate::life::seed::Seed;
 use crate::{
     AnyGrid, BitGrid, Cells, Error, Form, Grid, Hint, Kind, Result, Setting, TwoStates, Value,

@@ -6,10 +6,10 @@ mod start;
 pub(crate) use grid::{Characters, use_two_characters};
 pub(crate) use start::Placing;
 
+use super::bounds::split_rule;
 use super::engine::Layout;
+use super::fixed::Fixed;
 use super::geometry::{Area, Place};
-use super::look::Fixed;
-use super::options;
 use super::rule::AnyRule;
 use super::run_list::RunList;
 use super::seed::Seed;
@@ -102,7 +102,7 @@ impl Pattern {
 
     /// Keeps the rule and bounds that end a line.
     pub(crate) fn state_rule(&mut self, number: u64, line: &[u8], text: &str) {
-        let (rule, bounds) = options::split(text);
+        let (rule, bounds) = split_rule(text);
         let whole = Stated::at_end(number, line, text);
         self.rule = (!rule.trim().is_empty()).then(|| Stated { text: rule.into(), ..whole });
         self.bounds = bounds.map(|bounds| Stated::at_end(number, line, bounds));

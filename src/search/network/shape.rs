@@ -46,8 +46,10 @@ pub mod lookahead {
 }
 
 pub mod alignment {
+    use super::lookahead;
+
     /// A block's kind also says whether the blocks under and over it have its colour.
-    pub const KINDS: usize = 4 * super::lookahead::KINDS;
+    pub const KINDS: usize = 4 * lookahead::KINDS;
     /// A block's earnings in the column being filled, its earnings in the next column, and its prices.
     pub const BLOCK_ROWS: usize = 3;
 }

@@ -1,6 +1,6 @@
 //! `masume blocks score --checker`: the arguments and exit codes of other tools' checkers.
 
-use super::score::{judge, reject, verdict};
+use super::judge::{judge, refuse_two_pipes, reject, verdict};
 use crate::failure::{Failure, Outcome, say};
 use crate::input::Source;
 use crate::output::Output;
@@ -53,7 +53,7 @@ pub fn usage_status() -> Option<u8> {
 
 fn check(board: &Path, output: &Path) -> Outcome<(Verdict, String)> {
     const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
-    super::score::refuse_two_pipes(board, output)?;
+    refuse_two_pipes(board, output)?;
     let (board, source) =
         (super::read_board(&Source::new(Some(board)))?, Source::new(Some(output)));
     if !source.is_stdin()

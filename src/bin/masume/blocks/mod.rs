@@ -4,7 +4,8 @@ mod bench;
 mod bundle;
 pub mod checker;
 mod generate;
-pub mod score;
+pub mod judge;
+mod score;
 mod show;
 mod solve;
 

@@ -1,6 +1,6 @@
 //! `masume blocks show`
 
-use super::score::{judge, refuse_two_pipes, reject, verdict};
+use super::judge::{judge, refuse_two_pipes, reject, verdict};
 use crate::failure::Outcome;
 use crate::input::Source;
 use crate::output::OutputArg;

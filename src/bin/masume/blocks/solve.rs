@@ -1,6 +1,6 @@
 //! `masume blocks solve`
 
-use super::score::{or_swapped, refuse_two_pipes};
+use super::judge::{or_swapped, refuse_two_pipes};
 use crate::failure::{Outcome, say};
 use crate::input::Source;
 use crate::job::{Job, JobArgs};

@@ -2,7 +2,7 @@
 
 use super::reply::{self, Reply, drawn};
 use super::sent::Sent;
-use crate::blocks::score;
+use crate::blocks::judge;
 use crate::failure::{Failure, Outcome};
 use crate::limit::{self, Limit};
 use masume::blocks::{Answer, Board, Size};
@@ -33,7 +33,7 @@ impl<'a> Judged<'a> {
         let source = sent.source(field)?;
         let verdict = match sent {
             Sent::Typed(text) if text.trim().is_empty() => Ok(Answer::unchanged(board)),
-            _ => score::verdict(board, &source, source.open()?)?,
+            _ => judge::verdict(board, &source, source.open()?)?,
         };
         Ok(Judged { sent, field, verdict })
     }

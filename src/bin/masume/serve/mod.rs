@@ -6,6 +6,7 @@ mod drawing;
 mod grids;
 mod guard;
 mod http;
+mod opened;
 mod operations;
 mod page;
 mod reply;
@@ -32,7 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let opened = args.file.as_deref().map(sent::Opened::read).transpose()?;
+    let opened = args.file.as_deref().map(opened::Opened::read).transpose()?;
     let cannot = |error| Failure::new(format!("cannot serve: {error}"));
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, args.port.unwrap_or(0)));
     let listener = listener

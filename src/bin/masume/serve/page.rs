@@ -1,6 +1,6 @@
 //! The workbench as one page, joined from the viewer of the saved pages and its own parts.
 
-use super::sent::Opened;
+use super::opened::Opened;
 use super::{controls, guard};
 use crate::failure::Outcome;
 use crate::limit;

@@ -4,9 +4,7 @@ mod counts;
 mod near;
 mod notation;
 
-pub use notation::parse;
-
-use super::generations;
+use super::{AnyRule, Family, generations};
 use crate::Result;
 use crate::count::Count;
 use crate::cpu::{self, vectorised};
@@ -15,6 +13,10 @@ use counts::Counts;
 use near::Near;
 use std::iter::zip;
 use std::ops::RangeInclusive;
+
+pub fn parse(text: &str) -> Option<Result<AnyRule>> {
+    Some(notation::parse(text)?.map(|(name, rule)| AnyRule::new(name, Family::Larger(rule))))
+}
 
 #[derive(Clone, Debug)]
 pub struct Larger {

@@ -4,13 +4,13 @@
 use super::Larger;
 use super::counts::Counts;
 use super::near::{Near, hex_digits};
-use crate::life::rule::{AnyRule, Family};
 use crate::{Error, Result};
 use std::ops::RangeInclusive;
 
 const WIDEST: u32 = 500;
 
-pub fn parse(text: &str) -> Option<Result<AnyRule>> {
+/// The rule with its name, if the text has one of these spellings.
+pub fn parse(text: &str) -> Option<Result<(String, Larger)>> {
     let words = Vec::from_iter(text.split(','));
     let radius = words[0].strip_prefix('r').unwrap_or(words[0]).parse::<u64>();
     (words.len() > 1 && radius.is_ok()).then(|| match words[..] {
@@ -76,7 +76,7 @@ fn state_weights(text: &str, near: &str, states: usize) -> Result<Vec<u8>> {
     }
 }
 
-fn build(text: &str) -> Result<AnyRule> {
+fn build(text: &str) -> Result<(String, Larger)> {
     let Fields { radius, states, has_self, survival, birth, near } = fields(text).ok_or_else(|| {
         Error::invalid(format!(
             "a Larger than Life rule is like R5,C2,S33-57,B34-45 or R5,C0,M1,S34..58,B34..45,NM, in that order, with a radius from 1 to {WIDEST}, at most 256 states, and ranges from low to high"
@@ -93,7 +93,7 @@ fn build(text: &str) -> Result<AnyRule> {
         }
         near => (near, survival),
     };
-    Ok(AnyRule::new(name(text), Family::Larger(Larger { near, weights, birth, survival, states })))
+    Ok((name(text), Larger { near, weights, birth, survival, states }))
 }
 
 /// Golly writes hexadecimal digits in lower case, and all else in capitals.
