@@ -77,6 +77,14 @@ fn an_mcell_board_is_bounded_unless_it_wraps_and_life_s_colours_are_alive() {
 }
 
 #[test]
+fn no_other_form_is_written_than_the_one_asked_for() {
+    for (rule, form) in [("/2/3", Form::Cells), ("B3/S23", Form::Lif), ("B3/S23", Form::Esri)] {
+        let pattern = read(&format!("x=1,y=1,rule={rule}\no!")).unwrap();
+        assert!(written(&pattern, form, false).unwrap_err().cause().contains("cannot be written"));
+    }
+}
+
+#[test]
 fn a_cells_file_keeps_its_rule_and_parity() {
     for rule in ["B36/S23", "B03/S23"] {
         let start = format!("x=3,y=3,rule={rule}\nb3o$3o$obo!");

@@ -4,10 +4,11 @@ mod cells;
 mod macrocell;
 mod rle;
 
+use crate::error::refuse;
 use crate::hint::hint;
 use crate::life::Automaton;
 use crate::write;
-use crate::{Error, Form, Result, Setting};
+use crate::{Form, Result, Setting};
 use std::io::{self, Write};
 
 /// Writes a result that is known to be within the limits. The output should have a buffer.
@@ -27,7 +28,8 @@ pub const PATTERN_FORMS: &[Form] = &[
 ];
 
 impl Automaton {
-    /// `form`, if the pattern can be written in it, and otherwise RLE.
+    /// The form that stands in for that of a pattern's file: the same one if the pattern can be
+    /// written in it, and otherwise RLE.
     pub fn written_form(&self, form: Form) -> Form {
         match form {
             Form::Cells if self.states() > 2 => Form::Rle,
@@ -36,55 +38,44 @@ impl Automaton {
         }
     }
 
-    /// Gets ready to write the pattern in its [`Automaton::written_form`]. With `position`, RLE and
-    /// macrocell keep its place and generation. They keep the generation anyway under a `B0` rule whose
-    /// odd generations are inverted.
+    /// Gets ready to write the pattern. With `position`, RLE and macrocell keep its position and
+    /// generation. They keep the generation anyway under a `B0` rule whose odd generations are inverted.
     ///
     /// # Errors
-    /// If the pattern is too large for that form, or the form cannot hold a position.
+    /// If the form cannot hold the pattern's states or its position, or the pattern is too large for it.
     pub fn writer(&self, form: Form, position: bool) -> Result<Writer<'_>> {
-        let form = self.written_form(form);
+        if self.written_form(form) != form {
+            let (states, name) = (self.states(), form.name());
+            let cause = format!("a pattern of {states} states cannot be written as {name}");
+            return refuse(cause, "write rle or mc");
+        }
         let needs_parity = self.phases.alternates() && self.is_odd();
         let generation = (position || needs_parity).then_some(self.generation);
-        match form {
-            Form::Rle => {
-                let frame = self.own_frame();
-                let runs = self.engine().runs(frame)?;
-                let header = rle::Header {
-                    frame,
-                    rule: self.rule(),
-                    states: self.states(),
-                    position,
-                    generation,
-                };
-                return Ok(Box::new(move |output| {
-                    rle::write(&header, runs, output)?;
-                    if let Some(section) = &self.rule.section {
-                        output.write_all(section)?;
-                    }
-                    Ok(())
-                }));
-            }
-            Form::Macrocell => {
-                let squares = self.macrocell()?;
-                return Ok(Box::new(move |output| {
-                    macrocell::write(&squares, &self.rule(), generation, output)
-                }));
-            }
-            _ if position => {
-                let cause = "only RLE and macrocell can hold a position";
-                return Err(Error::advised(
-                    cause,
-                    hint!["choose one of them, or leave out ", Setting::named("position")],
-                ));
-            }
-            Form::Cells => {
-                let bits = self.bits()?;
-                return Ok(Box::new(move |output| {
-                    cells::write(&bits, &self.rule.name, generation, output)
-                }));
-            }
-            _ => {}
+        if form == Form::Rle {
+            let (frame, states) = (self.own_frame(), self.states());
+            let runs = self.engine().runs(frame)?;
+            let header = rle::Header { frame, rule: self.rule(), states, position, generation };
+            return Ok(Box::new(move |output| {
+                rle::write(&header, runs, output)?;
+                if let Some(section) = &self.rule.section {
+                    output.write_all(section)?;
+                }
+                Ok(())
+            }));
+        }
+        if form == Form::Macrocell {
+            let (squares, rule) = (self.macrocell()?, self.rule());
+            return Ok(Box::new(move |output| {
+                macrocell::write(&squares, &rule, generation, output)
+            }));
+        }
+        if position {
+            let fix = hint!["choose one of them, or leave out ", Setting::named("position")];
+            return refuse("only RLE and macrocell can hold a position", fix);
+        }
+        if form == Form::Cells {
+            let (bits, rule) = (self.bits()?, &self.rule.name);
+            return Ok(Box::new(move |output| cells::write(&bits, rule, generation, output)));
         }
         if self.states() == 2
             && self.look.fixed.is_none()
