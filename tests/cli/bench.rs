@@ -35,6 +35,13 @@ fn saved_results_are_compared_board_by_board() {
 }
 
 #[test]
+fn results_are_not_saved_under_the_name_of_another_form() {
+    let folder = folder_with(&[]);
+    assert_refused(bench(&folder, "--save scores.csv", "cat"), "with .json");
+    assert!(!folder.path().join("scores.csv").exists());
+}
+
+#[test]
 fn format_version_1_still_loads_and_later_ones_are_refused() {
     let entry = |seed| {
         format!(

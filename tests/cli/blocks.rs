@@ -13,6 +13,14 @@ fn solve_prints_the_score_that_the_scorer_gives() {
 }
 
 #[test]
+fn a_json_file_gets_the_score_as_json() {
+    let folder = folder_with(&[("board", "oo\n.x\n")]);
+    run_in(folder.path(), "blocks score board - -o score.JSON", "oo +x");
+    let printed = run_in(folder.path(), "blocks score --json board -", "oo +x").stdout;
+    assert_eq!(read(&folder, "score.JSON"), printed);
+}
+
+#[test]
 fn only_a_proof_is_announced() {
     assert_eq!(run("blocks solve", "oo\n.x\n").stderr, "Score = 3\nOptimal\n");
     assert_eq!(

@@ -57,12 +57,12 @@ pub fn run(args: Args) -> Outcome {
             args.appes.is_some(),
         );
     }
-    args.output.form(None, if args.json { JSON } else { &[Form::Text] })?;
+    let is_json = args.output.form(None, JSON)? == Some(Form::List) || args.json;
     let output = args.output.open()?;
     let (board, verdict) = judge(&args.board, &args.answer)?;
     let rejection = verdict.as_ref().err().map(|fault| reject(&args.answer, fault));
     let score = verdict.as_ref().map_or(Score::default(), Answer::score);
-    let printed = if args.json {
+    let printed = if is_json {
         let report = serde_json::json!({
             "score": score.total(),
             "o": score.o,

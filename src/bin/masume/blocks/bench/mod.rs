@@ -8,6 +8,7 @@ mod trial;
 
 use crate::failure::{Failure, Outcome, note};
 use crate::input::Source;
+use crate::job::JSON;
 use crate::output::{Output, OutputArg};
 use crate::picture::{self, PictureArg};
 use crate::progress::Progress;
@@ -104,6 +105,10 @@ pub fn run(args: Args) -> Outcome {
         for input in &inputs {
             save.check_spares(input)?;
         }
+    }
+    if let Some(path) = &args.save {
+        masume::Form::to_write(None, Some(path), JSON)
+            .map_err(|error| Failure::in_file(&path.to_string_lossy(), error))?;
     }
     if picture.as_ref().is_some_and(|picture| picture.form != Form::Html) {
         return Err(Failure::new("the picture of a benchmark is a page; end its name with .html"));
