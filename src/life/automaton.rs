@@ -180,18 +180,12 @@ impl Automaton {
     /// Its cells as the squares of a macrocell file.
     pub(crate) fn macrocell(&self) -> Result<Macrocell> {
         let has_two_states = self.states() == 2;
-        let at_hand = match &self.world {
-            World::Bits(engine) => engine.macrocell(has_two_states),
-            World::Bytes(engine) => engine.macrocell(has_two_states),
-            World::BitBoard(_) | World::ByteBoard(_) => None,
-        };
-        let (engine, max_memory) = (self.engine(), self.limits.max_memory);
-        Ok(match at_hand {
-            Some(squares) => squares,
-            None if has_two_states => {
-                Macrocell::of(&sparse_of::<Bits>(engine, max_memory)?.tree, true)
-            }
-            None => Macrocell::of(&sparse_of::<Bytes>(engine, max_memory)?.tree, false),
+        let (engine, memory) = (self.engine(), self.limits.max_memory);
+        Ok(match &self.world {
+            World::Bits(open) => open.macrocell(has_two_states),
+            World::Bytes(open) => open.macrocell(has_two_states),
+            _ if has_two_states => Macrocell::of(&sparse_of::<Bits>(engine, memory)?.tree, true),
+            _ => Macrocell::of(&sparse_of::<Bytes>(engine, memory)?.tree, false),
         })
     }
 

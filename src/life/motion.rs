@@ -1,7 +1,7 @@
 //! When a pattern repeats, and how far it moves each time.
 
 use super::automaton::{Automaton, World};
-use super::engine::{Engine, Progress};
+use super::engine::Engine;
 use crate::cycle::{self, Cycle};
 use crate::hint::hint;
 use crate::{Error, Result, Setting};
@@ -53,10 +53,6 @@ impl Automaton {
     /// # Errors
     /// If it gives up, or as [`Automaton::advance`].
     pub fn find_cycle(&self, most: Option<u64>) -> Result<Motion> {
-        self.search(most, &mut |done| self.watch.progress(done))
-    }
-
-    pub(crate) fn search(&self, most: Option<u64>, watch: Progress<'_>) -> Result<Motion> {
         let start = self.own_frame();
         // Patterns that cannot be listed cannot be compared.
         drop(self.engine().runs(start)?);
@@ -66,9 +62,11 @@ impl Automaton {
                 let now = automaton.own_frame();
                 now.rows > start.rows + MOST_GROWTH || now.cols > start.cols + MOST_GROWTH
             };
-            if most
-                .map_or_else(|| age % 256 == 255 && has_grown(), |most| age > 3 * u128::from(most))
-            {
+            let gives_up = match most {
+                Some(most) => age > 3 * u128::from(most),
+                None => age % 256 == 255 && has_grown(),
+            };
+            if gives_up {
                 let why = if most.is_some() { "" } else { ", and the pattern keeps growing" };
                 let searched = most.map_or(age / 3, u128::from);
                 let cause = format!("found no repeat in {searched} generations{why}");
@@ -84,13 +82,13 @@ impl Automaton {
         let mut computed = 0;
         let cycle = cycle::find(&Shape(self.clone()), step, |done| {
             computed = done;
-            watch(done)
+            self.watch.progress(done)
         })?;
         let mut corners = [(0, 0); 2];
         if !self.bounds.is_finite() {
             let mut later = self.clone();
             for (corner, steps) in corners.iter_mut().zip([cycle.onset, cycle.period]) {
-                later.run(steps, &mut |_| watch(computed))?;
+                later.run(steps, &mut |_| self.watch.progress(computed))?;
                 *corner = later.own_frame().corner();
             }
         }

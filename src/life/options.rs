@@ -1,7 +1,7 @@
 //! A user's settings for an automaton, and the rule that they name.
 
 use super::Pattern;
-use crate::error::shortened;
+use crate::error::{refuse, shortened};
 use crate::grid::DEFAULT_MAX_CELLS;
 use crate::hint::hint;
 use crate::life::DEFAULT_MAX_MEMORY;
@@ -9,7 +9,7 @@ use crate::life::bounds::{Bounds, split_rule};
 use crate::life::rule::{AnyRule, left_out};
 use crate::option::{Choice, Takes, options};
 use crate::watch::Watch;
-use crate::{Edge, Error, Hint, Position, Result, Setting, Value, Values, Watcher};
+use crate::{Edge, Error, Position, Result, Setting, Value, Values, Watcher};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
@@ -111,35 +111,24 @@ impl Options {
     /// The character for each of a rule's states, if they are named.
     pub(crate) fn characters(&self, states: usize) -> Result<Option<&[u8]>> {
         let Some(named) = self.states.as_ref().map(String::as_bytes) else { return Ok(None) };
-        let refuse = |cause: &str, fix: Hint| Err(Error::advised(cause, fix));
-        let correct = || hint!["give one character for each state to ", Setting::named("states")];
+        let correct = hint!["give one character for each state to ", Setting::named("states")];
         if !named.iter().all(|cell| (b' '..=b'~').contains(cell)) {
-            return refuse("cells are printable ASCII characters", correct());
+            return refuse("cells are printable ASCII characters", correct);
         }
         if named.len() != states {
             let cause = format!("the rule has {states} states, not {}", named.len());
-            return refuse(
-                &cause,
-                hint![correct(), ", or choose another ", Setting::named("rule")],
-            );
+            return refuse(cause, hint![correct, ", or choose another ", Setting::named("rule")]);
         }
         if let Some(at) = (1..states).find(|&at| named[..at].contains(&named[at])) {
-            return refuse(
-                &format!("`{}` stands for two states", char::from(named[at])),
-                correct(),
-            );
+            return refuse(format!("`{}` stands for two states", char::from(named[at])), correct);
         }
         if self.mark.is_some() {
-            return refuse(
-                "the states already name the live cell",
-                hint!["leave out ", Setting::named("mark")],
-            );
+            let fix = hint!["leave out ", Setting::named("mark")];
+            return refuse("the states already name the live cell", fix);
         }
         if named.iter().any(|&cell| self.fixed.contains(&cell.into())) {
-            return refuse(
-                "a state cannot be fixed",
-                hint!["leave it out of ", Setting::named("fixed")],
-            );
+            let fix = hint!["leave it out of ", Setting::named("fixed")];
+            return refuse("a state cannot be fixed", fix);
         }
         Ok(Some(named))
     }
@@ -170,10 +159,8 @@ impl Options {
             (Some(path), _) if self.is_path(path) => read_rule(Path::new(path)),
             (Some(rule), _) => self.named(rule),
             (None, Some(stated)) => self.named(stated.text.trim()).map_err(|error| {
-                stated.fault(
-                    error,
-                    hint!["correct it, or give another with ", Setting::named("rule")],
-                )
+                let fix = hint!["correct it, or give another with ", Setting::named("rule")];
+                stated.locate(error, fix)
             }),
             (None, None) => Ok(crate::life::Rule::CONWAY.into()),
         }
@@ -243,6 +230,6 @@ fn read_rule(path: &Path) -> Result<AnyRule> {
 fn unknown(name: &str) -> Error {
     let shown = shortened(name.as_bytes());
     let what = left_out::kind(name).unwrap_or("not a rule like B3/S23, with digits from 0 to 8");
-    let fix: Hint = hint!["name the folder that has that file with ", Setting::named("rules")];
+    let fix = hint!["name the folder that has that file with ", Setting::named("rules")];
     Error::advised(format!("`{shown}` is {what}, and no .rule file has that name"), fix)
 }

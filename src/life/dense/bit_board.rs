@@ -49,7 +49,11 @@ impl Engine for BitBoard {
     }
 
     fn advance(&mut self, steps: u64, _: bool, watch: Progress<'_>) -> Result<()> {
-        cycle::advance(&mut self.field, steps, Field::stepper(self.rule), watch)
+        let step = |field: &mut Field| {
+            field.step(self.rule, &mut self.spare);
+            Ok(())
+        };
+        cycle::advance(&mut self.field, steps, step, watch)
     }
 
     fn population(&self) -> BigUint {

@@ -3,7 +3,7 @@
 use super::narrow::Narrow;
 use super::wide::Wide;
 use crate::life::Rule;
-use crate::{BitGrid, Edge, Result};
+use crate::{BitGrid, Edge};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Field {
@@ -31,15 +31,6 @@ impl Field {
         match self {
             Field::Wide(field) => field.step(rule, spare),
             Field::Narrow(field) => field.step(rule, spare),
-        }
-    }
-
-    /// A step for [`cycle`](crate::cycle), with its own spare memory.
-    pub fn stepper(rule: Rule) -> impl FnMut(&mut Field) -> Result<()> {
-        let mut spare = Vec::new();
-        move |field| {
-            field.step(rule, &mut spare);
-            Ok(())
         }
     }
 }

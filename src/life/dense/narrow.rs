@@ -117,13 +117,13 @@ mod tests {
     fn matches_counting_each_square() {
         let rules = proptest::sample::select(vec!["B3/S23", "B1357/S02468", "B012/S8"]);
         check((narrow_grids(&[0, 1]), rules, edges()), |(grid, rule, edge)| {
-            let rule = rule.parse().unwrap();
+            let rule = crate::life::rule::parse_totalistic(rule).unwrap();
             let expected = naive(&naive(&grid, rule, edge), rule, edge);
             on_every_backend(|| {
                 let mut field = Field::new(&BitGrid::where_nonzero(grid.view()), edge);
-                let mut step = Field::stepper(rule);
+                let mut spare = Vec::new();
                 for _ in 0..2 {
-                    step(&mut field).unwrap();
+                    field.step(rule, &mut spare);
                 }
                 assert_eq!(field.to_bits().to_grid(0, 1), expected);
                 assert_eq!(field, Field::new(&BitGrid::where_nonzero(expected.view()), edge));

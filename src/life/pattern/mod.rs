@@ -10,7 +10,7 @@ use super::bounds::split_rule;
 use super::engine::Layout;
 use super::fixed::Fixed;
 use super::geometry::{Area, Place};
-use super::rule::AnyRule;
+use super::rule::{AnyRule, parse_totalistic};
 use super::run_list::RunList;
 use super::seed::Seed;
 use crate::grid::Meaning;
@@ -45,21 +45,21 @@ pub struct Pattern {
 #[derive(Clone, Debug)]
 pub(crate) struct Stated {
     pub(crate) text: String,
-    pub(crate) place: Position,
+    pub(crate) position: Position,
 }
 
 impl Stated {
     /// `text`, which ends the line.
     pub(crate) fn at_end(number: u64, line: &[u8], text: &str) -> Stated {
         let at = line.len().saturating_sub(text.trim_start().len());
-        Stated { text: text.into(), place: Position::new(number, line, at) }
+        Stated { text: text.into(), position: Position::new(number, line, at) }
     }
 
-    /// Gives an error this place, and `fix` if it has no advice of its own.
-    pub(crate) fn fault(&self, error: Error, fix: Hint) -> Error {
+    /// Gives an error this position, and `fix` if it has no advice of its own.
+    pub(crate) fn locate(&self, error: Error, fix: Hint) -> Error {
         match error.hint().filter(|_| error.position().is_none()) {
-            Some(hint) => self.place.error(error.cause(), hint.clone()),
-            None => self.place.error(error.to_string(), fix),
+            Some(hint) => self.position.error(error.cause(), hint.clone()),
+            None => self.position.error(error.to_string(), fix),
         }
     }
 }
@@ -100,6 +100,12 @@ impl Pattern {
         }
     }
 
+    /// The same pattern with these cells, in the box around them.
+    pub(crate) fn with_cells(self, cells: Seed) -> Pattern {
+        let frame = cells.at((0, 0)).extent().unwrap_or_default();
+        Pattern { cells, frame, ..self }
+    }
+
     /// Keeps the rule and bounds that end a line.
     pub(crate) fn state_rule(&mut self, number: u64, line: &[u8], text: &str) {
         let (rule, bounds) = split_rule(text);
@@ -114,10 +120,14 @@ impl Pattern {
         Pattern { cells: Seed::Bits(cells), frame, ..Pattern::new(Form::Text, max_cells) }
     }
 
+    fn rule_text(&self) -> &str {
+        self.rule.as_ref().map_or("B3/S23", |rule| rule.text.trim())
+    }
+
     /// The rule and bounds as its file spells them, unless they come to Conway's on the open plane.
     pub fn stated_rule(&self) -> Option<String> {
-        let rule = self.rule.as_ref().map_or("B3/S23", |rule| rule.text.trim());
-        let rule = rule.parse::<crate::life::Rule>().map_or(rule.into(), |rule| rule.to_string());
+        let text = self.rule_text();
+        let rule = parse_totalistic(text).map_or(text.into(), |rule| rule.to_string());
         let bounds =
             self.bounds.as_ref().map_or(String::new(), |bounds| format!(":{}", bounds.text));
         Some(crate::printable(&(rule + &bounds))).filter(|rule| rule != "B3/S23")

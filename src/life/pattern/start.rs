@@ -6,7 +6,7 @@ use crate::life::Options;
 use crate::life::bounds::Bounds;
 use crate::life::engine::{Layout, Limits};
 use crate::life::geometry::{Area, Place};
-use crate::life::rule::{AnyRule, Family};
+use crate::life::rule::{AnyRule, Family, parse_totalistic};
 use crate::life::{Automaton, Rule};
 use crate::{AnyGrid, Edge, Error, Form, Result, Setting, TwoStates};
 
@@ -27,7 +27,7 @@ impl Pattern {
     fn own_bounds(&self) -> Result<Option<Bounds>> {
         let fix = || hint!["correct them, or choose an ", Setting::named("edge")];
         let parse = |stated: &super::Stated| {
-            Bounds::parse(&stated.text).map_err(|error| stated.fault(error, fix()))
+            Bounds::parse(&stated.text).map_err(|error| stated.locate(error, fix()))
         };
         self.bounds.as_ref().map(parse).transpose()
     }
@@ -35,10 +35,10 @@ impl Pattern {
     /// Its rule and edge, if the rule is like B3/S23 and its universe is the open plane, a bounded
     /// grid or a plain torus. The edge is `None` for the open plane.
     pub fn plain_rule(&self) -> Option<(Rule, Option<Edge>)> {
-        let rule = self.rule.as_ref().map_or(Ok(Rule::CONWAY), |rule| rule.text.trim().parse());
+        let rule = parse_totalistic(self.rule_text())?;
         let bounds = self.own_bounds().ok()?.unwrap_or_default();
         let is_plain = bounds.is_open() || bounds.is_finite() && bounds.is_plain();
-        is_plain.then_some((rule.ok()?, bounds.is_finite().then_some(bounds.edge)))
+        is_plain.then_some((rule, bounds.is_finite().then_some(bounds.edge)))
     }
 
     /// The bounds, and the place of the pattern's row 0 and column 0. An edge keeps the size of any
@@ -96,17 +96,12 @@ impl Pattern {
 
     pub(crate) fn check_states(&self, states: usize) -> Result<()> {
         match &self.highest {
-            Some((state, place)) if usize::from(*state) >= states => {
+            Some((state, position)) if usize::from(*state) >= states => {
                 let count = if states == 2 { "two".into() } else { states.to_string() };
                 let cause =
                     format!("this cell is in state {state}, but the rule has {count} states");
-                Err(place.error(
-                    cause,
-                    hint![
-                        "give the pattern's own rule in the file, or with ",
-                        Setting::named("rule")
-                    ],
-                ))
+                let fix = "give the pattern's own rule in the file, or with ";
+                Err(position.error(cause, hint![fix, Setting::named("rule")]))
             }
             _ => Ok(()),
         }
@@ -155,8 +150,7 @@ impl Pattern {
         }
         let characters = options.characters(rule.family.states())?;
         let limits = Limits { max_cells: self.max_cells, max_memory: options.max_memory };
-        let automaton = Automaton::new(&self.cells.at(corner), rule, bounds, fixed, limits);
-        let mut automaton = automaton?;
+        let mut automaton = Automaton::new(&self.cells.at(corner), rule, bounds, fixed, limits)?;
         automaton.generation = self.generation;
         automaton.look.states = match characters {
             Some(&[dead, live, ..]) => TwoStates::characters_of([dead, live]),
@@ -214,7 +208,7 @@ impl Options {
     /// those that are fixed.
     ///
     /// # Errors
-    /// If the rule or the bounds are faulty or of a kind that masume lacks, if a cell has a state
+    /// If the rule or the bounds are invalid or of a kind that masume lacks, if a cell has a state
     /// that the rule lacks, or if the grid does not fit its bounds or the limits.
     pub fn start(&self, grid: &AnyGrid<'_>) -> Result<Automaton> {
         let rule = self.chosen_rule(None)?;

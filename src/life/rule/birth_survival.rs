@@ -36,8 +36,8 @@ fn parts(text: &str) -> Option<[Option<&str>; 3]> {
 }
 
 pub fn parse(text: &str) -> Option<Result<AnyRule>> {
-    if let Ok(rule) = text.parse::<Rule>() {
-        return Some(Ok(rule.into()));
+    if matches!(text, "life" | "conway") {
+        return Some(Ok(Rule::CONWAY.into()));
     }
     let (neighbours, suffix) = match text.as_bytes().last()? {
         b'h' => (HEXAGONAL, "H"),

@@ -76,7 +76,7 @@ impl AnyRule {
         AnyRule::new(name, Family::Generations(Generations { map, states }))
     }
 
-    /// The rule that a text spells out. `None` leaves that it is the name of a file.
+    /// The rule that a text spells out. `None` means that it may be the name of a file.
     pub fn parse(text: &str) -> Result<Option<AnyRule>> {
         let text = text.replace([' ', '\t'], "");
         let lower = text.to_ascii_lowercase();
@@ -92,6 +92,11 @@ impl AnyRule {
     pub fn read(name: &str, source: impl Read) -> Result<AnyRule> {
         Ok(AnyRule::new(name, read_file(Lines::new(source))?))
     }
+}
+
+/// The rule that a text spells out, if it has two states and only counts eight neighbours.
+pub fn parse_totalistic(text: &str) -> Option<Rule> {
+    AnyRule::parse(text).ok()??.family.binary()?.totalistic
 }
 
 impl From<Rule> for AnyRule {

@@ -3,8 +3,8 @@
 use super::compass::{C, E, HEXAGONAL, MOORE, VON_NEUMANN, W};
 use super::file::Section;
 use super::{Square, parse_states};
-use crate::error::shortened;
-use crate::{Result, alloc};
+use crate::error::{refuse, shortened};
+use crate::{Error, Result, alloc};
 use std::collections::{BTreeMap, HashMap};
 use std::io::Read;
 use std::iter::zip;
@@ -88,9 +88,6 @@ fn permutations(mut ring: Vec<Set>) -> Vec<Vec<Set>> {
 /// A set of states, by its number. Set `n` is state `n` alone, and the next is all states.
 type Set = u32;
 
-/// What is wrong with a line, and how to mend it.
-type Fault = (String, &'static str);
-
 struct Builder {
     states: usize,
     neighbours: &'static [usize],
@@ -110,16 +107,16 @@ impl Builder {
         })
     }
 
-    fn set(&self, word: &str) -> std::result::Result<Set, Fault> {
+    fn set(&self, word: &str) -> Result<Set> {
         let state = word.parse().ok().filter(|&state: &Set| (state as usize) < self.states);
         self.variables.get(word).copied().or(state).ok_or_else(|| {
             let cause =
                 format!("`{}` is neither a state nor a variable", shortened(word.as_bytes()));
-            (cause, "use a number below n_states, or define it first with `var`")
+            Error::advised(cause, "use a number below n_states, or define it first with `var`")
         })
     }
 
-    fn define(&mut self, words: &[&str]) -> std::result::Result<(), Fault> {
+    fn define(&mut self, words: &[&str]) -> Result<()> {
         let [name, values @ ..] = words else { return Ok(()) };
         let (mut states, mut seen) = (Vec::new(), [false; 256]);
         for value in values {
@@ -130,21 +127,20 @@ impl Builder {
             );
         }
         if states.is_empty() {
-            return Err(("the variable has no states".into(), "write it like `var a={0,1}`"));
+            return refuse("the variable has no states", "write it like `var a={0,1}`");
         }
         let set = self.number(states);
         self.variables.insert((*name).into(), set);
         Ok(())
     }
 
-    fn add(&mut self, words: &[&str]) -> std::result::Result<(), Fault> {
+    fn add(&mut self, words: &[&str]) -> Result<()> {
         let len = self.neighbours.len() + 2;
         if words.len() != len {
             let cause = format!("a transition has {len} entries, and this has {}", words.len());
-            return Err((cause, "give the centre, its neighbours and the new state, with commas"));
+            return refuse(cause, "give the centre, its neighbours and the new state, with commas");
         }
-        let mut sets: Vec<Set> =
-            words.iter().map(|word| self.set(word)).collect::<std::result::Result<_, _>>()?;
+        let mut sets: Vec<Set> = words.iter().map(|word| self.set(word)).collect::<Result<_>>()?;
         // A variable that appears twice is bound: it has one state in all its places.
         let is_bound = |word: &str| words.iter().filter(|&&other| other == word).count() > 1;
         let bound: BTreeMap<&str, Set> = zip(words, &sets)
@@ -152,8 +148,8 @@ impl Builder {
             .map(|(&word, &set)| (word, set))
             .collect();
         if sets[len - 1] as usize >= self.states && !is_bound(words[len - 1]) {
-            let cause = "the new state is a variable that no cell sets".into();
-            return Err((cause, "use a state, or a variable that is also among the cells"));
+            let cause = "the new state is a variable that no cell sets";
+            return refuse(cause, "use a state, or a variable that is also among the cells");
         }
         let choices = bound
             .values()
@@ -177,10 +173,10 @@ impl Builder {
             }
             if choices.max(self.transitions.len()) > MOST_TRANSITIONS {
                 let cause = format!("the table expands past {MOST_TRANSITIONS} transitions");
-                return Err((
+                return refuse(
                     cause,
                     "repeat fewer variables in a line, or give the rule as a @TREE",
-                ));
+                );
             }
         }
         Ok(())
@@ -238,7 +234,7 @@ pub fn read(mut section: Section<impl Read>) -> Result<Table> {
             [digits] if states <= 10 => builder.add(&Vec::from_iter(digits.matches(|_| true))),
             _ => builder.add(&words),
         };
-        added.map_err(|(cause, fix)| line.fault(0, cause, fix))?;
+        added.map_err(|error| error.placed(line.number, &line.text, 0))?;
     }
     Ok(builder.finish())
 }

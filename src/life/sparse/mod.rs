@@ -91,9 +91,8 @@ fn make_room<L: Leaf>(cells: &mut Sparse<L>, tiles: usize) -> bool {
 }
 
 impl<K: Kernel> Open<K> {
-    /// Its cells as a quadtree, if it has one at hand.
-    pub fn macrocell(&self, has_two_states: bool) -> Option<Macrocell> {
-        Some(Macrocell::of(&self.cells.tree, has_two_states))
+    pub fn macrocell(&self, has_two_states: bool) -> Macrocell {
+        Macrocell::of(&self.cells.tree, has_two_states)
     }
 
     pub fn new(cells: Sparse<K::Leaf>, kernel: K) -> Open<K> {

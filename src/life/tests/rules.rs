@@ -8,6 +8,12 @@ fn name(text: &str) -> Option<String> {
 #[test]
 fn golly_s_spellings_are_read() {
     let spellings = [
+        ("Life", "B3/S23"),
+        ("conway", "B3/S23"),
+        ("23/3", "B3/S23"),
+        ("b3 s322", "B3/S23"),
+        ("s/b2", "B2/S"),
+        ("/", "B/S"),
         ("B3/23", "B3/S23"),
         ("23/B3", "B3/S23"),
         ("B2", "B2/S"),

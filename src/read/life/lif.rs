@@ -2,7 +2,6 @@
 
 use crate::Result;
 use crate::life::Pattern;
-use crate::life::engine::Layout;
 use crate::life::geometry::Run;
 use crate::life::pattern::Placing;
 use crate::life::run_list::RunList;
@@ -78,7 +77,6 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
         }
     }
     super::check_not_empty(has_text, "start it with `#Life 1.05` or `#Life 1.06`")?;
-    let cells = Seed::Runs(runs);
-    let placing = Placing::At((LEAST.into(), LEAST.into()));
-    Ok(Pattern { frame: cells.at((0, 0)).extent().unwrap_or_default(), cells, placing, ..pattern })
+    pattern.placing = Placing::At((LEAST.into(), LEAST.into()));
+    Ok(pattern.with_cells(Seed::Runs(runs)))
 }

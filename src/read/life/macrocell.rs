@@ -2,7 +2,6 @@
 
 use super::runs::note_state;
 use crate::life::Pattern;
-use crate::life::engine::Layout;
 use crate::life::pattern::Placing;
 use crate::life::seed::Seed;
 use crate::life::sparse::{HIGHEST_LEVEL, Macrocell, Square};
@@ -108,10 +107,6 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
         return Err(crate::Error::at(lines.number(), b"", 0, cause, fix));
     }
     let cells = Seed::of_macrocell(Macrocell(squares), pattern.highest.is_none())?;
-    Ok(Pattern {
-        frame: cells.at((0, 0)).extent().unwrap_or_default(),
-        cells,
-        placing: Placing::At((0, 0)),
-        ..pattern
-    })
+    pattern.placing = Placing::At((0, 0));
+    Ok(pattern.with_cells(cells))
 }

@@ -1,7 +1,6 @@
 //! Mirek's Cellebration files: settings, and runs on `#L` lines.
 
 use super::runs::Body;
-use crate::life::engine::Layout;
 use crate::life::geometry::Run;
 use crate::life::pattern::{Pattern, Stated};
 use crate::life::seed::Seed;
@@ -62,11 +61,6 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
         body.runs.extend(coloured.iter().map(|run| Run { state: 1, ..run }));
         body.highest = None;
     }
-    let cells = Seed::Runs(body.runs);
-    Ok(Pattern {
-        frame: cells.at((0, 0)).extent().unwrap_or_default(),
-        cells,
-        highest: body.highest,
-        ..pattern
-    })
+    pattern.highest = body.highest;
+    Ok(pattern.with_cells(Seed::Runs(body.runs)))
 }
