@@ -12,8 +12,8 @@ use std::panic::{self, AssertUnwindSafe};
 /// What unwinds when an allocation fails.
 struct Failed;
 
-/// Only [`catch_out_of_memory`] takes it without dropping it. Anywhere else the process aborts, as
-/// it does when any other allocation fails.
+/// [`catch_out_of_memory`] forgets this payload, so it is dropped only if something else caught the
+/// panic. The process then aborts, as it does when any other allocation fails.
 impl Drop for Failed {
     fn drop(&mut self) {
         eprintln!("memory allocation failed");
@@ -50,7 +50,7 @@ pub fn fail() -> ! {
     panic::resume_unwind(Box::new(Failed))
 }
 
-/// Takes the outcome of any collection's `try_reserve`.
+/// Unwinds if a collection's `try_reserve` failed.
 #[inline]
 pub fn check(reserved: std::result::Result<(), TryReserveError>) {
     if reserved.is_err() {

@@ -68,7 +68,7 @@ fn threads() -> usize {
     }
 }
 
-/// Rayon would start it on first use, but then panics if the system refuses a thread.
+/// Rayon would start it on first use, but then panics if a thread cannot start.
 fn start_global_pool() -> usize {
     let size = MOST_THREADS.load(Ordering::Relaxed);
     if size == 1 {

@@ -34,7 +34,7 @@ struct Details {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// The input or an argument is faulty or ambiguous.
+    /// The input or an argument is wrong or ambiguous.
     Invalid,
     /// A grid has more cells than `max_cells` allows.
     TooManyCells,
@@ -153,7 +153,8 @@ impl Error {
         self.hint().is_some_and(|hint| hint.settings().any(|named| named == setting))
     }
 
-    /// Adds the advice to pass a setting, if an error in a text names none yet and that `helps`.
+    /// Adds "or pass `setting`" to the advice, if the error has a position, its advice names no
+    /// setting yet, and `helps` says that this one would mend it.
     pub(crate) fn or_pass(self, setting: Setting, why: &str, helps: impl Fn() -> bool) -> Error {
         let hint = self.hint().filter(|hint| hint.settings().next().is_none()).cloned();
         match hint {

@@ -34,7 +34,10 @@ impl Setting {
 impl fmt::Display for Setting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "--{}", self.name)?;
-        self.value.map_or(Ok(()), |value| write!(f, " {value}"))
+        if let Some(value) = self.value {
+            write!(f, " {value}")?;
+        }
+        Ok(())
     }
 }
 

@@ -32,8 +32,8 @@ pub(crate) fn cleared<T: Zeroable + Copy>(memory: &mut [MaybeUninit<T>]) -> &mut
     unsafe { &mut *(std::ptr::from_mut(memory) as *mut [T]) }
 }
 
-/// Call it after freeing about so many bytes, where they must no longer count against the process.
-/// The GNU allocator keeps blocks of up to 32 MiB for later.
+/// Returns free memory to the system after about `_freed` bytes were freed, so that they no longer
+/// count against a limit. The GNU allocator would keep blocks of up to 32 MiB for later.
 pub(crate) fn give_back(_freed: usize) {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     if _freed >= 4 << 20 {
@@ -60,9 +60,10 @@ pub(crate) fn prefer_huge_pages<T>(_vector: &Vec<T>) {
     }
 }
 
-/// Writes around the cache, which saves reading each line of a large result before it is replaced.
-/// What it writes stays borrowed until it is dropped, and only then is it safe to look at.
-/// It stays on its thread, which is the only one that the fence orders.
+/// Non-temporal stores, which save reading each cache line of a large result before it is replaced.
+///
+/// Such a store may be read only after a fence on the same thread. So the fence is in `drop`, the
+/// memory stays borrowed until then, and this type is not `Send`.
 pub(crate) struct Bypass<'a>(PhantomData<*mut &'a mut [u8]>);
 
 impl<'a> Bypass<'a> {

@@ -49,7 +49,7 @@ impl Answer {
     ///
     /// # Errors
     /// If reading fails. An illegal answer gives an error with the [position](Error::position) of its
-    /// first fault: a wrong size, a changed block, a block on a dot, or a foreign character.
+    /// first error: a wrong size, a changed block, a block on a dot, or a foreign character.
     pub fn read(board: &Board, source: impl Read) -> Result<Answer> {
         let mut text = Vec::new();
         source.take(MOST_BYTES + 1).read_to_end(&mut text)?;
@@ -66,30 +66,27 @@ impl Answer {
                 if word.is_empty() {
                     continue;
                 }
-                let fault = |col: usize, cause, fix| {
+                let error = |col: usize, cause, fix| {
                     Error::at(number, line.trim_ascii_end(), start + col, cause, fix)
                 };
                 if rows == board.rows() {
-                    return Err(fault(
-                        0,
-                        "wrong size: there is text after the last row".into(),
-                        &size[..],
-                    ));
+                    let cause = "wrong size: there is text after the last row".into();
+                    return Err(error(0, cause, &size[..]));
                 }
-                if let Some((col, cause, fix)) = first_fault(board.row(rows), word) {
-                    return Err(fault(col, cause, fix.unwrap_or(&size)));
+                if let Some((col, cause, fix)) = first_error(board.row(rows), word) {
+                    return Err(error(col, cause, fix.unwrap_or(&size)));
                 }
                 cells.extend_from_slice(word);
                 rows += 1;
                 last_line = (number, line.trim_ascii_end());
             }
         }
-        let cause = match text.len() as u64 > MOST_BYTES {
-            true => "wrong size: the answer is longer than 1 MiB".into(),
-            false if rows < board.rows() => {
-                format!("wrong size: the answer ends after {}", counted(rows, "row"))
-            }
-            false => return Ok(Answer(Grid::new(rows, board.cols(), cells)?)),
+        let cause = if text.len() as u64 > MOST_BYTES {
+            "wrong size: the answer is longer than 1 MiB".into()
+        } else if rows < board.rows() {
+            format!("wrong size: the answer ends after {}", counted(rows, "row"))
+        } else {
+            return Ok(Answer(Grid::new(rows, board.cols(), cells)?));
         };
         let (number, line) = last_line;
         Err(Error::at(number, line, line.len(), cause, size))
@@ -158,8 +155,8 @@ impl Answer {
     }
 }
 
-/// The column, cause and fix of the first fault in a row. A wrong size has no fix of its own.
-fn first_fault(before: &[u8], after: &[u8]) -> Option<(usize, String, Option<&'static str>)> {
+/// The column, cause and fix of the first error in a row. A wrong size has no fix of its own.
+fn first_error(before: &[u8], after: &[u8]) -> Option<(usize, String, Option<&'static str>)> {
     if let Some(col) = after.iter().position(|cell| !b"ox.+-".contains(cell)) {
         let cause = format!("foreign character: {}", describe_character(&after[col..]));
         return Some((col, cause, Some("use only `o`, `x`, `.`, `+` and `-`")));

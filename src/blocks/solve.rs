@@ -31,7 +31,7 @@ impl SolveOptions {
     }
 
     /// Tries about this many moves on each thread, and uses one thread. The answer then depends
-    /// only on the board, the seed, the number of threads and the release.
+    /// only on the board, the seed, the number of threads and masume's version.
     pub fn iterations(iterations: u64) -> SolveOptions {
         SolveOptions { effort: Effort::Iterations(iterations), seed: 0, threads: 1 }
     }
@@ -144,7 +144,7 @@ pub fn solve_with_answers(
         let _stop = StopOnDrop(&stop);
         let (search, own_sender) = (&search, sender.clone());
         let thread = std::thread::Builder::new().spawn_scoped(scope, move || search(own_sender));
-        // If the system refuses a thread, this one searches first and watches afterwards.
+        // If no thread can start, this one searches first and watches afterwards.
         let thread = thread.map_err(|_| search(sender.clone()));
         drop(sender);
         let mut best = Scored { landed: landed.clone(), score: 0 };
@@ -161,10 +161,10 @@ pub fn solve_with_answers(
                 stop.store(true, Ordering::Relaxed);
             }
         }
-        thread.map_or_else(
-            |found| found,
-            |thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
-        )
+        match thread {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
+            Err(outcome) => outcome,
+        }
     });
 
     let answer = answer_of(&best.landed);

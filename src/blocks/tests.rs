@@ -52,7 +52,7 @@ fn the_scorer_matches_the_rules() {
 fn each_kind_of_illegal_answer_has_its_reason() {
     let board: Board = "o.\n.x".parse().unwrap();
     assert!(Answer::read(&board, &b" o+\t-x\r\n\n"[..]).is_ok());
-    let faults = [
+    let errors = [
         ("o.", (1, 3), "wrong size"),
         ("", (1, 1), "wrong size"),
         ("o.\n.x\n..", (3, 1), "wrong size"),
@@ -63,7 +63,7 @@ fn each_kind_of_illegal_answer_has_its_reason() {
         ("O.\n.x", (1, 1), "foreign character"),
         ("\u{FEFF}o.\n.x", (1, 1), "foreign character"),
     ];
-    for (text, place, reason) in faults {
+    for (text, place, reason) in errors {
         let error = Answer::read(&board, text.as_bytes()).unwrap_err();
         assert_eq!(error.position().map(|at| (at.line, at.column)), Some(place), "{error}");
         assert!(error.cause().starts_with(reason), "{error}");

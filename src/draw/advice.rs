@@ -1,4 +1,4 @@
-//! Scenes that help a player mend an answer: what each support is worth, and where a fault is.
+//! Scenes that help a player mend an answer: what each support is worth, and where an error is.
 
 use super::blocks::style;
 use super::landing::{Landing, Tracks};
@@ -22,7 +22,7 @@ pub fn supports_scene(
     let (values, landing) = (answer.support_values(watch)?, Landing::new(answer));
     let (cells, most) = (landing.at(0), values.cells().iter().copied().max().unwrap_or(0));
     let mut scene = Scene::new(form, title, cells.rows(), cells.cols());
-    // The value is moved up from 0, so that the keys are in its order.
+    // A key is the value above the cell's byte. With the sign bit flipped, keys sort as values do.
     let key = |row, col| {
         (values[(row, col)].cast_unsigned() as u64 ^ 1 << 31) << 8 | u64::from(cells[(row, col)])
     };
@@ -30,10 +30,10 @@ pub fn supports_scene(
         let (cell, value) = (key as u8, (key >> 8 ^ 1 << 31) as i32);
         let Style { glyph, colour, label, .. } = style(cell);
         let points = counted(value.unsigned_abs(), "point");
+        if !b"+-".contains(&cell) {
+            return Style::new(mix(colour, PAPER, 70), glyph, label).unlisted();
+        }
         match value {
-            _ if !b"+-".contains(&cell) => {
-                Style::new(mix(colour, PAPER, 70), glyph, label).unlisted()
-            }
             0 => Style::new(mix(GREY, PAPER, 30), glyph, "nothing is lost without this support")
                 .listed_as("not needed"),
             ..0 => Style::new(GREEN, glyph, format!("{points} gained without this support"))
@@ -52,12 +52,12 @@ pub fn supports_scene(
     Ok(scene)
 }
 
-/// The text of an illegal answer, with the place of its fault marked. `error` is what
+/// The text of an illegal answer, with the position of its first error marked. `error` is what
 /// [`Answer::read`] gave for that text.
 pub fn illegal_scene(form: Form, title: &str, board: &Board, text: &str, error: &Error) -> Scene {
-    let (fault_line, fault_column) = error.position().map_or((1, 1), |at| (at.line, at.column));
+    let (error_line, error_column) = error.position().map_or((1, 1), |at| (at.line, at.column));
     const MISSING: u64 = 1 << 32;
-    const AT_FAULT: u64 = 1 << 33;
+    const AT_ERROR: u64 = 1 << 33;
     // One more row and column show what is too long.
     let (most_rows, most_cols) = (board.grid().rows() + 1, board.grid().cols() + 1);
     let (mut words, mut place) = (Vec::<Vec<char>>::new(), (0, 0));
@@ -65,15 +65,15 @@ pub fn illegal_scene(form: Form, title: &str, board: &Board, text: &str, error: 
         let mut column = 1;
         for word in line.split(|c: char| c.is_ascii_whitespace()) {
             if !word.is_empty() && words.len() < most_rows {
-                if (number, column) <= (fault_line, fault_column) {
-                    place = (words.len(), (fault_column - column).min(most_cols - 1));
+                if (number, column) <= (error_line, error_column) {
+                    place = (words.len(), (error_column - column).min(most_cols - 1));
                 }
                 words.push(word.chars().take(most_cols).collect());
             }
             column += word.chars().count() + 1;
         }
     }
-    // A fault just past a whole row is that the next one is missing.
+    // An error just past a whole row means that the next one is missing.
     if place.1 == most_cols - 1 && words.get(place.0).is_some_and(|word| word.len() < most_cols) {
         place = (place.0 + 1, 0);
     }
@@ -82,18 +82,17 @@ pub fn illegal_scene(form: Form, title: &str, board: &Board, text: &str, error: 
         words.get(row).and_then(|word| word.get(col)).map_or(MISSING, |&cell| cell.into())
     };
     let (cells, mut scene) = (Grid::from_fn(rows, cols, cell), Scene::new(form, title, rows, cols));
-    let key = |row, col| cells[(row, col)] | if (row, col) == place { AT_FAULT } else { 0 };
+    let key = |row, col| cells[(row, col)] | if (row, col) == place { AT_ERROR } else { 0 };
     scene.add_frame("", key, |key| {
         let character = char::from_u32(key as u32).filter(|_| key & MISSING == 0);
         let glyph = crate::printable(&String::from_iter(character));
+        if key >= AT_ERROR {
+            let position =
+                format!("line {error_line}, column {error_column} of the text, counted from 1");
+            let label = format!("{} ({position})", error.cause());
+            return Style::new([200, 0, 30], glyph, label).listed_as("the first fault");
+        }
         match character {
-            _ if key >= AT_FAULT => {
-                let cause = error.cause();
-                let place =
-                    format!("line {fault_line}, column {fault_column} of the text, counted from 1");
-                Style::new([200, 0, 30], glyph, format!("{cause} ({place})"))
-                    .listed_as("the first fault")
-            }
             None => Style::listed(mix(GREY, PAPER, 60), "", "missing"),
             Some(cell @ ('o' | 'x')) => Style::new(style(cell as u8).colour, &glyph, &glyph),
             Some(cell @ ('.' | '+' | '-')) => style(cell as u8),

@@ -38,9 +38,10 @@ fn places_in(order: &[u8]) -> [u64; 256] {
 }
 
 pub(super) fn check_one_board([a, b]: [&Answer; 2]) -> Result<()> {
-    (a.board() == b.board())
-        .then_some(())
-        .ok_or_else(|| Error::invalid("the answers are to different boards"))
+    if a.board() != b.board() {
+        return Err(Error::invalid("the answers are to different boards"));
+    }
+    Ok(())
 }
 
 impl Scene {
@@ -124,11 +125,14 @@ impl Scene {
         let mut tracks =
             Tracks { distances: early.chain([longest]).collect(), ..Tracks::default() };
         for &distance in &tracks.distances {
-            let caption = match distance {
-                _ if form == Form::Png => String::new(),
-                _ if distance == longest => "landed".into(),
-                0 => "before the fall".into(),
-                _ => format!("fallen by {distance}"),
+            let caption = if form == Form::Png {
+                String::new()
+            } else if distance == longest {
+                "landed".into()
+            } else if distance == 0 {
+                "before the fall".into()
+            } else {
+                format!("fallen by {distance}")
             };
             let mut cells = Grid::from_fn(rows, cols, |_, _| b'|');
             for (side, landing) in landings.iter().enumerate() {

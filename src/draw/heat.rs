@@ -89,7 +89,7 @@ pub fn search_scene(
     found: &Found,
 ) -> Result<Scene> {
     const FRAMES: u64 = 40;
-    /// Fractions are drawn in this many shades.
+    /// Float distances are drawn in this many shades.
     const SHADES: f64 = 1000.0;
     let Found { lengths, coverage, nearest_goal, path, walls, .. } = found;
     let mut scene = Scene::of_shape(form, title, &grid.shape());
@@ -100,7 +100,7 @@ pub fn search_scene(
     if query.has_goal() {
         scene.add_fact("Nearest goal", fact(*nearest_goal, "out of reach"));
     }
-    // A level is a whole distance, or else this much of one.
+    // Whole distances are their own levels. Otherwise each level stands for this distance.
     let unit = match coverage.farthest {
         Some(Length::Whole(..LEVELS)) | None => None,
         Some(farthest) => Some((f64::from(farthest) / SHADES).max(f64::MIN_POSITIVE)),

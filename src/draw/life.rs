@@ -5,7 +5,8 @@ use super::{Form, MOST_FRAMES, Scene, Style, spread};
 use crate::Result;
 use crate::life::{Area, Automaton};
 
-/// A picture follows the pattern once its whole path is this much longer than it is, and than 256.
+/// The view follows a pattern whose whole path is more than this many times its own size, where
+/// a size below 256 counts as 256.
 const LONGEST_PATH: u128 = 8;
 
 fn style(state: u64, states: usize) -> Style {
@@ -28,11 +29,12 @@ impl Scene {
         let replay = |visit: &mut dyn FnMut(&Automaton) -> Result<()>| {
             let mut automaton = start.clone();
             let mut now = 0;
-            times.iter().try_for_each(|&time| {
+            for &time in &times {
                 automaton.run(time - now, &mut |done| start.watch.progress(now + done))?;
                 now = time;
-                visit(&automaton)
-            })
+                visit(&automaton)?;
+            }
+            Result::Ok(())
         };
         // An endless universe is run twice, first to find a box that holds every frame.
         let mut frames = Vec::new();

@@ -27,8 +27,13 @@ impl Scene {
         let rank = |&value: &Value| (!is(value, b'#'), value.abs());
         self.add_squares(caption, self.squares(), |styles, square| {
             let values = square.cells().map(|(row, col)| grid.value(row, col));
-            let mut marks = 0;
-            let mark = values.clone().filter(is_mark).inspect(|_| marks += 1).max_by_key(rank);
+            let (mut marks, mut mark) = (0, None);
+            for value in values.clone().filter(is_mark) {
+                marks += 1;
+                if mark.is_none_or(|best| rank(&value) >= rank(&best)) {
+                    mark = Some(value);
+                }
+            }
             let value = mark.or_else(|| values.min()).unwrap_or(empty);
             styles.index_with(value as u64, Cover::of(marks, square.len()), style)
         });

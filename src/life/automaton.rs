@@ -95,7 +95,7 @@ fn phases(rule: &AnyRule, bounds: Bounds) -> Result<Phases> {
     if bounds.is_finite() || !rule.family.fills_space() {
         return Ok(Phases::plain(&rule.family));
     }
-    // The dead cells beside a strip would be alive in its inverse.
+    // A strip cannot be run inverted, since the dead cells beyond its sides would have to be alive.
     let has_no_border = bounds.is_open() || bounds.edge == crate::Edge::Wrap;
     Phases::inverting(&rule.family).filter(|_| has_no_border).ok_or_else(|| {
         let cause = "under this rule empty space comes alive, and this universe has no end";

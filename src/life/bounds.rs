@@ -177,11 +177,13 @@ pub fn split_rule(text: &str) -> (&str, Option<&str>) {
 /// The suffix with its colon, or nothing for the open plane.
 impl fmt::Display for Bounds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_open() {
+            return Ok(());
+        }
         let side = |len, twist, shift| Side { len, is_twisted: self.twist == Some(twist), shift };
         let cols = side(self.cols, Twist::Horizontal, self.shift.1);
         let rows = side(self.rows, Twist::Vertical, self.shift.0);
         match self.twist {
-            _ if self.is_open() => Ok(()),
             None if self.edge == Edge::Wrap => write!(f, ":T{cols},{rows}"),
             None => write!(f, ":P{cols},{rows}"),
             Some(Twist::Horizontal | Twist::Vertical) => write!(f, ":K{cols},{rows}"),

@@ -8,7 +8,6 @@ use std::ops::ControlFlow;
 
 /// Receives the number of generations computed so far, at least each time that it grows. It breaks
 /// to stop the run.
-/// Hears each generation that an engine reaches. The automaton counts them, and tells its watcher.
 pub type Progress<'a> = &'a mut dyn FnMut(u64) -> ControlFlow<()>;
 
 /// The bytes that the engines of the open plane may take, unless

@@ -54,9 +54,11 @@ impl Area {
         let fits = cols <= crate::lines::MAX_COLS as u128
             && rows.saturating_mul(cols.max(1)) <= max_cells.into()
             && rows <= (max_cells.max(crate::grid::DEFAULT_MAX_CELLS) / 64).into();
-        let cause =
-            || format!("a grid of {rows} rows and {cols} columns is past the limit on cells");
-        fits.then_some((rows as usize, cols as usize)).ok_or_else(|| Error::too_many_cells(cause()))
+        if fits {
+            return Ok((rows as usize, cols as usize));
+        }
+        let cause = format!("a grid of {rows} rows and {cols} columns is past the limit on cells");
+        Err(Error::too_many_cells(cause))
     }
 }
 
@@ -70,12 +72,14 @@ pub struct Run {
 }
 
 impl Run {
-    /// Takes in the run that continues it, if `next` does.
+    /// Joins `next` to this run if it continues it, and returns whether it did.
     #[inline(always)]
     pub fn absorb(&mut self, next: Run) -> bool {
         let touches = (self.row, self.col + u64::from(self.len), self.state)
             == (next.row, next.col, next.state);
-        self.len.checked_add(next.len).filter(|_| touches).map(|len| self.len = len).is_some()
+        let Some(len) = self.len.checked_add(next.len).filter(|_| touches) else { return false };
+        self.len = len;
+        true
     }
 }
 

@@ -123,7 +123,7 @@ fn in_parallel<T: Send>(items: &mut [T], work: impl Fn(&mut T) + Sync) {
         }
     };
     std::thread::scope(|scope| {
-        // If the system refuses a thread, the others do its work.
+        // If a thread cannot start, the others do its work.
         for _ in 0..helpers {
             _ = std::thread::Builder::new().spawn_scoped(scope, drain);
         }

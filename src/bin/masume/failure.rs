@@ -22,13 +22,13 @@ pub enum Failure {
 
 #[derive(Debug, Default)]
 pub struct Message {
-    /// For a terminal, with colours and perhaps the faulty line.
+    /// For a terminal, with colours and perhaps the line with the error.
     rendered: String,
     /// The cause and the fix alone, for a page.
     pub sentence: String,
     /// The library's error, if that is where it came from.
     error: Option<Error>,
-    /// The flag, with its hyphens, or the page's field that is at fault, if that is known.
+    /// The flag, with its hyphens, or the page's field that the error is about, if that is known.
     pub field: Option<String>,
 }
 
@@ -54,7 +54,7 @@ impl Failure {
         Failure::Message(Box::new(Message { rendered, sentence, error: Some(error), field: None }))
     }
 
-    /// Names the flag or the page's field that is at fault.
+    /// Names the flag or the page's field that the error is about.
     pub fn about(mut self, field: &str) -> Failure {
         if let Failure::Message(message) = &mut self {
             message.field = Some(field.into());
@@ -120,9 +120,9 @@ impl From<Error> for Failure {
     }
 }
 
-/// The faulty line, with a caret.
+/// The line with the error, with a caret.
 fn render(name: &str, error: &Error, at: &Position) -> String {
-    // The excerpt may be cropped, so the true place is given in the title and not by the snippet.
+    // The excerpt may be cropped, so the true position is given in the title and not by the snippet.
     let title = format!("{}:{}:{}: {}", printable(name), at.line, at.column, error.cause());
     let line = format!("{} ", at.excerpt);
     let (start, character) = line.char_indices().nth(at.caret).unwrap_or((0, ' '));

@@ -49,5 +49,8 @@ fn write_page(command: &clap::Command, mut output: Output) -> Outcome {
 fn write_pages(command: &clap::Command, dir: &Path) -> Outcome {
     let name = clap_mangen::Man::new(command.clone()).get_filename();
     write_page(command, Output::create(&dir.join(name))?)?;
-    command.get_subcommands().try_for_each(|command| write_pages(command, dir))
+    for command in command.get_subcommands() {
+        write_pages(command, dir)?;
+    }
+    Ok(())
 }

@@ -105,7 +105,8 @@ pub fn write_bench(
     write(title, &scenes, Some(&Bench { table, report }), output)
 }
 
-/// A character a cell is the shortest JSON. The codes skip the surrogates.
+/// Writes each number as one character, which is the shortest JSON. The offsets skip `"`, `\`
+/// and the surrogates.
 pub(super) fn as_characters<S: Serializer>(
     cells: &[u32],
     serializer: S,

@@ -41,8 +41,10 @@ impl Pattern {
         is_plain.then_some((rule, bounds.is_finite().then_some(bounds.edge)))
     }
 
-    /// The bounds, and the place of the pattern's row 0 and column 0. An edge keeps the size of any
-    /// bounds, and otherwise takes the pattern's frame.
+    /// The bounds, and where the pattern's row 0 and column 0 lie within them.
+    ///
+    /// `given` overrides the file's bounds. `edge` changes only their kind: it keeps their size,
+    /// or takes that of the pattern's frame if there are no bounds.
     pub(crate) fn place(
         &self,
         given: Option<Bounds>,

@@ -33,12 +33,12 @@ impl<R: Read> Section<R> {
         value.and_then(|(_, value)| parse(value.trim())).ok_or_else(|| {
             let cause =
                 if value.is_some() { "has a value that masume lacks" } else { "is missing here" };
-            self.fault(format!("`{key}` {cause}"), format!("write `{key}{separator}` and {values}"))
+            self.error(format!("`{key}` {cause}"), format!("write `{key}{separator}` and {values}"))
         })
     }
 
-    /// A fault on the last line that was read.
-    pub fn fault(&self, cause: impl Into<String>, fix: impl Into<String>) -> Error {
+    /// An error on the last line that was read.
+    pub fn error(&self, cause: impl Into<String>, fix: impl Into<String>) -> Error {
         Error::at(self.0.number().max(1), self.0.text(), 0, cause, fix.into())
     }
 }

@@ -224,7 +224,7 @@ fn read_file(mut lines: Lines<impl Read>) -> Result<Family> {
             _ => {}
         }
     }
-    Err(Section(lines).fault("the file ends without a rule", "give it a @TABLE or @TREE section"))
+    Err(Section(lines).error("the file ends without a rule", "give it a @TABLE or @TREE section"))
 }
 
 fn parse_states(text: &str) -> Result<usize> {

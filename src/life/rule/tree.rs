@@ -63,7 +63,7 @@ pub fn read(mut section: Section<impl Read>) -> Result<Tree> {
     }
     if levels.len() < nodes || levels.last() != Some(&(neighbours + 1)) {
         let fix = format!("give {nodes} nodes, the last on level {}", neighbours + 1);
-        return Err(section.fault("the tree ends before its root", fix));
+        return Err(section.error("the tree ends before its root", fix));
     }
     Ok(Tree { states, has_corners: neighbours == 8, entries })
 }

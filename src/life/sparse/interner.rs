@@ -86,7 +86,7 @@ impl<T> Interner<T> {
         self.reserve();
     }
 
-    /// Makes room until the next growth, so that only this can be refused its memory.
+    /// Reserves all the items that fit before the next growth, so that no `push` has to allocate.
     fn reserve(&mut self) {
         let more = self.slots.len() / 2 - self.items.len();
         alloc::reserve(&mut self.items, more);

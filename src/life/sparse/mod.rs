@@ -1,7 +1,8 @@
 //! The open plane, at a cost that follows the pattern and not its box.
 //!
 //! Two engines share one kernel. [`tiles`] are faster on chaos, and [`hashed`] on anything regular.
-//! Nothing foretells which a pattern is, so a run starts on tiles and gives HashLife trials.
+//! No test tells which kind a pattern is, so a run starts on tiles and tries HashLife from time to
+//! time. A trial goes on for as long as it is not much slower than the tiles were.
 
 mod bits;
 mod bytes;
@@ -146,7 +147,8 @@ impl<K: Kernel> Open<K> {
         course: &mut Course<'_>,
         mut is_enough: impl FnMut(u64) -> bool,
     ) -> Result<()> {
-        // Nodes are numbered in 32 bits. An eighth is left for counting them and their cells.
+        // The cap keeps the nodes' numbers within 32 bits. An eighth of the memory is kept free
+        // for counting the nodes and their cells afterwards.
         let most = (self.cells.max_memory.min(1 << 36) / 8 * 7) as usize;
         let (tree, mut is_clean) = (&mut self.cells.tree, false);
         while course.left() > 0 {
@@ -214,7 +216,7 @@ impl<K: Kernel> Engine for Open<K> {
         let mut referee = Referee::default();
         while course.left() > 0 {
             let (leaves, nodes) = self.cells.count_leaves();
-            // Tiles would lay out every copy of what the tree holds once.
+            // The tree stores a repeated square once, but tiles store each copy.
             let suits_tiles = leaves <= self.kernel.most_repetition() * nodes as u64 + 1024
                 && leaves <= self.cells.max_memory / BYTES_FOR_A_TILE / TILES_FOR_A_LEAF;
             // Each trial is longer than all before it, and than the changes of engine around it.

@@ -33,8 +33,8 @@ fn states_keep_their_letters() {
 }
 
 #[test]
-fn faulty_patterns_are_refused() {
-    let faults = [
+fn bad_patterns_are_refused() {
+    let errors = [
         ("x=2,y=1,rule=/2/3\nAC!", "line 2, column 2: this cell is in state 3"),
         ("x=1,y=1,rule=/2/256\nyP!", "past 255"),
         ("x=3,y=1,B36/S23\n3o!", "header"),
@@ -48,7 +48,7 @@ fn faulty_patterns_are_refused() {
         ("[M2]\n.........*$\n", "not a leaf"),
         ("[M2]\n*$\n4 1 0 0 0\n.*$\n", "cut short"),
     ];
-    for (text, words) in faults {
+    for (text, words) in errors {
         let error = read(text).unwrap_err().to_string();
         assert!(error.contains(words), "{text}: {error}");
     }

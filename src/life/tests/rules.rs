@@ -116,11 +116,11 @@ fn a_bound_variable_has_one_state_in_a_transition() {
 }
 
 #[test]
-fn faulty_rule_files_are_refused_at_their_line() {
+fn bad_rule_files_are_refused_at_their_line() {
     let table = "@TABLE\nn_states:256\nneighborhood:Moore\nsymmetries:permute\n";
     let all = Vec::from_iter((0..256).map(|state| state.to_string())).join(",");
     let tree = "@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=2\n1 0 1\n";
-    let faults = [
+    let errors = [
         ("@RULE X\n".into(), 1, "without a rule"),
         ("@TABLE\nn_states:2\nneighborhood:Margolus\n".into(), 3, "masume lacks"),
         (format!("{table}0,1,2\n"), 5, "10 entries"),
@@ -134,7 +134,7 @@ fn faulty_rule_files_are_refused_at_their_line() {
         (format!("{tree}2 0 1\n"), 6, "does not exist"),
         (format!("{tree}2 0 0\n"), 6, "before its root"),
     ];
-    for (text, line, words) in faults {
+    for (text, line, words) in errors {
         let error = AnyRule::read("X", String::as_bytes(&text)).unwrap_err().to_string();
         assert!(error.starts_with(&format!("line {line},")) && error.contains(words), "{error}");
     }

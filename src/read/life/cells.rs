@@ -6,7 +6,7 @@ use crate::life::run_list::RunList;
 use crate::life::seed::Seed;
 use crate::lines::{Lines, with_plain_spaces};
 use crate::read::text::describe_character;
-use crate::{Error, Hint, Result};
+use crate::{Error, Result};
 use std::io::Read;
 
 /// The comments that masume writes, and so also reads.
@@ -31,8 +31,6 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
             pattern.generation = generation.unwrap_or(pattern.generation);
             continue;
         }
-        let fault =
-            |at, cause: String, fix: Hint| Err(Error::at(lines.number(), line, at, cause, fix));
         let mut at = 0;
         for cells in line.chunk_by(u8::eq) {
             match cells[0] {
@@ -41,11 +39,9 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
                     runs.push(Run { row, col: at as u64, len: cells.len() as u32, state: 1 })
                 }
                 _ => {
-                    return fault(
-                        at,
-                        format!("{} is not a cell", describe_character(&line[at..])),
-                        "use only `O` and `.`, and start a comment with `!`".into(),
-                    );
+                    let cause = format!("{} is not a cell", describe_character(&line[at..]));
+                    let fix = "use only `O` and `.`, and start a comment with `!`";
+                    return Err(Error::at(lines.number(), line, at, cause, fix));
                 }
             }
             at += cells.len();

@@ -40,11 +40,8 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
         has_text |= !text.is_empty();
         let place = |text| {
             parse_place(text).ok_or_else(|| {
-                line.fault(
-                    0,
-                    "this is not a place",
-                    "give a column and a row, each within 2^62 of 0",
-                )
+                let fix = "give a column and a row, each within 2^62 of 0";
+                line.fault(0, "this is not a place", fix)
             })
         };
         let mut add = |row, col| runs.push(Run { row, col, len: 1, state: 1 });
@@ -55,7 +52,8 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
             ("#R", rule) => pattern.state_rule(line.number, bytes, rule),
             (word, _) if word.is_empty() || word.starts_with('#') => {}
             _ if lists_cells || parse_place(&text).is_some() => {
-                place(&text).map(|(row, col)| add(row, col))?
+                let (row, col) = place(&text)?;
+                add(row, col);
             }
             _ => {
                 let indent = bytes.len() - bytes.trim_ascii_start().len();
@@ -64,11 +62,8 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
                 {
                     if !b"*O".contains(cell) {
                         let cause = format!("{} is not a cell", describe_character(&bytes[at..]));
-                        return Err(line.fault(
-                            at,
-                            cause,
-                            "use only `*` and `.`, and start a comment with `#D`",
-                        ));
+                        let fix = "use only `*` and `.`, and start a comment with `#D`";
+                        return Err(line.fault(at, cause, fix));
                     }
                     add(row, left + (at - indent) as u64);
                 }

@@ -59,8 +59,8 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
                 continue;
             }
             ("#G", generation) => {
-                let fault = || line.fault(0, "this generation cannot be read", "write it like `#G 10`, below 2^100");
-                pattern.generation = super::parse_generation(generation.trim()).ok_or_else(fault)?;
+                let error = || line.fault(0, "this generation cannot be read", "write it like `#G 10`, below 2^100");
+                pattern.generation = super::parse_generation(generation.trim()).ok_or_else(error)?;
                 continue;
             }
             (word, _) if word.is_empty() || word.starts_with(['#', '[']) => {
@@ -76,13 +76,10 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
             })?,
         };
         match square {
-            Square::States(states) => note_state(
-                &mut pattern.highest,
-                states.into_iter().fold(0, u8::max),
-                line.number,
-                bytes,
-                0,
-            ),
+            Square::States(states) => {
+                let state = states.into_iter().fold(0, u8::max);
+                note_state(&mut pattern.highest, state, line.number, bytes, 0);
+            }
             Square::Node(_, children) => {
                 for child in children {
                     is_used[child as usize] = true;

@@ -19,12 +19,10 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
         let (number, bytes) = (line.number, line.text.trim_ascii_end());
         let text = String::from_utf8_lossy(bytes.trim_ascii_start());
         match text.split_once([' ', '\t']).unwrap_or((&text, "")) {
-            ("#L", cells) => body.read(
-                number,
-                bytes,
-                bytes.len().saturating_sub(cells.len()),
-                pattern.max_cells,
-            )?,
+            ("#L", cells) => {
+                let from = bytes.len().saturating_sub(cells.len());
+                body.read(number, bytes, from, pattern.max_cells)?;
+            }
             // Golly's name for a rule stands in for MCell's own table.
             ("#GOLLY", rule) => pattern.state_rule(number, bytes, rule),
             ("#RULE", rule) if pattern.rule.is_none() => pattern.state_rule(number, bytes, rule),
@@ -33,22 +31,14 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
             ("#WRAP", flag) => wraps = flag.trim() != "0",
             (word, _) if word.is_empty() || word.starts_with('#') => {}
             _ => {
-                return Err(line.fault(
-                    0,
-                    "this line is not part of an MCell file",
-                    "start cells with `#L `, and a comment with `#D `",
-                ));
+                let fix = "start cells with `#L `, and a comment with `#D `";
+                return Err(line.fault(0, "this line is not part of an MCell file", fix));
             }
         }
     }
     if !body.started {
-        return Err(Error::at(
-            lines.number().max(1),
-            b"",
-            0,
-            "the pattern is empty",
-            "give its cells on `#L` lines",
-        ));
+        let fix = "give its cells on `#L` lines";
+        return Err(Error::at(lines.number().max(1), b"", 0, "the pattern is empty", fix));
     }
     if let Some(board) = board {
         let text =

@@ -54,19 +54,17 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
     while !body.ended && lines.advance()? {
         let (number, line) = (lines.number(), with_plain_spaces(lines.text()));
         let (line, text) = (line.trim_ascii_end(), String::from_utf8_lossy(line.trim_ascii()));
-        let fault = |cause, fix| Error::at(number, line, 0, cause, fix);
+        let error = |cause, fix| Error::at(number, line, 0, cause, fix);
         if let Some(words) = text.strip_prefix("#CXRLE") {
             read_extras(&mut pattern, words).ok_or_else(|| {
-                fault(
-                    "this position or generation cannot be read",
-                    "write it like `#CXRLE Pos=-3,5 Gen=10`, below 2^100",
-                )
+                let fix = "write it like `#CXRLE Pos=-3,5 Gen=10`, below 2^100";
+                error("this position or generation cannot be read", fix)
             })?;
         } else if let Some(rule) = text.strip_prefix("#r ") {
             pattern.state_rule(number, line, rule);
         } else if is_header(line) && header.is_none() && !body.started {
             let (size, rule) = parse_header(&text).ok_or_else(|| {
-                fault("this is not an RLE header", "write it like `x = 3, y = 2, rule = B3/S23`")
+                error("this is not an RLE header", "write it like `x = 3, y = 2, rule = B3/S23`")
             })?;
             header = Some(size);
             if let Some(rule) = rule {

@@ -39,12 +39,10 @@ impl Body {
         let mut bytes =
             (from..).zip(&line[from..]).filter(|(_, byte)| !byte.is_ascii_whitespace()).peekable();
         while let Some((at, &byte)) = bytes.next() {
-            let fault = |cause: &str, fix: &str| Error::at(number, line, at, cause, fix);
+            let error = |cause: &str, fix: &str| Error::at(number, line, at, cause, fix);
             let too_far = || {
-                fault(
-                    "the pattern is past the limit of 2^64 rows and columns",
-                    "correct the number",
-                )
+                let fix = "correct the number";
+                error("the pattern is past the limit of 2^64 rows and columns", fix)
             };
             self.started = true;
             if byte.is_ascii_digit() {
@@ -57,15 +55,17 @@ impl Body {
             }
             let count = self.count.take();
             let len = count.unwrap_or(1);
+            if len == 0 {
+                return Err(error("a run has the count 0", "remove the run"));
+            }
             let state = match byte {
-                _ if len == 0 => return Err(fault("a run has the count 0", "remove the run")),
                 _ if prefixes.contains(&byte) => {
                     match bytes.next_if(|(_, letter)| matches!(letter, b'A'..=b'X')) {
                         Some((_, letter)) => (byte - prefixes.start() + 1)
                             .checked_mul(24)
                             .and_then(|base| base.checked_add(letter - b'A' + 1))
                             .ok_or_else(|| {
-                                fault("this state is past 255", "correct the two letters")
+                                error("this state is past 255", "correct the two letters")
                             })?,
                         None => 1,
                     }
@@ -82,17 +82,14 @@ impl Body {
                     break;
                 }
                 b'!' => {
-                    return Err(fault(
-                        "a count has nothing to repeat",
-                        "put `b`, `o` or `$` after it",
-                    ));
+                    let fix = "put `b`, `o` or `$` after it";
+                    return Err(error("a count has nothing to repeat", fix));
                 }
                 _ => {
                     let cause = format!("{} is not part of RLE", describe_character(&line[at..]));
-                    return Err(fault(
-                        &cause,
-                        "use only counts, `b`, `o`, `$` and `!`, or `.` and `A` to `X` for states",
-                    ));
+                    let fix =
+                        "use only counts, `b`, `o`, `$` and `!`, or `.` and `A` to `X` for states";
+                    return Err(error(&cause, fix));
                 }
             };
             let col = self.col;

@@ -12,6 +12,8 @@ pub(super) fn write(
 ) -> io::Result<()> {
     // The comment is what tells this form from a text grid when it is read from a pipe.
     writeln!(output, "{RULE}{rule}")?;
-    generation.map_or(Ok(()), |generation| writeln!(output, "{GENERATION}{generation}"))?;
+    if let Some(generation) = generation {
+        writeln!(output, "{GENERATION}{generation}")?;
+    }
     cells.write_text(b'.', b'O', output)
 }

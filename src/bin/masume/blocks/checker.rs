@@ -26,7 +26,7 @@ pub fn run(
 ) -> Outcome {
     match checker {
         Checker::Oj => {
-            let answer = judge(board, answer)?.1.map_err(|fault| reject(answer, &fault))?;
+            let answer = judge(board, answer)?.1.map_err(|error| reject(answer, &error))?;
             Output::stdout().print(format_args!("Score = {}\n", answer.score().total()))
         }
         Checker::Testlib => testlib(board, answer, report, xml),
@@ -39,7 +39,7 @@ struct Verdict(u8, &'static str, &'static str);
 const OK: Verdict = Verdict(0, "ok", "accepted");
 const WRONG_ANSWER: Verdict = Verdict(1, "wrong answer", "wrong-answer");
 const NO_OUTPUT: Verdict = Verdict(2, "wrong output format", "presentation-error");
-/// The fault is the jury's.
+/// The check itself failed, and the contestant is not to blame.
 const FAIL: Verdict = Verdict(3, "FAIL", "fail");
 
 /// The status for arguments that cannot be parsed, if they ask for testlib. The usual 2 would blame
@@ -66,7 +66,7 @@ fn check(board: &Path, output: &Path) -> Outcome<(Verdict, String)> {
     let text = start.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&start).chain(file);
     Ok(match verdict(&board, &source, text)? {
         Ok(answer) => (OK, format!("Score = {}", answer.score().total())),
-        Err(fault) => (WRONG_ANSWER, fault.to_string()),
+        Err(error) => (WRONG_ANSWER, error.to_string()),
     })
 }
 

@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-/// A board, and its answer or the fault in it.
+/// A board, and its answer or the error in it.
 pub fn judge(board: &Path, answer_path: &Path) -> Outcome<(Board, masume::Result<Answer>)> {
     refuse_two_pipes(board, answer_path)?;
     let read = super::read_board(&Source::new(Some(board)));
@@ -18,7 +18,7 @@ pub fn judge(board: &Path, answer_path: &Path) -> Outcome<(Board, masume::Result
     Ok((board, verdict))
 }
 
-/// The answer that `text` holds, or the fault that makes it illegal.
+/// The answer that `text` holds, or the error that makes it illegal.
 pub fn verdict(
     board: &Board,
     source: &Source<'_>,
@@ -38,7 +38,7 @@ pub fn refuse_two_pipes(board: &Path, answer: &Path) -> Outcome {
     }
 }
 
-/// The failure to read a board, or its likely cause.
+/// The failure to read a board, or a better message if the board and the answer were swapped.
 pub fn or_swapped(failure: Failure, board: &Path, answer: &Path) -> Failure {
     let [first, second] = [board, answer].map(|path| Source::new(Some(path)).name);
     if are_swapped(board, answer) && super::read_board(&Source::new(Some(board))).is_err() {

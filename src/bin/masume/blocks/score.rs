@@ -49,18 +49,13 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     if let Some(tool) = args.checker {
-        return checker::run(
-            tool,
-            &args.board,
-            &args.answer,
-            args.report.as_deref(),
-            args.appes.is_some(),
-        );
+        let (report, is_xml) = (args.report.as_deref(), args.appes.is_some());
+        return checker::run(tool, &args.board, &args.answer, report, is_xml);
     }
     let is_json = args.output.form(None, JSON)? == Some(Form::List) || args.json;
     let output = args.output.open()?;
     let (board, verdict) = judge(&args.board, &args.answer)?;
-    let rejection = verdict.as_ref().err().map(|fault| reject(&args.answer, fault));
+    let rejection = verdict.as_ref().err().map(|error| reject(&args.answer, error));
     let score = verdict.as_ref().map_or(Score::default(), Answer::score);
     let printed = if is_json {
         let report = serde_json::json!({
@@ -69,7 +64,7 @@ pub fn run(args: Args) -> Outcome {
             "x": score.x,
             "blocks": board.blocks(),
             "supports": score.supports,
-            "fault": verdict.err().map(|fault| fault.to_string()),
+            "fault": verdict.err().map(|error| error.to_string()),
         });
         output.print(format_args!("{report}\n"))
     } else {

@@ -37,16 +37,15 @@ pub fn run(args: Args) -> Outcome {
     let mut picture = args.picture.open(&output, &inputs)?;
     let board = &inputs[0];
     let answer = match &args.answer {
-        Some(path) => judge(&args.board, path)?.1.map_err(|fault| reject(path, &fault))?,
+        Some(path) => judge(&args.board, path)?.1.map_err(|error| reject(path, &error))?,
         None => Answer::unchanged(&super::read_board(board)?),
     };
     let read_other = |path: &PathBuf| {
-        [Some(&args.board), args.answer.as_ref()]
-            .into_iter()
-            .flatten()
-            .try_for_each(|first| refuse_two_pipes(first, path))?;
+        for first in std::iter::once(&args.board).chain(&args.answer) {
+            refuse_two_pipes(first, path)?;
+        }
         let source = Source::new(Some(path));
-        verdict(&answer.board(), &source, source.open()?)?.map_err(|fault| reject(path, &fault))
+        verdict(&answer.board(), &source, source.open()?)?.map_err(|error| reject(path, &error))
     };
     let other = args.other.as_ref().map(read_other).transpose()?;
     let drawing = |width| match &other {

@@ -7,7 +7,7 @@ use crate::failure::{Failure, Outcome};
 use crate::limit::{self, Limit};
 use masume::blocks::{Answer, Board, Size};
 use masume::draw::{Form, Scene};
-use masume::internal::Alphabet;
+use masume::internal::{Alphabet, illegal_scene, supports_scene};
 use masume::read;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -43,25 +43,19 @@ impl<'a> Judged<'a> {
         source.check(self.verdict.clone())
     }
 
-    /// Its fall, or else its text with the fault marked.
+    /// Its fall, or else its text with the error marked.
     fn scene(&self, form: Form, board: &Board) -> Outcome<Scene> {
         Ok(match &self.verdict {
             Ok(answer) => Scene::answer(form, TITLE, answer),
-            Err(fault) => {
+            Err(error) => {
                 let bytes = self.sent.bytes()?;
-                masume::internal::illegal_scene(
-                    form,
-                    TITLE,
-                    board,
-                    &String::from_utf8_lossy(&bytes),
-                    fault,
-                )
+                illegal_scene(form, TITLE, board, &String::from_utf8_lossy(&bytes), error)
             }
         })
     }
 
-    fn fault(&self) -> Option<Value> {
-        self.legal().err().map(reply::fault)
+    fn error(&self) -> Option<Value> {
+        self.legal().err().map(reply::error)
     }
 
     /// The line and column up to which it is legal.
@@ -115,16 +109,13 @@ pub fn view(view: View, _: &Limit) -> Outcome<Reply> {
         "shape": { "rows": board.grid().rows(), "cols": board.grid().cols() },
         "answer": answer.map(Answer::to_string),
         "score": answer.map_or(0, |answer| answer.score().total()),
-        "fault": judged.fault(),
+        "fault": judged.error(),
     });
     drawn(&judged.scene(view.save.unwrap_or(Form::Html), &board)?, view.save, facts)
 }
 
 pub fn supports(position: Position, limit: &Limit) -> Outcome<Reply> {
-    let scene =
-        masume::internal::supports_scene(Form::Html, TITLE, &position.legal_answer()?, || {
-            limit.check()
-        })?;
+    let scene = supports_scene(Form::Html, TITLE, &position.legal_answer()?, || limit.check())?;
     drawn(&scene, None, json!({}))
 }
 
@@ -138,7 +129,7 @@ pub fn compare(view: View, _: &Limit) -> Outcome<Reply> {
         (Ok(first), Ok(second)) => Scene::comparison(form, TITLE, [first, second])?,
         _ => second.scene(form, &board)?,
     };
-    drawn(&scene, view.save, json!({ "fault": second.fault() }))
+    drawn(&scene, view.save, json!({ "fault": second.error() }))
 }
 
 #[derive(Deserialize)]

@@ -128,13 +128,13 @@ fn explained(error: clap::Error) -> Failure {
         let words = usage.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
         Vec::from_iter(words.filter(|word| word.starts_with("--")).map(String::from))
     };
-    let faulty = flags(ContextKind::InvalidArg);
-    let Some(flag) = faulty.first() else { return Failure::new(error.kind()) };
+    let invalid = flags(ContextKind::InvalidArg);
+    let Some(flag) = invalid.first() else { return Failure::new(error.kind()) };
     let sentence = match (error.kind(), error.source()) {
         (ErrorKind::ArgumentConflict, _) => {
             format!("{flag} cannot be used with {}", flags(ContextKind::PriorArg).join(" or "))
         }
-        (ErrorKind::MissingRequiredArgument, _) => format!("this needs {}", faulty.join(" or ")),
+        (ErrorKind::MissingRequiredArgument, _) => format!("this needs {}", invalid.join(" or ")),
         (ErrorKind::InvalidValue, _) => {
             format!("{flag}: choose among {}", context(ContextKind::ValidValue))
         }

@@ -1,6 +1,6 @@
 //! Connections, routes and replies. One thread moves the bytes, and the work runs on others.
 //!
-//! A fault in what the user typed is an ordinary reply with an `error`, since a page sends one at
+//! An error in what the user typed is an ordinary reply with an `error`, since a page sends one at
 //! almost every key. Only a refused request has another status than 200.
 
 use super::guard::Guard;
@@ -155,7 +155,7 @@ impl Server {
                 }
                 (Ok(reply), _) => reply,
                 (Err(_), _) if limit.check().is_break() => Reply::Json(json!({ "error": late() })),
-                (Err(failure), _) => Reply::Json(reply::fault(failure)),
+                (Err(failure), _) => Reply::Json(reply::error(failure)),
             }
         });
         reply
@@ -166,7 +166,7 @@ impl Server {
 
 fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Refusal> {
     serde_json::from_slice(body).map_err(|error| {
-        Refusal(StatusCode::BAD_REQUEST, format!("the request is faulty: {error}"))
+        Refusal(StatusCode::BAD_REQUEST, format!("the request is invalid: {error}"))
     })
 }
 

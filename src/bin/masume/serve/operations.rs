@@ -29,7 +29,9 @@ pub struct Request {
 pub fn run(request: Request, limit: &Limit) -> Outcome<Reply> {
     let Request { command, flags, files, text, save, whole } = request;
     let controls = Controls::named(&command)?;
-    flags.iter().try_for_each(|(flag, _)| controls.check(flag, false))?;
+    for (flag, _) in &flags {
+        controls.check(flag, false)?;
+    }
     let mut words = vec![command.clone(), format!("--max-cells={}", limit::CELLS)];
     words.extend((command == "life").then(|| format!("--max-memory={}", limit::LIFE_MIB)));
     words.extend(flags.iter().map(controls::word));

@@ -1,4 +1,4 @@
-//! What the server says: a picture, a file, a search's progress, a fault or a refusal.
+//! What the server says: a picture, a file, a search's progress, an error or a refusal.
 
 use crate::failure::{Failure, Outcome};
 use crate::limit;
@@ -52,7 +52,7 @@ pub fn drawn(scene: &Scene, save: Option<Form>, mut facts: Value) -> Outcome<Rep
 
 /// A failure's sentence, and the field that it is about. Advice on a flag that the page lacks gives
 /// way to the workbench's own limit.
-pub fn fault(failure: Failure) -> Value {
+pub fn error(failure: Failure) -> Value {
     let limit = |setting: Setting| match setting.name() {
         "max-cells" => Some(format!("the workbench has a limit of {} cells", limit::CELLS)),
         "max-memory" => Some(format!("the workbench has a limit of {} MiB", limit::LIFE_MIB)),

@@ -77,7 +77,7 @@ impl Solves {
         tokio::task::spawn_blocking(move || {
             let result = match crate::failure::keeping_notes(|| position.legal_answer()).0 {
                 Ok(start) => listed.0.search(id, &start, time, &sender),
-                Err(failure) => reply::fault(failure),
+                Err(failure) => reply::error(failure),
             };
             _ = sender.send(result);
         });

@@ -62,12 +62,14 @@ fn fields(text: &str) -> Option<Fields<'_>> {
 /// A digit for each state. They may follow only a weighted neighbourhood.
 fn state_weights(text: &str, near: &str, states: usize) -> Result<Vec<u8>> {
     let refuse = |cause: &str| Err(Error::invalid(cause));
+    if !near.starts_with('w') {
+        return refuse("only an NW neighbourhood has weights for its states");
+    }
+    if text.ends_with('l') {
+        return Err(super::near::triangular());
+    }
     // The letter for the grid may come after either list of weights.
     match hex_digits(text.strip_suffix('h').unwrap_or(text)) {
-        _ if !near.starts_with('w') => {
-            refuse("only an NW neighbourhood has weights for its states")
-        }
-        _ if text.ends_with('l') => Err(super::near::triangular()),
         Some(weights) if weights.len() == states && weights[0] == 0 => Ok(weights),
         Some(weights) if weights.len() == states => {
             refuse("this rule gives dead cells a weight, which masume does not run")

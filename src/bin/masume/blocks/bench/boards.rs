@@ -54,7 +54,7 @@ pub fn files_in(folder: &Path) -> Outcome<Vec<PathBuf>> {
 }
 
 impl Boards {
-    /// Reads all the files now, so that a faulty board is found before any solver runs.
+    /// Reads all the files now, so that a bad board is found before any solver runs.
     pub fn read(paths: &[PathBuf]) -> Outcome<Boards> {
         let read =
             |path: &PathBuf| Ok((name(path), crate::blocks::read_board(&Source::new(Some(path)))?));

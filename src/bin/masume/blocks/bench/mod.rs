@@ -16,7 +16,7 @@ use crate::{interrupt, options};
 use boards::{Boards, Id};
 use masume::blocks::Size;
 use masume::draw::Form;
-use masume::internal::{BenchBoard, BenchReport, write_bench};
+use masume::internal::{BenchBoard, BenchReport, printable, write_bench};
 use results::{Entry, Results};
 use std::ffi::OsString;
 use std::ops::Range;
@@ -204,25 +204,31 @@ fn run_all(args: &Args, boards: &Boards, solver: &[OsString]) -> (Vec<Entry>, Ou
     std::thread::scope(|scope| {
         let spawn = |sender: mpsc::Sender<_>| {
             let work = move || {
-                std::iter::from_fn(run_next).try_for_each(|entry| sender.send(entry).map_err(drop))
+                for entry in std::iter::from_fn(run_next) {
+                    if sender.send(entry).is_err() {
+                        break;
+                    }
+                }
             };
             std::thread::Builder::new().spawn_scoped(scope, work).ok()
         };
         for sender in vec![sender; jobs] {
             _ = spawn(sender);
         }
-        // Any boards that are left when the threads end are left because none could start.
+        // If no thread could start, this one runs the boards.
         let finished = finished.into_iter().chain(std::iter::from_fn(run_next));
         let (mut entries, mut total, mut ending) = (Vec::new(), 0.0, Ok(()));
         progress.set(0, "-".into());
         for entry in finished.take_while(|_| !interrupt::pressed()) {
-            let Ok(entry) = entry.map_err(|failure| ending = Err(failure)) else { continue };
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(failure) => {
+                    ending = Err(failure);
+                    continue;
+                }
+            };
             if let Some(reason) = &entry.failure {
-                progress.say(format!(
-                    "{} scores 0: {}",
-                    entry.id,
-                    masume::internal::printable(reason)
-                ));
+                progress.say(format!("{} scores 0: {}", entry.id, printable(reason)));
             }
             total += f64::from(entry.score);
             entries.push(entry);

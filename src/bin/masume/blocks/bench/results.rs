@@ -93,7 +93,7 @@ impl Entry {
         let read = |rows: &Vec<String>| Answer::read(board, rows.join("\n").as_bytes());
         let answer = self.saved_answer.as_ref().map(read).transpose();
         self.answer =
-            answer.map_err(|fault| format!("its answer to {} is illegal: {fault}", self.id))?;
+            answer.map_err(|error| format!("its answer to {} is illegal: {error}", self.id))?;
         Ok(())
     }
 }

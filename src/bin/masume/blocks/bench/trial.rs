@@ -62,13 +62,11 @@ pub fn run(solver: &[OsString], board: &Board, time: Duration) -> io::Result<Tri
         if printed().len() > MOST_OUTPUT || log.metadata()?.len() > MOST_LOG {
             break Err(FLOODED.into());
         }
+        if started.elapsed() > patience {
+            let limit = patience.as_secs_f64();
+            break Err(format!("it was still running after {limit:.3} s; --time sets the limit"));
+        }
         match status {
-            _ if started.elapsed() > patience => {
-                break Err(format!(
-                    "it was still running after {:.3} s; --time sets the limit",
-                    patience.as_secs_f64()
-                ));
-            }
             Some(status) => break Ok(status),
             None if interrupt::pressed() => break Err("it was interrupted".into()),
             None => std::thread::sleep(Duration::from_millis(2)),
@@ -87,7 +85,7 @@ pub fn run(solver: &[OsString], board: &Board, time: Duration) -> io::Result<Tri
     }
     let answer = match ending {
         Ok(status) if status.success() => Answer::read(board, &printed()[..])
-            .map_err(|fault| format!("its answer is illegal: {fault}")),
+            .map_err(|error| format!("its answer is illegal: {error}")),
         Ok(status) => Err(format!("it crashed ({status}){}", last_words(&mut log)?)),
         Err(reason) => Err(reason),
     };
