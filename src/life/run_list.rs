@@ -3,7 +3,8 @@
 use super::geometry::{Area, Run};
 use crate::alloc;
 
-/// A run that lies soon after the one before it. A `len` of 0 stands for the next of the far runs.
+/// A run as its offset from the one before it. One that does not fit in these bytes has a `len` of
+/// 0 here, and is stored whole in `far`.
 #[derive(Clone, Copy, Debug, Default)]
 struct Near {
     down: u8,

@@ -23,7 +23,7 @@ pub struct ByteBoard {
     limits: Limits,
 }
 
-/// The place along an endless axis does not count, so a spaceship is a cycle.
+/// It ignores the position along an endless axis, so a spaceship is a cycle.
 impl PartialEq for ByteBoard {
     fn eq(&self, other: &ByteBoard) -> bool {
         (self.bounds.rows.is_none() || self.corner.0 == other.corner.0)
@@ -149,8 +149,8 @@ fn size_within(
     bounds: Bounds,
     limits: Limits,
 ) -> Result<(usize, usize)> {
-    /// The run's start, the mark of its search for a cycle, the old and the new cells, and their rows
-    /// as they are gathered.
+    /// A run holds the box five times: its start, the state that the search for a cycle compares
+    /// with, the old cells, the new cells, and the old rows with their borders.
     const COPIES: u64 = 5;
     let (rows, cols) = area.size_within(limits.max_cells)?;
     let [high, wide] = [rows, cols].map(|side| (side + 2 * radius) as u64);

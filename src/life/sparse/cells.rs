@@ -10,8 +10,8 @@ use crate::{Error, Grid, Result, Setting, alloc};
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-/// About the memory that a leaf takes wherever each has a place of its own.
-pub const BYTES_FOR_A_LEAF: u64 = 256;
+/// About the memory that a leaf takes in a list, where equal leaves are not shared.
+const BYTES_FOR_A_LEAF: u64 = 256;
 
 /// A quadtree, with the memory that work on it may take.
 #[derive(Clone, Debug)]
@@ -92,36 +92,6 @@ impl<L: Leaf> Sparse<L> {
         let areas = nearest.iter().filter_map(|&id| extent_of_leaf(self.tree.leaf(id)));
         Some(margin + areas.map(of_leaf).min()?)
     }
-
-    /// The runs, in an iterator that does not borrow the tree.
-    pub fn listed(&self, frame: Area) -> Result<Runs<'static>> {
-        let (len, _) = self.count_leaves();
-        let too_large = len.saturating_mul(BYTES_FOR_A_LEAF) > self.max_memory;
-        if too_large || frame.rows.max(frame.cols) > u64::MAX.into() {
-            let cause =
-                format!("the pattern is too large to list, with {} cells", self.population());
-            let mut fix = hint![
-                "ask for its ",
-                Setting::named("population"),
-                ", or write it with ",
-                Setting::with("to", "mc")
-            ];
-            // No machine has the memory to list more.
-            if too_large && len < 1 << 32 {
-                fix = hint![fix, ", or raise ", Setting::named("max-memory")];
-            }
-            return Err(Error::advised(cause, fix));
-        }
-        let mut leaves = self.tree.leaves(len as usize);
-        leaves.sort_unstable_by_key(|&(place, _)| place);
-        let mut start = 0;
-        let bands = std::iter::from_fn(move || {
-            let band = leaves[start..].chunk_by(|a, b| a.0.0 == b.0.0).next()?;
-            start += band.len();
-            Some(runs_of_band(band, frame))
-        });
-        Ok(Box::new(bands.flatten()))
-    }
 }
 
 /// The runs of leaves that lie side by side, in reading order. Runs that touch are joined.
@@ -165,7 +135,32 @@ impl<L: Leaf> Layout for Sparse<L> {
     }
 
     fn runs(&self, frame: Area) -> Result<Runs<'_>> {
-        self.listed(frame)
+        let (len, _) = self.count_leaves();
+        let too_large = len.saturating_mul(BYTES_FOR_A_LEAF) > self.max_memory;
+        if too_large || frame.rows.max(frame.cols) > u64::MAX.into() {
+            let cause =
+                format!("the pattern is too large to list, with {} cells", self.population());
+            let mut fix = hint![
+                "ask for its ",
+                Setting::named("population"),
+                ", or write it with ",
+                Setting::with("to", "mc")
+            ];
+            // No machine has the memory to list more.
+            if too_large && len < 1 << 32 {
+                fix = hint![fix, ", or raise ", Setting::named("max-memory")];
+            }
+            return Err(Error::advised(cause, fix));
+        }
+        let mut leaves = self.tree.leaves(len as usize);
+        leaves.sort_unstable_by_key(|&(place, _)| place);
+        let mut start = 0;
+        let bands = std::iter::from_fn(move || {
+            let band = leaves[start..].chunk_by(|a, b| a.0.0 == b.0.0).next()?;
+            start += band.len();
+            Some(runs_of_band(band, frame))
+        });
+        Ok(Box::new(bands.flatten()))
     }
 
     /// A square within half a pixel counts as state 1, so that the cost follows the pixels.
