@@ -156,7 +156,9 @@ fn two_outputs_in_one_file_are_refused_at_once() {
 #[test]
 fn a_failed_side_file_is_named_and_the_result_is_delivered() {
     let folder = folder_with(&[]);
-    std::os::unix::fs::symlink("/dev/full", folder.path().join("full.png")).unwrap();
+    for name in ["full.png", "full.json"] {
+        std::os::unix::fs::symlink("/dev/full", folder.path().join(name)).unwrap();
+    }
     for arguments in [
         "count --mark o --picture full.png",
         "groups --picture full.png",
@@ -165,13 +167,11 @@ fn a_failed_side_file_is_named_and_the_result_is_delivered() {
         "show --picture full.png",
         "blocks show --picture full.png",
         "blocks solve --iterations 1 --picture full.png",
-        "blocks bench --seeds 0..1 --save full.png -- cat",
+        "blocks bench --seeds 0..1 --save full.json -- cat",
     ] {
         let run = run_in(folder.path(), arguments, "o.");
-        assert!(
-            run.status == 2 && !run.stdout.is_empty() && run.stderr.contains("full.png"),
-            "{run:?}"
-        );
+        let name = arguments.split(' ').find(|word| word.starts_with("full.")).unwrap();
+        assert!(run.status == 2 && !run.stdout.is_empty() && run.stderr.contains(name), "{run:?}");
     }
 }
 
