@@ -1,7 +1,6 @@
 //! How a pattern's states are shown as a grid, in the terms of the input.
 
 use super::automaton::{Automaton, Look};
-use crate::grid::Meaning;
 use crate::{AnyGrid, BitGrid, Grid, Kind, Result};
 
 impl Automaton {
