@@ -1,10 +1,11 @@
 //! Heat maps of counts, of sums and of distances.
 
 use super::palette::{self, GREY, INK, PAPER, VERMILION};
+use super::ramp::Ramp;
 use super::square::Square;
 use super::{Form, Scene, Style, spread};
 use crate::distance::{Found, Length, Query, Wanted, search};
-use crate::{AnyGrid, Result, Value, alloc};
+use crate::{AnyGrid, Kind, Result, Value, alloc};
 use rustc_hash::FxHashSet;
 
 /// What a square of a maze is, where it has no distance to show.
@@ -45,29 +46,36 @@ impl Scene {
     /// A heat map, darker where the count is higher.
     pub fn counts(form: Form, title: &str, counts: &AnyGrid<'_>) -> Scene {
         let mut scene = Scene::of_shape(form, title, &counts.shape());
-        scene.add_heat("count", counts, (0, counts.range().1));
+        scene.add_heat("count", counts, Ramp::of(counts, true));
         scene
     }
 
-    /// A heat map, darker where the sum is higher.
+    /// A heat map, darker where the sum or the mean is higher.
     pub fn sums(form: Form, title: &str, sums: &AnyGrid<'_>) -> Scene {
         let mut scene = Scene::of_shape(form, title, &sums.shape());
-        let range = sums.range();
-        scene.add_fact("Lowest sum", range.0);
-        scene.add_heat("sum", sums, range);
+        let (what, ramp) =
+            (if sums.kind() == Kind::Float { "value" } else { "sum" }, Ramp::of(sums, false));
+        scene.add_fact(&format!("Lowest {what}"), ramp.shown(ramp.least));
+        scene.add_heat(what, sums, ramp);
         scene
     }
 
-    fn add_heat(&mut self, what: &str, grid: &AnyGrid<'_>, (least, most): (Value, Value)) {
-        self.add_fact(&format!("Highest {what}"), most);
+    fn add_heat(&mut self, what: &str, grid: &AnyGrid<'_>, ramp: Ramp) {
+        const MISSING: u64 = u64::MAX;
+        self.add_fact(&format!("Highest {what}"), ramp.shown(ramp.most));
+        let about = if grid.kind() == Kind::Float { "about " } else { "" };
         let style = |key: u64| {
-            let value = least + Value::from(key);
-            Style::new(palette::heat(key, (most - least) as u64), value, format!("{what} {value}"))
+            if key == MISSING {
+                return Style::listed(GREY, "", "missing");
+            }
+            let level = ramp.least + Value::from(key);
+            let shown = ramp.shown(level);
+            Style::new(ramp.colour(level), &shown, format!("{what} {about}{shown}"))
         };
         self.add_squares("", self.squares(), |styles, square| {
-            let values = square.cells().map(|(row, col)| grid.value(row, col));
-            let value = values.max_by_key(|value| value.abs()).unwrap_or(least);
-            styles.index((value - least) as u64, style)
+            let levels = square.cells().filter_map(|(row, col)| ramp.level(grid, row, col));
+            let level = levels.max_by_key(|level| level.abs());
+            styles.index(level.map_or(MISSING, |level| (level - ramp.least) as u64), style)
         });
     }
 
@@ -89,7 +97,7 @@ pub fn search_scene(
     found: &Found,
 ) -> Result<Scene> {
     const FRAMES: u64 = 40;
-    /// Float distances are drawn in this many shades.
+    /// Fractional distances are drawn in this many shades.
     const SHADES: f64 = 1000.0;
     let Found { lengths, coverage, nearest_goal, path, walls, .. } = found;
     let mut scene = Scene::of_shape(form, title, &grid.shape());

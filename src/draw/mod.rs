@@ -22,6 +22,7 @@ mod operations;
 pub(crate) mod page;
 mod palette;
 mod pixels;
+mod ramp;
 mod raster;
 mod square;
 mod style;

@@ -9,7 +9,7 @@ use crate::{AnyGrid, BitGrid, Edge, Kind, Value, bomber};
 
 impl Scene {
     pub(super) fn add_cells(&mut self, caption: impl Into<String>, grid: &AnyGrid<'_>) {
-        let kind = grid.kind();
+        let kind = grid.kind().of_groups();
         let style = |key: u64| match kind.value(key) {
             value if kind != Kind::Characters => {
                 Style::new(palette::number(value), value, value.to_string())
@@ -39,8 +39,12 @@ impl Scene {
         });
     }
 
-    /// A grid with a colour for each character or number. After 21 the colours repeat.
+    /// A grid with a colour for each character or number. After 21 the colours repeat. Floats are a
+    /// heat map.
     pub fn grid(form: Form, title: &str, grid: &AnyGrid<'_>) -> Scene {
+        if grid.kind() == Kind::Float {
+            return Scene::sums(form, title, grid);
+        }
         let mut scene = Scene::of_shape(form, title, &grid.shape());
         scene.add_cells("", grid);
         scene
@@ -60,7 +64,8 @@ impl Scene {
                 return Style::listed(PAPER, "", "no group");
             };
             let group = groups.list()[index as usize];
-            let (glyph, size) = (kind.show(kind.value(group.cell)), counted(group.size, "cell"));
+            let (glyph, size) =
+                (kind.show(kind.of_groups().value(group.cell)), counted(group.size, "cell"));
             let label =
                 format!("group {label} of “{glyph}”: {size}, {outline} {}", group.perimeter);
             let label = match labelling.patches() {

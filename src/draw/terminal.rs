@@ -3,9 +3,10 @@
 use super::blocks;
 use super::landing::Landing;
 use super::palette::{self, Colour, PAPER};
+use super::ramp::Ramp;
 use crate::blocks::Answer;
 use crate::hint::hint;
-use crate::{AnyGrid, Grid, Hint, Result, Setting};
+use crate::{AnyGrid, Grid, Hint, Kind, Result, Setting};
 use std::fmt::Write;
 
 /// Text with ANSI colours.
@@ -49,9 +50,13 @@ fn row(text: &mut String, cells: &[u8], width: usize, colour: impl Fn(u8) -> Col
 }
 
 /// Any grid, cropped to `width` columns. Numbers are aligned, with a space between them.
+/// Floats are rounded to about three digits.
 pub fn grid(cells: &AnyGrid<'_>, width: usize) -> Drawing {
-    let (least, most) = cells.range();
-    let digits = least.to_string().len().max(most.to_string().len());
+    let ramp = Ramp::of(cells, false);
+    let widest = [ramp.least, ramp.least + 1, ramp.most - 1, ramp.most]
+        .map(|level| level.min(ramp.most).max(ramp.least));
+    let digits = widest.map(|level| ramp.shown(level).len()).into_iter().max().unwrap_or(1);
+    let digits = digits.max(if cells.missing().is_some() { "NA".len() } else { 0 });
     let characters = cells.characters();
     let shown = characters.map_or(width.saturating_add(1) / (digits + 1), |_| width);
     let mut text = String::new();
@@ -64,8 +69,17 @@ pub fn grid(cells: &AnyGrid<'_>, width: usize) -> Drawing {
         }
         let shown = shown.min(cells.cols());
         for col in 0..shown {
-            let value = cells.value(index, col);
-            paint(&mut text, &format!("{value:digits$}"), palette::number(value));
+            let (number, colour) = match ramp.level(cells, index, col) {
+                None => ("NA".into(), PAPER),
+                Some(level) if cells.float(index, col).is_infinite() => {
+                    (cells.spelled(index, col), ramp.colour(level))
+                }
+                Some(level) if cells.kind() == Kind::Float => {
+                    (ramp.shown(level), ramp.colour(level))
+                }
+                Some(level) => (level.to_string(), palette::number(level)),
+            };
+            paint(&mut text, &format!("{number:>digits$}"), colour);
             text.push(if col + 1 == shown { '\n' } else { ' ' });
         }
     }
