@@ -1,17 +1,7 @@
 //! One group for each value, made of the connected patches that have it.
 
-use super::{Cell, Labelling};
+use super::{Cell, Labelling, Patches};
 use crate::{GridView, Value, alloc};
-
-/// The connected parts of all the cells of one value.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Patches {
-    /// How many there are.
-    pub count: u64,
-    /// The size of the largest.
-    pub largest: u64,
-}
 
 impl Labelling {
     /// What each group is made of, if the groups are [by value](super::Query::by_value).

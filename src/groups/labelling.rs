@@ -1,11 +1,20 @@
 //! The group of each run, from which everything else follows.
 
 use super::paint::{self, Canvas};
-use super::runs::{Run, Runs};
-use super::torus::Contact;
-use super::{Cell, Grouping, Patches};
+use super::runs::{Contact, Run, Runs};
+use super::{Cell, Grouping};
 use crate::grid::{Meaning, Space, check_shape};
 use crate::{AnyGrid, Axes, Frame, Grid, GridView, Kind, Result, alloc};
+
+/// The connected parts of all the cells of one value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Patches {
+    /// How many there are.
+    pub count: u64,
+    /// The size of the largest.
+    pub largest: u64,
+}
 
 /// Which group each cell belongs to. It holds runs of cells, and no grid of labels until one is
 /// asked for. Groups are numbered from 1 in reading order or by value, and lists here have group 1 first.
@@ -94,7 +103,7 @@ impl Labelling {
     pub fn labels(&self) -> Grid<u32> {
         let [rows, cols] = self.shape();
         let mut labels = Grid::zeroed(rows, cols);
-        paint::labels(self, labels.cells_mut(), Canvas::Zeroed);
+        paint::labels(&self.runs, &self.labels, labels.cells_mut(), Canvas::Zeroed);
         labels
     }
 
@@ -112,7 +121,7 @@ impl Labelling {
     /// If `labels` does not have one element for each cell.
     pub fn labels_into(&self, labels: &mut [u32]) -> Result<()> {
         check_shape(self.runs.rows, self.runs.cols, labels.len())?;
-        paint::labels(self, labels, Canvas::Used);
+        paint::labels(&self.runs, &self.labels, labels, Canvas::Used);
         Ok(())
     }
 
@@ -122,7 +131,7 @@ impl Labelling {
     /// As [`Labelling::labels_into`].
     pub fn labels_onto_zeros(&self, labels: &mut [u32]) -> Result<()> {
         check_shape(self.runs.rows, self.runs.cols, labels.len())?;
-        paint::labels(self, labels, Canvas::Zeroed);
+        paint::labels(&self.runs, &self.labels, labels, Canvas::Zeroed);
         Ok(())
     }
 
@@ -184,7 +193,7 @@ impl Labelling {
     /// A copy of the grid with `blank` in each cell that has no group.
     pub(crate) fn kept<T: Cell>(&self, grid: GridView<'_, T>, blank: T) -> Grid<T> {
         let mut kept = Grid::zeroed(grid.rows(), grid.cols());
-        paint::kept(self, self.as_runs_lie(grid), blank, kept.cells_mut());
+        paint::kept(&self.runs, &self.labels, self.as_runs_lie(grid), blank, kept.cells_mut());
         kept
     }
 }

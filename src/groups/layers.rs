@@ -4,8 +4,8 @@
 //! has joined already, and masks leave them out.
 
 use super::likeness::{Likeness, Members, Values};
-use super::runs::{Word, set_bits};
 use super::sets::Sets;
+use super::word::{Word, set_bits};
 use super::{Cell, Grouping};
 use crate::GridView;
 use crate::cpu::vectorised;

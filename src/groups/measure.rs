@@ -1,6 +1,6 @@
 //! Sizes, perimeters and boxes, added up run by run.
 
-use super::runs::Word;
+use super::word::Word;
 use super::{Cell, Group, Labelling};
 use crate::cpu::{self, vectorised};
 use crate::{GridView, alloc};

@@ -35,10 +35,10 @@ pub(crate) mod table;
 mod tests;
 mod torus;
 mod total;
+mod word;
 
-pub use by_value::Patches;
 pub(crate) use grouping::Grouping;
-pub use labelling::Labelling;
+pub use labelling::{Labelling, Patches};
 pub use moments::Ellipse;
 pub use query::Query;
 pub use statistics::{Measure, Measures, Spread, Summary};

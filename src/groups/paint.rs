@@ -1,8 +1,9 @@
 //! From the labels of runs to the labels of cells. One byte shuffle writes the labels of four cells,
 //! or of sixteen where vectors are that wide.
 
-use super::runs::{Word, set_bits};
-use super::{Cell, Labelling};
+use super::Cell;
+use super::runs::Runs;
+use super::word::{Word, set_bits};
 use crate::GridView;
 use crate::cpu::{self, vectorised};
 use fearless_simd::{mask8x64, mask32x16, prelude::*, u8x16, u8x64, u32x4, u32x16};
@@ -36,7 +37,7 @@ pub enum Canvas {
 }
 
 /// Writes the label of each cell's run, or 0.
-pub fn labels(Labelling { runs, labels, .. }: &Labelling, cells: &mut [u32], canvas: Canvas) {
+pub fn labels(runs: &Runs, labels: &[u32], cells: &mut [u32], canvas: Canvas) {
     let (level, band) = (cpu::level(), cpu::band_rows(runs.rows, runs.cols));
     cpu::for_each(cells.chunks_mut((band * runs.cols).max(1)), |index, cells| {
         vectorised!(level, simd => for (row, cells) in (index * band..).zip(cells.chunks_mut(runs.cols)) {
@@ -46,8 +47,7 @@ pub fn labels(Labelling { runs, labels, .. }: &Labelling, cells: &mut [u32], can
 }
 
 /// Copies the cells of the runs that have a label, and writes `blank` for the others.
-pub fn kept<T: Cell>(labelling: &Labelling, grid: GridView<'_, T>, blank: T, kept: &mut [T]) {
-    let Labelling { runs, labels, .. } = labelling;
+pub fn kept<T: Cell>(runs: &Runs, labels: &[u32], grid: GridView<'_, T>, blank: T, kept: &mut [T]) {
     let rows = kept.chunks_mut(runs.cols.max(1)).enumerate();
     vectorised!(cpu::level(), simd => for (row, kept) in rows {
         let mut continues_dropped = false;

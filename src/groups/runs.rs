@@ -6,7 +6,7 @@
 use super::layers;
 use super::likeness::{Likeness, Members, Values};
 use super::sets::Sets;
-use super::torus::Contact;
+use super::word::{Word, set_bits};
 use super::{Cell, Grouping};
 use crate::cpu::{self, vectorised};
 use crate::grid::{Space, Step, ValueSet, axes_of};
@@ -15,38 +15,14 @@ use fearless_simd::{Level, Simd};
 use std::iter::zip;
 use std::ops::Range;
 
-/// 64 cells of a row.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Word {
-    pub starts: u64,
-    pub members: u64,
-    /// The members that are like the cell above.
-    pub like_above: u64,
-    /// The runs that start before this word.
-    pub runs_before: u32,
-}
-
-impl Word {
-    /// The number of runs that start at or before `bit`.
-    #[inline(always)]
-    pub fn runs_to(&self, bit: u32) -> u32 {
-        self.runs_before + (self.starts << (63 - bit)).count_ones()
-    }
-
-    /// The last cell of each run, given the next word of the row.
-    #[inline(always)]
-    pub fn ends(&self, next: Option<&Word>) -> u64 {
-        let continuing = |word: &Word| word.members & !word.starts;
-        self.members & !(continuing(self) >> 1 | next.map_or(0, continuing) << 63)
-    }
-}
-
-/// Its members.
-impl From<Word> for u64 {
-    #[inline(always)]
-    fn from(word: Word) -> u64 {
-        word.members
-    }
+/// Two like cells that touch across a seam.
+#[derive(Clone, Copy, Debug)]
+pub struct Contact {
+    /// The first run of each one's part.
+    pub parts: [u32; 2],
+    /// The copies of the grid, along each axis, from the first to the second.
+    pub laps: [i8; 3],
+    pub shares_a_side: bool,
 }
 
 /// Like cells side by side.
@@ -61,15 +37,6 @@ pub struct Runs {
     pub rows: usize,
     pub cols: usize,
     words: Vec<Word>,
-}
-
-#[inline(always)]
-pub fn set_bits(mut mask: u64) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let lowest = (mask != 0).then_some(mask.trailing_zeros() % 64);
-        mask &= mask.wrapping_sub(1);
-        lowest
-    })
 }
 
 fn too_many() -> Error {

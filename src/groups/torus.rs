@@ -4,6 +4,7 @@
 //! of the grid that its contacts lead to. A group wraps if a part is led to two different copies.
 
 use super::Labelling;
+use super::runs::Contact;
 use crate::alloc;
 use rustc_hash::FxHashMap;
 
@@ -22,16 +23,6 @@ impl Wraps {
         ["none", "vertical", "horizontal", "both"]
             [usize::from(self.vertical) + 2 * usize::from(self.horizontal)]
     }
-}
-
-/// Two like cells that touch across a seam.
-#[derive(Clone, Copy, Debug)]
-pub struct Contact {
-    /// The first run of each one's part.
-    pub parts: [u32; 2],
-    /// The copies of the grid, along each axis, from the first to the second.
-    pub laps: [i8; 3],
-    pub shares_a_side: bool,
 }
 
 impl Labelling {
