@@ -141,13 +141,20 @@ fn index_of(place: &[Value], shape: &[usize]) -> Option<usize> {
 }
 
 /// Refuses a text that was given as values, but looks like a place for the option `instead`: a number for
-/// each axis, of which one is repeated or is in no cell.
-pub fn check_is_no_place(text: &str, instead: &'static str, grid: &AnyGrid<'_>) -> Result<()> {
-    let numbers: Option<Vec<Value>> =
-        text.split(',').map(|word| word.trim().parse().ok()).collect();
-    let Some(numbers) = numbers.filter(|numbers| numbers.len() == grid.shape().len()) else {
-        return Ok(());
+/// each axis, of which one is repeated, is in no cell, or is also in such a text of the `other` end.
+pub fn check_is_no_place(
+    text: &str,
+    other: &[String],
+    instead: &'static str,
+    grid: &AnyGrid<'_>,
+) -> Result<()> {
+    let as_place = |text: &str| {
+        let numbers: Vec<Value> =
+            text.split(',').map(|word| word.trim().parse().ok()).collect::<Option<_>>()?;
+        (numbers.len() == grid.shape().len()).then_some(numbers)
     };
+    let Some(numbers) = as_place(text) else { return Ok(()) };
+    let others = Vec::from_iter(other.iter().filter_map(|text| as_place(text)).flatten());
     let grid = grid.integers()?;
     for (at, &number) in numbers.iter().enumerate() {
         let value = match (grid.kind(), number) {
@@ -157,6 +164,8 @@ pub fn check_is_no_place(text: &str, instead: &'static str, grid: &AnyGrid<'_>) 
         };
         let why = if numbers[..at].contains(&number) {
             "is there twice"
+        } else if others.contains(&number) {
+            "would be both a start and a goal"
         } else if !grid.bits(&[value]).any() {
             "is in no cell"
         } else {

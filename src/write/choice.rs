@@ -5,8 +5,10 @@ use crate::{Error, Form, Result, printable};
 use std::path::Path;
 
 /// The extensions of well-known forms that masume never writes.
-const FOREIGN: &str = "7z bmp bz2 geojson gif gpkg gz h5 hdf5 htm html img jp2 jpeg jpg mat nc npz ods \
-    parquet pdf pkl ppm shp svg tsv vrt webp xls xlsx xml xyz xz zarr zip zst";
+const FOREIGN: &str = "7z avif bmp bz2 doc docx geojson gif gpkg gz h5 hdf5 htm html img jp2 jpeg jpg mat \
+    mrc nc nii npz nrrd ods parquet pdf pkl ppm shp svg tsv vrt webp xls xlsx xml xyz xz zarr zip zst";
+/// Names of forms that are plain words, and as extensions say nothing of a file.
+const WORDS: [&str; 4] = ["digits", "list", "map", "table"];
 
 impl Form {
     /// The form that is called `name`, or else the one that the extension of `path` stands for, in
@@ -17,6 +19,7 @@ impl Form {
     ///
     /// let of = |path: &str| Form::to_write(None, Some(path.as_ref()), Form::WRITTEN);
     /// assert_eq!((of("patches.TIF")?, of("answer.out")?), (Some(Form::Tiff), None));
+    /// assert_eq!(of("level.map")?, None);
     /// assert!(of("patches.jpg").is_err());
     /// # Ok::<(), masume::Error>(())
     /// ```
@@ -29,6 +32,7 @@ impl Form {
         possible: &[Form],
     ) -> Result<Option<Form>> {
         let extension = path.and_then(|path| path.extension()?.to_str());
+        let extension = extension.filter(|extension| !WORDS.contains(&&*extension.to_lowercase()));
         let Some(asked) = name.or(extension) else { return Ok(None) };
         // `tsv` names a table to read, but a table is written with commas.
         let is_foreign = FOREIGN.split(' ').any(|known| known.eq_ignore_ascii_case(asked));

@@ -1,8 +1,9 @@
 //! `masume show`
 
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::job::JobArgs;
 use crate::picture;
+use masume::Form;
 use masume::draw::Scene;
 use masume::internal::{Alphabet, terminal};
 
@@ -15,7 +16,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    args.job.prints_text()?;
+    if args.job.output.form(None, &[Form::Text]).is_err() {
+        return Err(Failure::new("show writes text to -o; give --picture the name of a picture"));
+    }
     args.job.run(Alphabet::Any, |input, job| {
         let grid = job.source.check(match input.pattern() {
             // A pattern is drawn within its bounds. Its rule may be one that masume lacks.

@@ -96,9 +96,9 @@ fn run_one(args: &Args, form: Form, input: Input<'_>, job: &mut Job<'_>) -> Outc
     let wanted = args.wanted();
     let (grid, query) = args.read(input, job)?;
     job.source.check(check(&query, wanted))?;
-    for (name, instead) in [("start", "start-at"), ("goal", "goal-at")] {
+    for (name, other, instead) in [("start", "goal", "start-at"), ("goal", "start", "goal-at")] {
         for text in args.query.texts(name) {
-            let checked = check_is_no_place(text, instead, &grid);
+            let checked = check_is_no_place(text, args.query.texts(other), instead, &grid);
             checked.map_err(|error| Failure::from(error).about(&format!("--{name}")))?;
         }
     }
@@ -111,10 +111,11 @@ fn run_one(args: &Args, form: Form, input: Input<'_>, job: &mut Job<'_>) -> Outc
     if args.path && found.path.is_empty() {
         note("no way leads to a goal, so nothing is marked");
     }
-    if args.farthest && !args.all {
-        if let Some(unreached) = found.coverage.note() {
-            note(unreached);
-        }
+    if args.farthest
+        && !args.all
+        && let Some(unreached) = found.coverage.note()
+    {
+        note(unreached);
     }
     let number = |length| match found.shown(length) {
         word if word == "inf" && form == Form::List => "null".into(),

@@ -105,7 +105,7 @@ impl Args {
     fn measures(&self, labelling: &Labelling, job: &Job<'_>) -> Outcome<Measures> {
         let Some(path) = &self.values else { return Ok(labelling.measures(&self.measure, None)?) };
         let (source, values) = self.job.read_second(path, job)?;
-        source.check(labelling.measures(&self.measure, Some((&values).into())))
+        source.check(labelling.measures(&self.measure, Some(&values)))
     }
 }
 

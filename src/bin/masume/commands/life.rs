@@ -58,12 +58,13 @@ pub fn run(mut args: Args) -> Outcome {
             folder.display()
         )));
     }
+    if args.cycle {
+        args.json |= args.job.output.form(None, JSON)? == Some(Form::List);
+    }
     if args.json {
         args.job.prints_one_line(JSON)?;
     } else if args.population {
         args.job.prints_one_line(NUMBER)?;
-    } else if args.cycle {
-        args.job.prints_text()?;
     }
     let asked = args.job.output.form(args.to.as_deref(), PATTERN_FORMS)?;
     args.job.run(Alphabet::Any, |input, job| run_one(&args, asked, input, job))
