@@ -120,9 +120,13 @@ pub fn run<T: Send>(
 }
 
 /// Each call has a pool of its own, because rayon's global one hangs in a forked process. There is
-/// none if its threads cannot start.
+/// none if its threads cannot start, or if it would have one: a new thread starts with cold caches
+/// and fresh memory, which on a million cells costs as much as the work.
 fn pool_for(cells: u64, threads: usize) -> Option<rayon::ThreadPool> {
     let threads = (cells / CELLS_FOR_A_THREAD).min(thread_count(threads) as u64) as usize;
+    if threads < 2 {
+        return None;
+    }
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()
 }
 
