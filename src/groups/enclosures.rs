@@ -5,7 +5,7 @@
 
 use super::runs::Run;
 use super::{Cell, Grouping, Labelling};
-use crate::{Grid, GridView, Kind, Result, alloc};
+use crate::{Grid, GridView, Kind, Neighbours, Result, alloc};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -27,7 +27,13 @@ pub fn filled<T: Cell>(
     kind: Kind,
     grouping: &Grouping<T>,
 ) -> Result<Grid<T>> {
-    let mut values = Labelling::new(grid, grouping)?;
+    let mut values = Labelling::new(grid, &grouping.clone().connect(Neighbours::TwentySix))?;
+    // Fewer than four cells that touch enclose nothing, unless they can reach round a torus. Among
+    // many scattered values, that leaves few.
+    if (0..3).all(|axis| !values.space.wraps(axis) || values.space.sides[axis] > 3) {
+        let sizes = values.sizes();
+        values.retain(|group| sizes[group] > 3);
+    }
     values.merge_by_value(grid, |cell| kind.value(cell));
     let mut spans = holes(&values, grid);
     spans.sort_unstable_by_key(|span| span.cells.start);
