@@ -34,7 +34,7 @@ pub(crate) use sliding::{Sliding, SlidingStream};
 pub(crate) use whole::Sweep;
 pub(crate) use {neighbourhood::Neighbourhood, stream::Stream};
 
-use crate::grid::{Space, each_width};
+use crate::grid::{Space, Turn, each_width};
 use crate::hint::hint;
 use crate::option::options;
 use crate::watch::Watch;
@@ -116,6 +116,11 @@ impl Query {
     /// disc, and every shape goes layer by layer.
     pub fn counts(&self, grid: &AnyGrid<'_>) -> Result<AnyGrid<'static>> {
         self.check_kernel()?;
+        if let Some((turn, query)) = self.turned(grid)
+            && let Ok(counts) = query.counts(&turn.grid(grid))
+        {
+            return Ok(turn.back().grid(&counts).like(grid));
+        }
         let space = grid.space(self.edges)?;
         if let Some(weights) = &self.weights {
             weights.check(space)?;
@@ -134,6 +139,14 @@ impl Query {
         let mut counts = counts.like(grid);
         counts.empty_missing();
         Ok(counts)
+    }
+
+    /// The same question about a thin grid once it is turned. If that fails, it is asked again of
+    /// the grid as it lies, so that the error names the right cell.
+    fn turned(&self, grid: &AnyGrid<'_>) -> Option<(Turn, Query)> {
+        let turn = Turn::of(grid).filter(|_| self.weights.is_none())?;
+        let radius = self.radius.map(|radius| turn.axes(radius));
+        Some((turn, Query { radius, edges: turn.axes(self.edges), ..self.clone() }))
     }
 
     /// The sums or the means of numbers.

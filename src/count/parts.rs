@@ -1,7 +1,8 @@
 //! The parts of a count that the command and Python use alone.
 
 use super::{Count, Neighbourhood, Query, Shape};
-use crate::{AnyGrid, Axes, Grid, Kind, Result, Value};
+use crate::grid::check_shape;
+use crate::{AnyGrid, Axes, Grid, Kind, Result, Value, pages};
 use std::mem::MaybeUninit;
 
 /// The neighbourhood in a volume, or in a flat grid.
@@ -30,7 +31,16 @@ pub fn write_counts<T: Count>(
     grid: &AnyGrid<'_>,
     counts: &mut [MaybeUninit<T>],
 ) -> Result<()> {
-    query.sweep_marks(&grid.integers()?, |sweep, marks| sweep.write_counts(marks, counts))?;
+    check_shape(grid.rows(), grid.cols(), counts.len())?;
+    let grid = &grid.integers()?;
+    if let Some((turn, query)) = query.turned(grid)
+        && let Ok(turned) =
+            query.sweep_marks(&turn.grid(grid), |sweep, marks| sweep.counts::<T>(marks))
+    {
+        pages::written(counts, turn.back().cells(turned.cells()).cells());
+    } else {
+        query.sweep_marks(grid, |sweep, marks| sweep.write_counts(marks, counts))?;
+    }
     if let Some(missing) = grid.missing() {
         missing.fill(counts, MaybeUninit::new(T::default()));
     }

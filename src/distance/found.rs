@@ -1,7 +1,7 @@
 //! What a search or a transform gives.
 
 use crate::error::counted;
-use crate::grid::Cell;
+use crate::grid::{Cell, Turn};
 use crate::{AnyGrid, BitGrid, Grid, Hint, Kind, Result};
 use std::fmt;
 use std::sync::Arc;
@@ -96,6 +96,17 @@ impl Lengths {
             Lengths::Real(grid) => real(*grid.get(place)?),
             Lengths::Single(grid) => real((*grid.get(place)?).into()),
         }
+    }
+
+    pub(super) fn turned(mut self, turn: Turn) -> Lengths {
+        fn of<T: Reach>(lengths: &Grid<T>, turn: Turn) -> Grid<T> {
+            let bits = turn.cells::<T::Bits>(bytemuck::cast_slice(lengths.cells()));
+            let (rows, cols) = (bits.rows(), bits.cols());
+            Grid::new(rows, cols, bytemuck::cast_vec(bits.into_cells()))
+                .expect("the sizes are equal")
+        }
+        each_type!(&mut self, lengths => *lengths = of(lengths, turn));
+        self
     }
 
     pub(super) fn leave_out(&mut self, cells: &BitGrid) {

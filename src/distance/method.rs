@@ -4,9 +4,9 @@ use super::breadth_first::{CLOSED, OPEN, Place, Search};
 use super::cost::Costs;
 use super::dijkstra::{Dijkstra, Searched, TOO_LONG, Trace, UNREACHED};
 use super::euclidean::{self, Target};
-use super::maze::Maze;
+use super::maze::{Maze, check};
 use super::{Coverage, Found, Length, Lengths, Metric, Query, Wanted, Watch, passes};
-use crate::grid::each_width;
+use crate::grid::{Turn, each_width};
 use crate::{AnyGrid, BitGrid, Error, Grid, Neighbours, Result, alloc};
 
 /// Finds what is `wanted`, with no more work than that takes.
@@ -17,6 +17,20 @@ pub fn search(query: &Query, grid: &AnyGrid<'_>, wanted: Wanted) -> Result<Found
         || query.cost.as_ref().is_some_and(|cost| !cost.pairs().is_empty())
         || query.inside;
     let grid = &if compares_cells { grid.integers()? } else { grid.borrowed() };
+    let names_places = query.start.has_places() || query.goal.has_places() || query.cost.is_some();
+    if let Some(turn) = Turn::of(grid).filter(|_| wanted == Wanted::Distances && !names_places) {
+        check(query, wanted)?;
+        let mut query = Query { edges: turn.axes(query.edges), ..query.clone() };
+        if query.metric != Metric::Steps {
+            let [layers, rows, cols] = grid.frame().spacing_or(query.spacing)?;
+            let spacing =
+                if grid.is_volume() { (layers, rows, cols).into() } else { (rows, cols).into() };
+            query.spacing = Some(turn.axes(spacing));
+        }
+        return Ok(Found::of(
+            search(&query, &turn.grid(grid), wanted)?.lengths.turned(turn.back()),
+        ));
+    }
     let maze = Maze::new(query, grid, wanted)?;
     Job { query, grid, wanted, watch: &query.watch }.run(maze)
 }

@@ -45,7 +45,11 @@ impl Selected {
 
 impl Selection {
     pub fn is_empty(&self) -> bool {
-        self.values.is_empty() && self.places.is_empty() && self.points.is_empty()
+        self.values.is_empty() && !self.has_places()
+    }
+
+    pub fn has_places(&self) -> bool {
+        !self.places.is_empty() || !self.points.is_empty()
     }
 
     /// Its cells. `noun` is what messages call one of them.

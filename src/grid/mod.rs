@@ -19,6 +19,7 @@ mod space;
 mod states;
 #[cfg(test)]
 mod tests;
+mod turn;
 mod volume;
 
 pub use any::AnyGrid;
@@ -38,6 +39,7 @@ pub(crate) use lanes::Lanes;
 pub(crate) use lookup::{Lookup, ValueSet, first_shared};
 pub(crate) use space::{Space, Step, axes_of};
 pub use states::TwoStates;
+pub(crate) use turn::Turn;
 pub use volume::{needs_a_flat_grid, note_on_colours};
 
 use crate::{Error, Result, alloc};

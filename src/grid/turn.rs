@@ -1,0 +1,85 @@
+//! Thin grids, turned so that their rows are long.
+//!
+//! The operations work row by row, and each row has a cost of its own. Where rows hold a few cells,
+//! copying the grid into another order of its axes and back costs far less than that.
+
+use super::{AnyGrid, Axes, BitGrid, Cell, Cells, Grid, each_width};
+use crate::alloc;
+use std::iter::zip;
+use std::sync::Arc;
+
+/// A side of fewer cells is thin. Tests turn even tiny grids.
+const THIN: usize = if cfg!(test) { 3 } else { 32 };
+
+/// An order of a grid's layers, rows and columns.
+#[derive(Clone, Copy)]
+pub struct Turn {
+    /// The axis that comes to be the layers, the rows and the columns.
+    order: [usize; 3],
+    /// The sides before the turn.
+    sides: [usize; 3],
+}
+
+impl Turn {
+    /// The order from the shortest side to the longest, if the grid is thin and that would help.
+    pub fn of(grid: &AnyGrid<'_>) -> Option<Turn> {
+        let sides = grid.sides();
+        let mut order = [0, 1, 2];
+        order[usize::from(!grid.is_volume())..].sort_by_key(|&axis| sides[axis]);
+        let is_thin = (1..THIN).contains(&sides[1].min(sides[2]));
+        let is_large = sides.iter().product::<usize>() >= THIN.pow(3) / 2;
+        (is_thin && is_large && order != [0, 1, 2]).then_some(Turn { order, sides })
+    }
+
+    /// The turn that undoes this one.
+    pub fn back(self) -> Turn {
+        let mut order = [0; 3];
+        for (to, from) in self.order.into_iter().enumerate() {
+            order[from] = to;
+        }
+        Turn { order, sides: self.order.map(|axis| self.sides[axis]) }
+    }
+
+    pub fn axes<T: Copy>(self, mut axes: Axes<T>) -> Axes<T> {
+        [axes.layers, axes.rows, axes.cols] =
+            self.order.map(|axis| [axes.layers, axes.rows, axes.cols][axis]);
+        axes
+    }
+
+    /// Its missing cells and no-data value go with it, and the rest of its frame does not.
+    pub fn grid(self, grid: &AnyGrid<'_>) -> AnyGrid<'static> {
+        let [layers, rows, cols] = self.order.map(|axis| self.sides[axis]);
+        let cells: Cells<'_> =
+            each_width!(grid.cells(), cells => self.cells(cells).into_cells().into());
+        let mut turned =
+            AnyGrid::new(layers * rows, cols, grid.kind(), cells).expect("no cell is lost");
+        let bits = |missing: &BitGrid| {
+            BitGrid::where_nonzero(self.cells(missing.to_grid(0, 1).cells()).view())
+        };
+        turned.meaning.missing = grid.missing().map(bits).map(Arc::new);
+        turned.meaning.is_map = grid.meaning.is_map;
+        turned.meaning.frame = turned.meaning.frame.with_no_data(grid.frame().no_data());
+        turned.meaning.frame.stack = grid.frame().stack.map(|_| [layers, rows]);
+        turned
+    }
+
+    pub fn cells<T: Cell>(self, cells: &[T]) -> Grid<T> {
+        let [layers, rows, cols] = self.order.map(|axis| self.sides[axis]);
+        let from = self.order.map(|axis| self.sides[axis + 1..].iter().product::<usize>());
+        let mut axes = [(layers, from[0], rows * cols), (rows, from[1], cols), (cols, from[2], 1)];
+        // The longest axis is the inner loop, and the shortest the next, which finds its cells in the cache.
+        axes.sort_by_key(|&(side, ..)| side);
+        let [short, middle, (long, from_step, to_step)] = axes;
+        let mut turned = alloc::zeroed(cells.len());
+        for a in 0..middle.0 {
+            for b in 0..short.0 {
+                let from = cells[a * middle.1 + b * short.1..].chunks(from_step);
+                let to = turned[a * middle.2 + b * short.2..].chunks_mut(to_step);
+                for (to, from) in zip(to, from).take(long) {
+                    to[0] = from[0];
+                }
+            }
+        }
+        Grid::new(layers * rows, cols, turned).expect("no cell is lost")
+    }
+}
