@@ -22,7 +22,8 @@ def write_grid(
     """Write a grid to a path or an open file, in the form `to`, or of the path's extension, or else as text.
 
     A path's file is replaced only once the new one is complete, and keeps its mode.
-    A TIFF takes its georeferencing from the file `like`, which must have the grid's size.
+    A TIFF takes its georeferencing, its cell size and its no-data value from the file `like`, which must
+    have the grid's rows and columns.
 
     >>> import sys
     >>> write_grid([[11, 0], [-3, 42]], sys.stdout, to="csv")

@@ -6,13 +6,12 @@ use crate::reading::Text;
 use crate::running::{detached, guarded};
 use masume::internal::write::Sink;
 use masume::read::Options;
-use masume::{AnyGrid, Error, Form, Georeference};
+use masume::{AnyGrid, Error, Form};
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 #[derive(FromPyObject)]
 pub enum Destination<'py> {
@@ -73,28 +72,15 @@ fn naming(path: &Path, error: Error) -> Failure {
     PyOSError::new_err((number, cause, path.as_os_str().to_owned())).into()
 }
 
-/// The place of the grid in `file`, which must have the size of `grid`.
-fn place_of(file: &Text, grid: &AnyGrid<'_>) -> masume::Result<Arc<Georeference>> {
-    let input = masume::read::open(file.source()?, &Options::new().name(&file.name))?;
-    let other = input.into_grid()?;
-    let place = other.georeference().cloned().ok_or_else(|| {
-        masume::Error::new(
-            masume::ErrorKind::Invalid,
-            "it has no georeferencing; give like= a GeoTIFF or an ESRI grid",
-        )
-    })?;
-    let size = |grid: &AnyGrid<'_>| {
-        let shape = grid.shape();
-        format!("{}×{}", shape[shape.len() - 2], shape[shape.len() - 1])
+/// The grid with the place, the cell size and the no-data value of the one in `file`.
+fn placed_like<'a>(grid: AnyGrid<'a>, file: &Text) -> masume::Result<AnyGrid<'a>> {
+    // Any band will do, whatever its numbers mean.
+    let options = Options::new().band(1).stored(true);
+    let options = match &file.path {
+        Some(path) => options.path(path),
+        None => options.name(&file.name),
     };
-    if size(&other) != size(grid) {
-        let sizes = format!("it is {}, and the grid is {}", size(&other), size(grid));
-        return Err(masume::Error::new(
-            masume::ErrorKind::Invalid,
-            format!("{sizes}; give like= a file of the grid's size"),
-        ));
-    }
-    Ok(place)
+    grid.placed_like(&masume::read::open(file.source()?, &options)?.into_grid()?)
 }
 
 #[pyfunction]
@@ -116,9 +102,8 @@ pub fn write<'py>(
             let message = "only a TIFF keeps the georeferencing of like=; pass to=\"tiff\"";
             return Err(PyValueError::new_err(message).into());
         }
-        let place = detached(py, || place_of(&like, &grid));
-        grid = grid
-            .with_georeference(Some(place.map_err(|error| Failure::within(&like.name, error))?));
+        grid = detached(py, || placed_like(grid, &like))
+            .map_err(|error| Failure::within(&like.name, error))?;
     }
     match destination {
         Destination::Path(path) => {

@@ -22,7 +22,7 @@ pub struct Frame {
 /// The size of a cell, as a microscope or a scanner gives it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Calibration {
-    /// Along layers, rows and columns.
+    /// Along layers, rows and columns. The first is NaN if the file does not give it.
     pub sides: [f64; 3],
     pub unit: String,
 }
@@ -36,16 +36,21 @@ impl Frame {
     /// A cell's size along layers, rows and columns, if the file gave one.
     ///
     /// # Errors
-    /// If the cells are in degrees or are sheared, or are those of a map that has layers.
+    /// If the cells are in degrees or are sheared, or if a volume's file gives only two sides.
     pub fn spacing(&self) -> Result<Option<[f64; 3]>> {
         let on_map = self.place.as_ref().map_or(Ok(None), |place| place.cell_size())?;
-        match on_map {
-            None => Ok(self.calibration.as_ref().map(|calibration| calibration.sides)),
-            Some([height, width]) if self.stack.is_some_and(|[layers, _]| layers > 1) => refuse(
-                format!("the cells are {height} by {width}, but the layers have no thickness"),
-                hint!["give all three sides with ", Setting::named("spacing")],
-            ),
-            Some([height, width]) => Ok(Some([1.0, height, width])),
+        let on_map = on_map.map(|[height, width]| [f64::NAN, height, width]);
+        match on_map.or(self.calibration.as_ref().map(|calibration| calibration.sides)) {
+            Some([thickness, height, width]) if thickness.is_nan() => {
+                if self.stack.is_none_or(|[layers, _]| layers == 1) {
+                    return Ok(Some([1.0, height, width]));
+                }
+                refuse(
+                    format!("the cells are {height} by {width}, but the layers have no thickness"),
+                    hint!["give all three sides with ", Setting::named("spacing")],
+                )
+            }
+            sides => Ok(sides),
         }
     }
 
@@ -82,6 +87,18 @@ impl Frame {
         Frame { no_data, ..self }
     }
 
+    /// The same frame with the place, the cell size and the no-data value of another, unless that has
+    /// none of them.
+    pub(crate) fn placed_like(&self, other: &Frame) -> Option<Frame> {
+        let Frame { place, calibration, no_data, .. } = other.clone();
+        (place.is_some() || calibration.is_some() || no_data.is_some()).then(|| Frame {
+            place,
+            calibration,
+            no_data: no_data.or(self.no_data),
+            ..self.clone()
+        })
+    }
+
     /// The frame of counts, labels or distances, which the palette does not colour.
     pub(crate) fn for_result(&self) -> Frame {
         Frame { palette: None, ..self.clone() }
@@ -107,7 +124,7 @@ impl Frame {
         let rows = self.stack.map_or(size[0], |[_, rows]| rows);
         match self.place.as_ref().zip(other.place.as_ref()) {
             Some((own, theirs)) if !own.agrees_with(theirs, rows, size[1]) => Err(Error::advised(
-                format!("{what} are georeferenced to another place than the grid"),
+                format!("{what} are georeferenced to another place or system than the grid"),
                 "resample them onto the grid's cells first, for example with gdalwarp",
             )),
             _ => Ok(()),

@@ -1,9 +1,9 @@
 //! Where on the earth a grid lies.
 
+use super::crs::{GeoKeys, WGS_84, are_near};
 use crate::error::refuse;
 use crate::hint::hint;
 use crate::{Result, Setting};
-use std::iter::zip;
 
 /// A grid's place, as a GeoTIFF or an ESRI grid gives it.
 // It is kept in GeoTIFF's own terms, so that a result is written with exactly what was read.
@@ -15,22 +15,14 @@ pub struct Georeference {
     pub(crate) tie_points: Vec<f64>,
     /// A 4×4 matrix in place of those two, for a grid that is rotated or flipped.
     pub(crate) matrix: Vec<f64>,
-    /// The coordinate system: a header and then keys, each of four numbers.
-    pub(crate) keys: Vec<u16>,
-    /// The numbers and the text that the keys point into.
-    pub(crate) key_numbers: Vec<f64>,
-    pub(crate) key_text: Vec<u8>,
+    pub(crate) keys: GeoKeys,
+    /// The rational polynomial coefficients that place a satellite's image.
+    pub(crate) rpc: Vec<f64>,
+    /// TIFF's code for how a viewer should turn or flip the image, unless it should do neither.
+    pub(crate) orientation: Option<u16>,
     /// The rows and columns of the grid that it was read with.
     pub(crate) size: [usize; 2],
 }
-
-const MODEL_TYPE: u16 = 1024;
-const RASTER_TYPE: u16 = 1025;
-const GEOGRAPHIC_CRS: u16 = 2048;
-const PROJECTED_CRS: u16 = 3072;
-const PROJECTION: u16 = 3074;
-const PROJECTION_METHOD: u16 = 3075;
-const PROJECTION_PARAMETERS: std::ops::RangeInclusive<u16> = 3078..=3096;
 
 impl Georeference {
     /// The place of a grid whose rows run from north to south, from its outer corner and cell size.
@@ -42,25 +34,48 @@ impl Georeference {
         }
     }
 
+    /// Places the cells by a [transform](Georeference::transform), in place of whatever did.
+    pub(crate) fn set_transform(&mut self, [x, a, b, y, c, d]: [f64; 6]) {
+        self.set_control_points(Vec::new());
+        if a > 0.0 && d < 0.0 && b == 0.0 && c == 0.0 {
+            Georeference { scale: self.scale, tie_points: self.tie_points, .. } =
+                Georeference::north_up(x, y, a, -d);
+        } else {
+            self.matrix = [[a, b, 0.0, x], [c, d, 0.0, y], [0.0; 4], [0.0, 0.0, 0.0, 1.0]].concat();
+        }
+    }
+
+    /// Places the cells by tie points alone, in place of whatever did.
+    pub(crate) fn set_control_points(&mut self, tie_points: Vec<f64>) {
+        (self.scale, self.tie_points, self.matrix) = (Vec::new(), tie_points, Vec::new());
+        self.keys.place_corners();
+    }
+
     /// Whether two grids of this many rows and columns lie in the same place. What only one of them
     /// states cannot disagree.
     pub(crate) fn agrees_with(&self, other: &Georeference, rows: usize, cols: usize) -> bool {
         let cells_agree = match (self.transform(), other.transform()) {
             (Some(ours), Some(theirs)) => corners_agree(ours, theirs, rows as f64, cols as f64),
-            // Ground control points.
-            (None, None) => zip(&self.tie_points, &other.tie_points).all(|(&a, &b)| is_near(a, b)),
-            _ => true,
+            _ if !self.places_cells() || !other.places_cells() => true,
+            (None, None) => {
+                are_near(&self.tie_points, &other.tie_points) && are_near(&self.rpc, &other.rpc)
+            }
+            _ => false,
         };
-        cells_agree && !self.has_another_crs_than(other)
+        cells_agree && self.orientation == other.orientation && self.keys.agree_with(&other.keys)
+    }
+
+    /// Whether it has a transform, control points or RPCs.
+    pub(crate) fn places_cells(&self) -> bool {
+        self.transform().is_some() || !self.tie_points.is_empty() || !self.rpc.is_empty()
     }
 
     /// A cell's height and width in the map's units, if it has a transform.
     pub(crate) fn cell_size(&self) -> Result<Option<[f64; 2]>> {
-        const GEOGRAPHIC: u16 = 2;
         let Some(t) = self.transform() else { return Ok(None) };
         let (height, width) = (t[2].hypot(t[5]), t[1].hypot(t[4]));
         let spacing = Setting::named("spacing");
-        if self.code(MODEL_TYPE) == Some(GEOGRAPHIC) {
+        if self.keys.crs().is_in_degrees() {
             let [rows, cols] = self.size.map(|side| side as f64);
             let latitude = t[3] + (cols * t[4] + rows * t[5]) / 2.0;
             let [north, east] = metres_in_a_degree(latitude);
@@ -90,8 +105,7 @@ impl Georeference {
 
     /// GDAL's geotransform: the corner of the cell at `(row, col)` has
     /// `x = t[0] + col × t[1] + row × t[2]` and `y = t[3] + col × t[4] + row × t[5]`.
-    fn transform(&self) -> Option<[f64; 6]> {
-        const PIXEL_IS_POINT: u16 = 2;
+    pub(crate) fn transform(&self) -> Option<[f64; 6]> {
         let mut t = match (&self.scale[..], &self.tie_points[..], &self.matrix[..]) {
             (&[width, height, ..], &[col, row, _, x, y, ..], _)
                 if width != 0.0 && height != 0.0 =>
@@ -102,67 +116,20 @@ impl Georeference {
             (_, _, &[a, b, _, x, c, d, _, y, ..]) => [x, a, b, y, c, d],
             _ => return None,
         };
-        if self.code(RASTER_TYPE) == Some(PIXEL_IS_POINT) {
-            // The file places a cell's centre.
+        if self.keys.places_centres() {
             t[0] -= (t[1] + t[2]) / 2.0;
             t[3] -= (t[4] + t[5]) / 2.0;
         }
         (t.iter().all(|number| number.is_finite()) && t[1] * t[5] != t[2] * t[4]).then_some(t)
     }
-
-    /// Whether both state a part of their coordinate systems, and differ in it. Names do not count,
-    /// since each program has its own.
-    fn has_another_crs_than(&self, other: &Georeference) -> bool {
-        let codes_differ = |code: &dyn Fn(&Georeference) -> Option<u16>| {
-            code(self).zip(code(other)).is_some_and(|(ours, theirs)| ours != theirs)
-        };
-        let parameter_differs =
-            |key| self.number(key).zip(other.number(key)).is_some_and(|(a, b)| !is_near(a, b));
-        [MODEL_TYPE, GEOGRAPHIC_CRS, PROJECTED_CRS, PROJECTION_METHOD]
-            .into_iter()
-            .any(|key| codes_differ(&|place| place.code(key)))
-            || codes_differ(&Georeference::projection)
-            || PROJECTION_PARAMETERS.into_iter().any(parameter_differs)
-    }
-
-    /// EPSG's code for the projection. That of a WGS 84 UTM zone follows from the system's code.
-    fn projection(&self) -> Option<u16> {
-        match self.code(PROJECTED_CRS) {
-            Some(north @ 32601..=32660) => Some(north - 32600 + 16000),
-            Some(south @ 32701..=32760) => Some(south - 32700 + 16100),
-            _ => self.code(PROJECTION),
-        }
-    }
-
-    /// The tag that holds a key's value, or 0 if the key does, and that value or its index.
-    fn key(&self, key: u16) -> Option<(u16, u16)> {
-        let entry = self.keys.chunks_exact(4).skip(1).find(|entry| entry[0] == key)?;
-        Some((entry[1], entry[3]))
-    }
-
-    /// A key's code, unless that is "undefined" or "user-defined".
-    fn code(&self, key: u16) -> Option<u16> {
-        let (0, code @ 1..32767) = self.key(key)? else { return None };
-        Some(code)
-    }
-
-    fn number(&self, key: u16) -> Option<f64> {
-        let (34736, index) = self.key(key)? else { return None };
-        self.key_numbers.get(usize::from(index)).copied()
-    }
 }
 
-/// The length of a degree to the north and to the east, on the ellipsoid of WGS 84.
+/// The length of a degree to the north and to the east.
 fn metres_in_a_degree(latitude: f64) -> [f64; 2] {
-    const RADIUS: f64 = 6_378_137.0;
-    const ECCENTRICITY_SQUARED: f64 = 0.006_694_379_990_14;
+    let [a, b] = WGS_84;
     let (sin, cos) = latitude.to_radians().sin_cos();
-    let w = (1.0 - ECCENTRICITY_SQUARED * sin * sin).sqrt();
-    [(1.0 - ECCENTRICITY_SQUARED) / w.powi(3), cos / w].map(|it| (RADIUS * it).to_radians())
-}
-
-fn is_near(a: f64, b: f64) -> bool {
-    a.to_bits() == b.to_bits() || (a - b).abs() <= 1e-6 * a.abs().max(1.0)
+    let w = (a * cos).hypot(b * sin);
+    [(a * b).powi(2) / w.powi(3), a * a * cos / w].map(f64::to_radians)
 }
 
 /// Whether each corner of the grid is within a twentieth of a cell, which allows for a cell size
@@ -181,10 +148,16 @@ fn corners_agree(ours: [f64; 6], theirs: [f64; 6], rows: f64, cols: f64) -> bool
 mod tests {
     use super::*;
 
+    const MODEL_TYPE: u16 = 1024;
+    const RASTER_TYPE: u16 = 1025;
+    const GEOGRAPHIC_CRS: u16 = 2048;
+    const PROJECTED_CRS: u16 = 3072;
+    const PROJECTION: u16 = 3074;
+
     fn with_codes(codes: &[(u16, u16)], place: &Georeference) -> Georeference {
         let entries = codes.iter().flat_map(|&(key, code)| [key, 0, 1, code]);
-        let keys = [1, 1, 0, codes.len() as u16].into_iter().chain(entries).collect();
-        Georeference { keys, ..place.clone() }
+        let directory = [1, 1, 0, codes.len() as u16].into_iter().chain(entries).collect();
+        Georeference { keys: GeoKeys { directory, ..GeoKeys::default() }, ..place.clone() }
     }
 
     #[track_caller]
@@ -217,6 +190,23 @@ mod tests {
     }
 
     #[test]
+    fn a_transform_gives_sizes_and_cells() {
+        let mut place = Georeference::default();
+        place.set_transform([100.0, 8.0, 12.0, 200.0, 6.0, -16.0]);
+        assert_eq!(place.cell_size().unwrap(), Some([20.0, 10.0]));
+        assert_eq!(
+            place.cell_at(100.0 + 3.0 * 8.0 + 12.0, 200.0 + 3.0 * 6.0 - 16.0),
+            Some([1.0, 3.0])
+        );
+        place.set_transform([100.0, 8.0, 1.0, 200.0, 0.0, -8.0]);
+        assert!(place.cell_size().unwrap_err().cause().contains("sheared"));
+        // These are the lengths of a degree at latitude 60.
+        let north = Georeference::north_up(0.0, 61.0, 1.0, 1.0);
+        let degrees = Georeference { keys: GeoKeys::degrees(), size: [2, 5], ..north };
+        assert!(degrees.cell_size().unwrap_err().to_string().contains("111412.29,55800.00"));
+    }
+
+    #[test]
     fn only_a_plainly_different_crs_disagrees() {
         let bare = Georeference::north_up(100.0, 500.0, 30.0, 30.0);
         let crs = |codes: &[(u16, u16)]| with_codes(codes, &bare);
@@ -227,8 +217,11 @@ mod tests {
         assert!(!agree(&zone_33, &crs(&[(PROJECTED_CRS, 32634)])));
         assert!(!agree(&zone_33, &crs(&[(MODEL_TYPE, 2), (GEOGRAPHIC_CRS, 4326)])));
         let centred_on = |longitude| Georeference {
-            keys: vec![1, 1, 0, 1, 3088, 34736, 1, 0],
-            key_numbers: vec![longitude],
+            keys: GeoKeys {
+                directory: vec![1, 1, 0, 1, 3088, 34736, 1, 0],
+                numbers: vec![longitude],
+                text: Vec::new(),
+            },
             ..bare.clone()
         };
         assert!(agree(&centred_on(10.0), &centred_on(10.000_000_001)));

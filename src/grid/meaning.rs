@@ -33,6 +33,22 @@ impl<'a> AnyGrid<'a> {
         self
     }
 
+    /// The same grid with the georeference, the cell size and the no-data value of another.
+    ///
+    /// # Errors
+    /// If that has none of them, or its layers have another size.
+    pub fn placed_like(mut self, other: &AnyGrid<'_>) -> Result<AnyGrid<'a>> {
+        let frame = self.frame().placed_like(other.frame()).ok_or_else(|| {
+            Error::invalid("it has no georeferencing, cell size or no-data value")
+        })?;
+        let [own, theirs] = [self.sides(), other.sides()].map(|sides| super::spelt(&sides[1..]));
+        if own != theirs {
+            return Err(Error::invalid(format!("it is {theirs}, and the grid is {own}")));
+        }
+        self.meaning.frame = frame;
+        Ok(self)
+    }
+
     /// Gives a grid of your own the layers, the georeference and the missing cells of `input`, as a
     /// result has them. No cell changes. If the sizes differ, it gets none of them.
     #[must_use]

@@ -137,5 +137,6 @@ pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
     }
     let mut loaded = cells.finish(rows, cols)?;
     loaded.grid = loaded.grid.with_georeference(place(&header, rows).map(Arc::new));
+    loaded.grid.meaning.frame = loaded.grid.frame().clone().with_no_data(no_data);
     Ok(loaded)
 }

@@ -6,6 +6,8 @@ mod collect;
 mod detect;
 mod each;
 mod esri;
+mod gdal;
+mod image;
 mod input;
 pub(crate) mod life;
 mod list;
@@ -16,7 +18,7 @@ mod number;
 mod options;
 mod pixels;
 mod png;
-mod raster;
+pub(crate) mod raster;
 mod rows;
 mod table;
 #[cfg(test)]
@@ -154,12 +156,10 @@ fn read<'a>(guess: Guess, source: Source<'a>, options: &Options) -> Result<Input
     };
     let loaded = match form {
         Form::List => list::read(Lines::new(source), options)?,
-        Form::Esri => esri::read(Lines::new(source), options)?,
+        Form::Esri => image::with_prj(esri::read(Lines::new(source), options)?, options)?,
         Form::Map => map::read(Lines::new(source), options)?,
-        Form::Netpbm => netpbm::read(source, options)?,
         Form::Npy => npy::read(source, options)?,
-        Form::Png => png::read(source, options)?,
-        Form::Tiff => tiff::read(source, options)?,
+        Form::Netpbm | Form::Png | Form::Tiff => image::read(form, source, options)?,
         _ => return Input::of_pattern(life::read(form, source, options.text.max_cells)?, options),
     };
     Input::of_loaded(form, loaded, options)

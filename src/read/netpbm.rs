@@ -3,13 +3,11 @@
 //! The image crates scale levels to 255 and turn a PBM's 1 into black, and masume needs the values.
 
 use super::Options;
-use super::input::Loaded;
 use super::pixels::{Channels, Pixels};
-use super::raster::{check_size, cut_short, damaged, read_all, read_samples, swap_bytes, unpack};
+use super::raster::{Raster, check_size, cut_short, damaged, read_samples, swap_bytes, unpack};
 use crate::grid::{Cell, each_width};
 use crate::read::text::size::integer;
-use crate::{Cells, Error, Result, alloc};
-use std::io::Read;
+use crate::{Cells, Error, Kind, Result, alloc};
 
 const CORRECT: &str = "correct the image, or the size or the maximum in its header";
 
@@ -75,15 +73,14 @@ pub fn starts(start: &[u8]) -> bool {
     kind == b'4' || words.skip_space() && start[words.at].is_ascii_digit()
 }
 
-pub fn read(source: impl Read, options: &Options) -> Result<Loaded> {
-    let file = read_all(source)?;
-    let mut words = Words { file: &file, at: 0 };
+pub fn read(file: &[u8], options: &Options) -> Result<Pixels> {
+    let mut words = Words { file, at: 0 };
     let (kind, rows, cols) = words.header()?;
     let (rows, cols) = check_size(rows, cols, options)?;
     let is_bitmap = matches!(kind, b'1' | b'4');
-    let channels = if matches!(kind, b'3' | b'6') { Channels::Rgb } else { Channels::Grey };
+    let channels = if matches!(kind, b'3' | b'6') { Channels::RGB } else { Channels::GREY };
     let most = if is_bitmap { 1 } else { words.number(usize::MAX, u16::MAX.into())? };
-    let len = rows * cols * channels.len();
+    let len = rows * cols * channels.len;
     let bytes = if most > 0xFF { 2 } else { 1 };
     let samples = if kind <= b'3' {
         // A bitmap's digits need no spaces between them.
@@ -114,7 +111,9 @@ pub fn read(source: impl Read, options: &Options) -> Result<Loaded> {
         let cause = format!("the header says {cols} columns and {rows} rows, but there is more");
         return Err(words.fault(cause));
     }
-    Pixels::new(rows, cols, channels, samples).load(options)
+    let bits = most.max(1).ilog2() as usize + 1;
+    let raster = Raster { bits, ..Raster::new(rows, cols, Kind::Unsigned, samples) };
+    Ok(Pixels::new(raster, channels, channels.choose(options.band, None)?))
 }
 
 fn check_maximum<T: Cell>(samples: &[T], most: u64, cols: usize, channels: Channels) -> Result<()> {
@@ -125,6 +124,6 @@ fn check_maximum<T: Cell>(samples: &[T], most: u64, cols: usize, channels: Chann
     }
     let at = samples.iter().take_while(|&&sample| sample.into() <= most).count();
     let cause = format!("{} is over the header's maximum of {most}", samples[at].into());
-    let pixel = at / channels.len();
+    let pixel = at / channels.len;
     Err(Error::at_cell(pixel / cols, pixel % cols, &cause, CORRECT))
 }

@@ -133,6 +133,13 @@ impl Test {
         is_inside != self.negated && !number.is_missing()
     }
 
+    pub(super) fn limits(self) -> impl Iterator<Item = Number> {
+        [self.low, self.high].into_iter().filter_map(|bound| match bound {
+            Included(limit) | Excluded(limit) => Some(limit),
+            Unbounded => None,
+        })
+    }
+
     /// The test with its limits rounded as the cells were, so that `=0.1` finds a 32-bit 0.1.
     pub(super) fn rounded(self, round: impl Fn(f64) -> f64) -> Test {
         let round = |limit| match limit {

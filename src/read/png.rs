@@ -1,20 +1,17 @@
 //! PNG images. A pixel is its grey level, its palette index or its colour.
 
 use super::Options;
-use super::input::Loaded;
 use super::pixels::{Channels, Pixels};
-use super::raster::{
-    DEFLATE_RATIO, check_size, cut_short, damaged, read_all, swap_bytes, unpack, where_cells,
-};
-use crate::{Cells, Error, Result};
+use super::raster::{DEFLATE_RATIO, Raster, check_size, cut_short, damaged, swap_bytes, unpack};
+use crate::grid::{Cell, each_width};
+use crate::{Cells, Error, Kind, Result, alloc};
 use png::{ColorType, Decoder, Limits};
-use std::io::{Cursor, Read};
+use std::io::Cursor;
 
-pub fn read(source: impl Read, options: &Options) -> Result<Loaded> {
-    let file = read_all(source)?;
+pub fn read(file: &[u8], options: &Options) -> Result<Pixels> {
     let most_bytes = file.len().saturating_mul(DEFLATE_RATIO);
     let fault = |error| damaged("PNG image", error);
-    let mut decoder = Decoder::new_with_limits(Cursor::new(&file), Limits { bytes: most_bytes });
+    let mut decoder = Decoder::new_with_limits(Cursor::new(file), Limits { bytes: most_bytes });
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
     let info = decoder.read_header_info().map_err(fault)?;
@@ -36,26 +33,45 @@ pub fn read(source: impl Read, options: &Options) -> Result<Loaded> {
         16 if cfg!(target_endian = "little") => swap_bytes(&mut samples),
         _ => {}
     }
-    let channels = match colour {
-        ColorType::Grayscale | ColorType::Indexed => Channels::Grey,
-        ColorType::GrayscaleAlpha => Channels::GreyAlpha,
-        ColorType::Rgb => Channels::Rgb,
-        ColorType::Rgba => Channels::RgbAlpha,
-    };
-    let mut pixels = Pixels::new(rows, cols, channels, samples);
-    match (&reader.info().trns, colour) {
-        (Some(alphas), ColorType::Indexed) if alphas.contains(&0) => {
-            let is_clear: [bool; 256] = std::array::from_fn(|index| alphas.get(index) == Some(&0));
-            let indices = pixels.samples.bytes_mut();
-            pixels.missing = Some(where_cells(indices, cols, |&it| is_clear[usize::from(it)]));
-        }
-        (Some(levels), ColorType::Grayscale | ColorType::Rgb) => {
-            // The decoder keeps a byte for each level of the transparent colour, or two at 16 bits.
-            let join = |bytes: &[u8]| bytes.iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte));
-            let mut levels = levels.chunks(bits.div_ceil(8)).map(join);
-            pixels.no_data = Some(std::array::from_fn(|_| levels.next().unwrap_or(0)));
-        }
-        _ => {}
+    let is_indexed = colour == ColorType::Indexed;
+    let mut len = colour.samples();
+    let mut channels = Channels { len, is_rgb: len >= 3, has_alpha: len % 2 == 0 };
+    let mut no_data = None;
+    if let Some(stated) = reader.info().trns.as_deref().filter(|_| !channels.has_alpha) {
+        // It is an alpha for each index, or else the one clear colour. The decoder keeps a byte for
+        // each level of that, or two at 16 bits.
+        let join = |bytes: &[u8]| bytes.iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte));
+        let stated = Vec::from_iter(stated.chunks(bits.div_ceil(8)).map(join));
+        samples =
+            each_width!(&samples, samples => with_alpha(samples, len, &stated, is_indexed).into());
+        no_data = stated.first().filter(|_| colour == ColorType::Grayscale).map(|&it| it as f64);
+        len += 1;
+        channels = Channels { len, has_alpha: true, ..channels };
     }
-    pixels.load(options)
+    let choice = channels.choose(options.band, None)?;
+    let mut raster = Raster::new(rows, cols, Kind::Unsigned, samples);
+    if options.band.is_none_or(|band| band == 1) {
+        raster.bits = bits;
+    }
+    raster.frame = raster.frame.with_no_data(no_data.filter(|_| options.missing.is_none()));
+    raster.frame.palette = reader.info().palette.as_deref().filter(|_| is_indexed).map(|levels| {
+        let widen = |colour: &[u8; 3]| colour.map(|level| u16::from(level) * 0x101);
+        levels.as_chunks().0.iter().map(widen).collect()
+    });
+    Ok(Pixels::new(raster, channels, choice))
+}
+
+/// Gives each pixel of `len` samples the alpha that a `tRNS` chunk states.
+fn with_alpha<T: Cell>(samples: &[T], len: usize, stated: &[u64], is_indexed: bool) -> Vec<T> {
+    const OPAQUE: u64 = u64::MAX;
+    let mut pixels = alloc::with_capacity(samples.len() / len * (len + 1));
+    for pixel in samples.chunks_exact(len) {
+        let alpha = if is_indexed {
+            stated.get(pixel[0].into() as usize).copied().unwrap_or(OPAQUE)
+        } else {
+            OPAQUE * u64::from(pixel.iter().map(|&level| level.into()).ne(stated.iter().copied()))
+        };
+        pixels.extend(pixel.iter().copied().chain([T::low_bits(alpha)]));
+    }
+    pixels
 }

@@ -4,12 +4,14 @@ use super::input::Loaded;
 use super::number::Number;
 use super::{Options, Test};
 use crate::cpu::{self, vectorised};
-use crate::error::{refuse, shortened};
+use crate::error::{counted, refuse, shortened};
 use crate::grid::{Cell, each_width};
-use crate::{AnyGrid, BitGrid, Cells, Error, Frame, Kind, Result, Value, alloc, pages};
+use crate::hint::hint;
+use crate::{AnyGrid, BitGrid, Cells, Error, Frame, Kind, Result, Setting, Value, alloc, pages};
 use half::f16;
 use std::io::{self, Read};
 use std::iter::zip;
+use std::ops::Range;
 
 /// The rows and columns that a header claims, if there may be so many cells.
 pub fn check_size(rows: u64, cols: u64, options: &Options) -> Result<(usize, usize)> {
@@ -140,42 +142,77 @@ pub fn where_cells<T>(cells: &[T], cols: usize, test: impl Fn(&T) -> bool) -> Bi
     bits
 }
 
-pub fn union(missing: Option<BitGrid>, more: BitGrid) -> Option<BitGrid> {
-    Some(match missing {
-        Some(missing) => missing.union(&more),
-        None => more,
-    })
+/// As [`where_cells`], if any passes.
+fn where_any<T: Copy>(cells: &[T], cols: usize, test: impl Fn(T) -> bool) -> Option<BitGrid> {
+    // A piece is searched without an early exit, which vectorises.
+    let has_one = |piece: &[T]| piece.iter().fold(false, |any, &cell| any | test(cell));
+    cells.chunks(4096).any(has_one).then(|| where_cells(cells, cols, |&cell| test(cell)))
 }
 
-/// How the bits of a sample are read.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Sample {
-    Integer(Kind),
-    Float,
+/// The cells that GDAL takes for the no-data value with these bits, if there are any.
+pub fn where_no_data(cells: &Cells<'_>, kind: Kind, cols: usize, bits: u64) -> Option<BitGrid> {
+    fn is<T: Cell>(bits: u64) -> impl Fn(T) -> bool {
+        move |cell| cell == T::low_bits(bits)
+    }
+    // GDAL allows a few units in the last place of a 32-bit float. Near the end of the type's range
+    // the sum overflows, which is how it matches `-3.40282e38` with the lowest float.
+    const TOLERANCE: f32 = 2.0 * f32::EPSILON;
+    match (kind, cells) {
+        (Kind::Float, Cells::U32(cells)) => where_any(cells, cols, |cell| {
+            let [a, b] = [cell, bits as u32].map(f32::from_bits);
+            (a == b) | ((a - b).abs() < (a + b).abs() * TOLERANCE)
+        }),
+        (Kind::Float, Cells::U64(cells)) => where_any(cells, cols, |cell| {
+            let [a, b] = [cell, bits].map(f64::from_bits);
+            (a == b) | ((a - b).abs() < (a + b).abs() * f64::from(TOLERANCE))
+        }),
+        _ => each_width!(cells, cells => where_any(cells, cols, is(bits))),
+    }
 }
 
-impl Sample {
-    /// The bits of the sample of this many bytes that a text stands for, if there is one. A float
-    /// is rounded to its own precision.
-    pub fn bits_of(self, text: &[u8], bytes: usize) -> Option<u64> {
-        // Some programs write their language's decimal comma.
-        let number = Number::parse(shortened(text).replace(',', ".").as_bytes())?;
-        let real = number.as_real();
-        match (self, bytes) {
-            (Sample::Float, 2) => Some(f16::from_f64(real).to_bits().into()),
-            (Sample::Float, 4) => Some((real as f32).to_bits().into()),
-            (Sample::Float, _) => Some(real.to_bits()),
-            (Sample::Integer(kind), _) => {
-                let value = match number {
-                    Number::Integer(value) => value,
-                    Number::Real(_) => (real.fract() == 0.0).then_some(real as Value)?,
-                };
-                let values: Value = 1 << (8 * bytes);
-                let least = if kind == Kind::Signed { -values / 2 } else { 0 };
-                (least..least + values).contains(&value).then(|| value.rem_euclid(values) as u64)
-            }
+/// The bits of the sample of this many bytes that stands for a number, if there is one. A float is
+/// rounded to its own precision.
+pub fn bits_of(number: Number, kind: Kind, bytes: usize) -> Option<u64> {
+    let float = number.as_real();
+    match (kind, bytes) {
+        (Kind::Float, 2) => Some(f16::from_f64(float).to_bits().into()),
+        (Kind::Float, 4) => Some((float as f32).to_bits().into()),
+        (Kind::Float, _) => Some(float.to_bits()),
+        _ => {
+            let value = match number {
+                Number::Integer(value) => value,
+                Number::Real(_) => (float.fract() == 0.0).then_some(float as Value)?,
+            };
+            let [least, most] = range_of(kind, 8 * bytes);
+            (least..=most).contains(&value).then_some(value as u64)
         }
     }
+}
+
+/// The least and the greatest integer of this many bits.
+fn range_of(kind: Kind, bits: usize) -> [Value; 2] {
+    let least = if kind == Kind::Signed { -1 << (bits - 1) } else { 0 };
+    [least, least + (1 << bits) - 1]
+}
+
+/// The index of the band that the user counts from 1, among `len` that the file calls `noun`.
+pub fn band_index(band: u64, len: usize, noun: &str) -> Result<usize> {
+    if (1..=len as u64).contains(&band) {
+        return Ok(band as usize - 1);
+    }
+    let fix = hint!["give ", Setting::named("band"), format!(" a number from 1 to {len}")];
+    refuse(format!("the file has {}, so there is no {noun} {band}", counted(len, noun)), fix)
+}
+
+/// One after another, these bands of pixels that have `len` samples each.
+pub fn bands_of(pixels: &Cells<'_>, len: usize, bands: Range<usize>) -> Cells<'static> {
+    each_width!(pixels, pixels => {
+        let mut cells = alloc::with_capacity(pixels.len() / len * bands.len());
+        for band in bands {
+            cells.extend(pixels.chunks_exact(len).map(|pixel| pixel[band]));
+        }
+        cells.into()
+    })
 }
 
 /// Samples in reading order, and in this machine's byte order.
@@ -184,107 +221,166 @@ pub struct Raster {
     /// The rows of all the layers.
     pub rows: usize,
     pub cols: usize,
+    pub kind: Kind,
     pub cells: Cells<'static>,
-    pub sample: Sample,
-    /// The bits of the value that marks a missing cell. NaN always does.
-    pub no_data: Option<u64>,
-    /// Cells that are missing whatever they hold.
+    /// The bits that a sample has in the file.
+    pub bits: usize,
+    /// A cell is its sample times the first number, plus the second.
+    pub scale: Option<[f64; 2]>,
     pub missing: Option<BitGrid>,
 }
 
 impl Raster {
-    pub fn load(mut self, options: &Options) -> Result<Loaded> {
-        let cells = std::mem::replace(&mut self.cells, Cells::zeroed(0, 1));
-        let stack = self.frame.stack;
-        let loaded = match (self.sample, cells) {
-            (Sample::Integer(kind), cells) => self.load_integers(kind, cells, options),
-            (Sample::Float, Cells::U16(cells)) => {
-                let round = |real| f16::from_f64(real).into();
-                self.load_floats(
-                    cells.into_owned(),
-                    |bits| f16::from_bits(bits).into(),
-                    round,
-                    options,
-                )
-            }
-            (Sample::Float, Cells::U32(cells)) => {
-                let round = |real| (real as f32).into();
-                self.load_floats(
-                    cells.into_owned(),
-                    |bits| f32::from_bits(bits).into(),
-                    round,
-                    options,
-                )
-            }
-            (Sample::Float, Cells::U64(cells)) => {
-                self.load_floats(cells.into_owned(), f64::from_bits, |real| real, options)
-            }
-            (Sample::Float, Cells::U8(_)) => Err(damaged("array", "its floats have 8 bits")),
-        };
-        Ok(loaded?.stacked(stack))
+    pub fn new(rows: usize, cols: usize, kind: Kind, mut cells: Cells<'static>) -> Raster {
+        let bits = 8 * cells.width();
+        if let (Kind::Float, Cells::U16(halves)) = (kind, &cells) {
+            // No operation works in 16 bits.
+            let widen = |&half| f16::from_bits(half).to_f32().to_bits();
+            cells = alloc::collect(halves.iter().map(widen)).into();
+        }
+        let frame = Frame::default();
+        Raster { frame, rows, cols, kind, cells, bits, scale: None, missing: None }
     }
 
-    fn load_integers(
-        mut self,
-        kind: Kind,
-        cells: Cells<'static>,
-        options: &Options,
-    ) -> Result<Loaded> {
-        if let Some(no_data) = self.no_data {
-            fn is<T: Cell>(bits: u64) -> impl Fn(T) -> bool {
-                move |cell| cell == T::low_bits(bits)
+    /// The grid of an array. Its bands are its layers, or else a last axis that is as short as a
+    /// colour image's.
+    pub fn load_array(mut self, options: &Options) -> Result<Loaded> {
+        if let Some(band) = options.band {
+            let [layers, rows] = self.frame.stack.unwrap_or([1, self.rows]);
+            if self.frame.stack.take().is_none() || self.cols > 4 {
+                let start = band_index(band, layers, "band")? * rows * self.cols;
+                let layer = start..start + rows * self.cols;
+                self.cells = each_width!(&self.cells, cells => alloc::copy(&cells[layer]).into());
+                self.rows = rows;
+            } else if layers > 4 {
+                let index = band_index(band, self.cols, "band")?;
+                self.cells = bands_of(&self.cells, self.cols, index..index + 1);
+                (self.rows, self.cols) = (layers, rows);
+            } else {
+                return refuse(
+                    "the array's bands may be its first axis or its last",
+                    "save one band",
+                );
             }
-            each_width!(&cells, cells => self.add_missing(cells, is(no_data)));
         }
-        let Some(test) = options.test else { return self.finish(kind, cells) };
-        let marks = each_width!(&cells, cells => {
-            marks(cells, test, |cell| Number::Integer(kind.value(cell)))
+        self.hide_named(options)?;
+        self.load(options)
+    }
+
+    pub fn hide(&mut self, more: BitGrid) {
+        self.missing = Some(match self.missing.take() {
+            Some(missing) => missing.union(&more),
+            None => more,
         });
-        self.finish(Kind::Unsigned, marks)
     }
 
-    /// `real` gives a sample's value, and `round` the nearest value that a sample can have.
-    fn load_floats<T: Cell>(
-        mut self,
-        cells: Vec<T>,
-        real: impl Fn(T) -> f64,
-        round: impl Fn(f64) -> f64,
-        options: &Options,
-    ) -> Result<Loaded> {
-        let no_data = self.no_data.map_or(f64::NAN, |bits| real(T::low_bits(bits)));
-        self.add_missing(&cells, |cell| real(cell).is_nan() | (real(cell) == no_data));
+    /// Takes the samples that have a no-data value as missing. The first such value is kept.
+    pub fn hide_value(&mut self, no_data: Number) {
+        let kept = self.frame.no_data().unwrap_or(no_data.as_real());
+        self.frame = self.frame.clone().with_no_data(Some(kept));
+        let is_float = self.kind == Kind::Float;
+        let no_data =
+            if is_float { Number::Real(self.rounded(no_data.as_real())) } else { no_data };
+        if let Some(bits) = bits_of(no_data, self.kind, self.cells.width())
+            && let Some(more) = where_no_data(&self.cells, self.kind, self.cols, bits)
+        {
+            self.hide(more);
+        }
+    }
+
+    /// Takes the samples that the user names as missing.
+    pub fn hide_named(&mut self, options: &Options) -> Result<()> {
+        for &value in options.missing.iter().flat_map(|values| &values.0) {
+            let is_stored = bits_of(value, self.kind, self.cells.width()).is_some();
+            if self.scale.is_some() && !is_stored && !value.is_missing() {
+                let cause = format!("the file has a scale, and stores no {}", value.as_real());
+                return refuse(cause, hint!["give ", Setting::named("missing"), " stored numbers"]);
+            }
+            self.hide_value(value);
+        }
+        Ok(())
+    }
+
+    /// Applies the scale and the test.
+    pub fn load(mut self, options: &Options) -> Result<Loaded> {
         if let Some(test) = options.test {
-            let marks = marks(&cells, test.rounded(round), |cell| Number::of_real(real(cell)));
-            return self.finish(Kind::Unsigned, marks);
+            self.check_can_pass(test)?;
         }
-        // No operation works in 16 bits.
-        let floats = if size_of::<T>() == 2 {
-            alloc::collect(cells.into_iter().map(|cell| (real(cell) as f32).to_bits())).into()
+        if let Some([scale, offset]) = self.scale {
+            let kind = self.kind;
+            self.cells = each_width!(&self.cells, cells => {
+                alloc::collect(cells.iter().map(|&it| (kind.float(it) * scale + offset).to_bits())).into()
+            });
+            (self.kind, self.bits) = (Kind::Float, 64);
+        }
+        if let Some(test) = options.test {
+            self.apply(test);
+        }
+        let mut grid = AnyGrid::new(self.rows, self.cols, self.kind, self.cells)?;
+        if let Some(missing) = self.missing {
+            grid = grid.with_missing(missing)?;
+        }
+        grid.meaning.frame = self.frame;
+        Ok(grid.into())
+    }
+
+    /// Makes each cell 1 if it passes the test, and otherwise 0.
+    fn apply(&mut self, test: Test) {
+        fn marks<T: Copy>(cells: &[T], test: Test, number: impl Fn(T) -> Number) -> Vec<u8> {
+            alloc::collect(cells.iter().map(|&cell| u8::from(test.holds(number(cell)))))
+        }
+        let (kind, cols) = (self.kind, self.cols);
+        let (marks, nan) = each_width!(&self.cells, cells => if kind == Kind::Float {
+            let float = |cell| Kind::Float.float(cell);
+            let test = test.rounded(|limit| self.rounded(limit));
+            let nan = where_any(cells, cols, |cell| float(cell).is_nan());
+            (marks(cells, test, |cell| Number::of_real(float(cell))), nan)
         } else {
-            cells.into()
-        };
-        self.finish(Kind::Float, floats)
+            (marks(cells, test, |cell| Number::Integer(kind.value(cell))), None)
+        });
+        if let Some(nan) = nan {
+            self.hide(nan);
+        }
+        (self.kind, self.cells, self.frame.palette) = (Kind::Unsigned, marks.into(), None);
     }
 
-    fn add_missing<T: Copy>(&mut self, cells: &[T], is_missing: impl Fn(T) -> bool) {
-        // A piece is searched without an early exit, which vectorises.
-        let has_one = |piece: &[T]| piece.iter().fold(false, |any, &cell| any | is_missing(cell));
-        if cells.chunks(4096).any(has_one) {
-            let more = where_cells(cells, self.cols, |&cell| is_missing(cell));
-            self.missing = union(self.missing.take(), more);
+    /// The nearest float that a sample can be.
+    fn rounded(&self, float: f64) -> f64 {
+        match self.bits {
+            16 => f16::from_f64(float).into(),
+            32 => (float as f32).into(),
+            _ => float,
         }
     }
 
-    fn finish(self, kind: Kind, cells: Cells<'static>) -> Result<Loaded> {
-        let grid = AnyGrid::new(self.rows, self.cols, kind, cells)?;
-        Ok(match self.missing {
-            Some(missing) => grid.with_missing(missing)?.into(),
-            None => grid.into(),
-        })
+    /// Refuses a test that was meant for another range, such as `>127` for samples of one bit.
+    fn check_can_pass(&self, test: Test) -> Result<()> {
+        if self.kind == Kind::Float {
+            return Ok(());
+        }
+        let [least, most] = range_of(self.kind, self.bits);
+        let [scale, offset] = self.scale.unwrap_or([1.0, 0.0]);
+        let cell = |sample: Value| match self.scale {
+            Some(_) => Number::Real(sample as f64 * scale + offset),
+            None => Number::Integer(sample),
+        };
+        // If any sample passes, then one does that is at an end of the range or next to a limit.
+        let at_limits = test.limits().map(|limit| match (limit, self.scale) {
+            (Number::Integer(value), None) => value,
+            _ => ((limit.as_real() - offset) / scale).round() as Value,
+        });
+        let near = at_limits.flat_map(|at| [at.saturating_sub(1), at, at.saturating_add(1)]);
+        if near.chain([least, most]).any(|sample| test.holds(cell(sample.clamp(least, most)))) {
+            return Ok(());
+        }
+        let [least, most] = [least, most].map(|sample| cell(sample).as_real());
+        let steps = self.scale.map_or(String::new(), |_| format!(" in steps of {scale}"));
+        let bits = counted(self.bits, "bit");
+        refuse(
+            format!(
+                "no cell can pass the test, since samples of {bits} run from {least} to {most}{steps}"
+            ),
+            hint!["give ", Setting::named("where"), " a test that one of those passes"],
+        )
     }
-}
-
-/// 1 for each cell that passes the test, and 0 for the rest.
-fn marks<T: Copy>(cells: &[T], test: Test, number: impl Fn(T) -> Number) -> Cells<'static> {
-    alloc::collect(cells.iter().map(|&cell| u8::from(test.holds(number(cell))))).into()
 }

@@ -6,6 +6,7 @@ mod csv;
 mod json;
 mod lengths;
 pub(crate) mod life;
+mod no_data;
 mod npy;
 mod png;
 #[cfg(feature = "output")]

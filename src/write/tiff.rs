@@ -1,11 +1,9 @@
-//! A grid as a TIFF of Deflate strips, with its place and a no-data value for its missing cells.
-//! A volume has a page for each layer.
+//! A grid as a TIFF of Deflate strips, with all that its frame says. A volume has a page for each layer.
 
-use crate::grid::{Cell, each_width};
-use crate::read::tiff::MIN_IS_BLACK;
-use crate::read::tiff::directory::{field_type, tag};
-use crate::write::image_numbers;
-use crate::{AnyGrid, BitGrid, Form, Georeference, Kind, Value, alloc};
+use super::{image_numbers, no_data};
+use crate::grid::{Calibration, Cell, each_width};
+use crate::read::tiff::directory::{field_type, photometric, tag};
+use crate::{AnyGrid, Form, Georeference, Kind, Value, alloc};
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use std::io::{self, Write};
@@ -23,53 +21,41 @@ pub(crate) fn write(
     longest_classic: u64,
     output: &mut dyn Write,
 ) -> io::Result<()> {
-    if grid.kind() == Kind::Float {
-        return fractions(grid, output);
-    }
-    let (grid, no_data) = with_no_data(image_numbers(grid, Form::Tiff)?)?;
-    let format = if grid.kind() == Kind::Signed { 2 } else { 1 };
-    let no_data = no_data.map(|value| (value, value.to_string()));
-    write_samples(&grid, format, no_data, longest_classic, output)
-}
-
-/// Each cell holds the bits of a float. A missing one becomes NaN.
-fn fractions(bits: &AnyGrid<'_>, output: &mut dyn Write) -> io::Result<()> {
-    const FLOAT: u16 = 3;
-    let nan = if bits.cells().width() == 4 {
-        f32::NAN.to_bits().into()
-    } else {
-        f64::NAN.to_bits().into()
-    };
-    let no_data = bits.missing().map(|_| (nan, "nan".into()));
-    write_samples(&image_numbers(bits, Form::Tiff)?, FLOAT, no_data, u32::MAX.into(), output)
-}
-
-/// `no_data` is the bits that a missing cell gets, and how that value is spelt.
-fn write_samples(
-    grid: &AnyGrid<'_>,
-    format: u16,
-    no_data: Option<(Value, String)>,
-    longest_classic: u64,
-    output: &mut dyn Write,
-) -> io::Result<()> {
     const DEFLATE: u16 = 8;
-    let (no_data, spelt) = no_data.unzip();
+    let mut grid = image_numbers(grid, Form::Tiff)?;
+    let (no_data, spelt) = if grid.kind() == Kind::Float {
+        no_data::float(&grid).map(|(it, bits)| (bits, format!("{it:?}").to_lowercase())).unzip()
+    } else {
+        let value;
+        (grid, value) = with_no_data(grid)?;
+        value.map(|value| (value as u64, value.to_string())).unzip()
+    };
+    let format = match grid.kind() {
+        Kind::Float => 3,
+        Kind::Signed => 2,
+        _ => 1,
+    };
     let width = grid.cells().width();
     let [layers, rows, cols] = grid.sides();
     let strip_rows = (STRIP_BYTES / width / cols).clamp(1, rows);
-    let strips = each_width!(grid.cells(), cells => compress(grid, cells, strip_rows, no_data)?);
+    let strips = each_width!(grid.cells(), cells => compress(&grid, cells, strip_rows, no_data)?);
+    let frame = grid.frame();
+    let palette = frame.palette.as_ref().filter(|_| grid.kind() == Kind::Unsigned && width <= 2);
+    let photometric = palette.map_or(photometric::MIN_IS_BLACK, |_| photometric::PALETTE);
     let mut fields = vec![
         Field::long(tag::IMAGE_WIDTH, cols),
         Field::long(tag::IMAGE_LENGTH, rows),
         Field::short(tag::BITS_PER_SAMPLE, 8 * width as u16),
         Field::short(tag::COMPRESSION, DEFLATE),
-        Field::short(tag::PHOTOMETRIC, MIN_IS_BLACK as u16),
+        Field::short(tag::PHOTOMETRIC, photometric as u16),
         Field::short(tag::SAMPLES_PER_PIXEL, 1),
         Field::long(tag::ROWS_PER_STRIP, strip_rows),
         Field::short(tag::PLANAR_CONFIGURATION, 1),
         Field::short(tag::SAMPLE_FORMAT, format),
     ];
     fields.extend(grid.georeference().into_iter().flat_map(|place| place_fields(place)));
+    fields.extend(frame.calibration.iter().flat_map(|it| imagej_fields(it, layers)));
+    fields.extend(palette.map(|palette| palette_field(palette, 1 << (8 * width))));
     fields.extend(spelt.map(|text| Field::text(tag::GDAL_NODATA, text.as_bytes())));
     let mut head = header(&fields, &strips, layers, 4);
     if head.len() as u64 + strips.data.len() as u64 > longest_classic {
@@ -79,38 +65,19 @@ fn write_samples(
     output.write_all(&strips.data)
 }
 
-/// A value for the missing cells that no other cell has. If every value is taken, the cells widen.
-fn with_no_data(grid: AnyGrid<'_>) -> io::Result<(AnyGrid<'_>, Option<Value>)> {
-    let Some(missing) = grid.missing() else { return Ok((grid, None)) };
-    if let Some(unused) = each_width!(grid.cells(), cells => unused(cells, grid.kind(), missing)) {
-        return Ok((grid, Some(unused)));
+/// A no-data value that no cell has: the grid's own, or another if one is needed. The cells widen
+/// if they cannot hold it, or if every value is taken.
+fn with_no_data(mut grid: AnyGrid<'_>) -> io::Result<(AnyGrid<'_>, Option<Value>)> {
+    let (kind, bytes) = (grid.kind(), grid.cells().width());
+    let fits = |&own: &Value| own >= 0 || bytes < 8 || grid.range().1 <= i64::MAX.into();
+    let value = no_data::own_integer(&grid).filter(fits).or_else(|| {
+        let missing = grid.missing()?;
+        [bytes, 2 * bytes].into_iter().find_map(|it| no_data::unused(&grid, missing, kind, it))
+    });
+    if let Some(value) = value {
+        grid = grid.with_room_for(value).map_err(io::Error::other)?;
     }
-    let cells = grid.cells().widened(grid.kind(), 2 * grid.cells().width());
-    let wider = AnyGrid::new(grid.rows(), grid.cols(), grid.kind(), cells);
-    with_no_data(wider.map_err(io::Error::other)?.like(&grid))
-}
-
-/// The value that no present cell has and that is nearest to the far end of the type's range.
-fn unused<T: Cell>(cells: &[T], kind: Kind, missing: &BitGrid) -> Option<Value> {
-    // Most programs hold a no-data value in a double, and some print it with 15 digits.
-    const FARTHEST: Value = 999_999_999_999_999;
-    let values: Value = 1 << (8 * size_of::<T>());
-    let (first, step) = match kind {
-        Kind::Signed => (-FARTHEST.min(values / 2), 1),
-        _ => (FARTHEST.min(values - 1), -1),
-    };
-    // A cell is missing, so the others cannot take as many values as there are cells.
-    let candidates = values.min(cells.len() as Value) as usize;
-    let mut taken = BitGrid::new(1, candidates);
-    for (row, cells) in cells.chunks(missing.cols()).enumerate() {
-        for (col, &cell) in cells.iter().enumerate() {
-            let index = (kind.value(cell) - first) * step;
-            if (0..candidates as Value).contains(&index) && !missing.get(row, col) {
-                taken.set(0, index as usize, true);
-            }
-        }
-    }
-    (0..candidates).find(|&index| !taken.get(0, index)).map(|index| first + step * index as Value)
+    Ok((grid, value))
 }
 
 /// The compressed strips, one after another. Their offsets go before them, so they wait in memory.
@@ -135,7 +102,7 @@ fn compress<T: Cell>(
     grid: &AnyGrid<'_>,
     cells: &[T],
     strip_rows: usize,
-    no_data: Option<Value>,
+    no_data: Option<u64>,
 ) -> io::Result<Strips> {
     let mut strips = Strips::default();
     let mut filled = Vec::new();
@@ -147,7 +114,7 @@ fn compress<T: Cell>(
             alloc::append(&mut filled, strip);
             for (row, cells) in (top..).zip(filled.chunks_mut(grid.cols())) {
                 for cols in missing.runs(row) {
-                    cells[cols].fill(T::low_bits(no_data as u64));
+                    cells[cols].fill(T::low_bits(no_data));
                 }
             }
             strip = &filled;
@@ -206,11 +173,56 @@ fn place_fields(place: &Georeference) -> impl Iterator<Item = Field> {
         Field::new(tag::MODEL_PIXEL_SCALE, field_type::DOUBLE, &place.scale),
         Field::new(tag::MODEL_TIEPOINT, field_type::DOUBLE, &place.tie_points),
         Field::new(tag::MODEL_TRANSFORMATION, field_type::DOUBLE, &place.matrix),
-        Field::new(tag::GEO_KEY_DIRECTORY, field_type::SHORT, &place.keys),
-        Field::new(tag::GEO_DOUBLE_PARAMS, field_type::DOUBLE, &place.key_numbers),
-        Field::text(tag::GEO_ASCII_PARAMS, &place.key_text),
+        Field::new(tag::GEO_KEY_DIRECTORY, field_type::SHORT, &place.keys.directory),
+        Field::new(tag::GEO_DOUBLE_PARAMS, field_type::DOUBLE, &place.keys.numbers),
+        Field::text(tag::GEO_ASCII_PARAMS, &place.keys.text),
+        Field::new(tag::RPC_COEFFICIENTS, field_type::DOUBLE, &place.rpc),
+        Field::new(tag::ORIENTATION, field_type::SHORT, place.orientation.as_slice()),
     ];
     fields.into_iter().filter(|field| !field.bytes.is_empty())
+}
+
+/// All the reds come first, and there is one for each of the `len` values that a cell can have.
+fn palette_field(palette: &[[u16; 3]], len: usize) -> Field {
+    let level = |at: usize| palette.get(at % len).map_or(0, |colour| colour[at / len]);
+    Field::new(tag::COLOR_MAP, field_type::SHORT, &Vec::from_iter((0..3 * len).map(level)))
+}
+
+/// The size of a cell as ImageJ states it, which tifffile and Bio-Formats read too.
+fn imagej_fields(calibration: &Calibration, layers: usize) -> [Field; 4] {
+    const NO_UNIT: u16 = 1;
+    let [thickness, height, width] = calibration.sides;
+    let escaped = |code: u16| match u8::try_from(code) {
+        Ok(byte @ b' '..=b'~') => char::from(byte).into(),
+        _ => format!("\\u{code:04X}"),
+    };
+    let unit = String::from_iter(calibration.unit.encode_utf16().map(escaped));
+    let mut text = format!("ImageJ=1.11a\nimages={layers}\nslices={layers}\n");
+    if !unit.is_empty() {
+        text += &format!("unit={unit}\n");
+    }
+    if layers > 1 || !thickness.is_nan() {
+        text += &format!("spacing={thickness}\n");
+    }
+    [
+        Field::text(tag::IMAGE_DESCRIPTION, text.as_bytes()),
+        Field::new(tag::X_RESOLUTION, field_type::RATIONAL, &nearest_fraction(1.0 / width)),
+        Field::new(tag::Y_RESOLUTION, field_type::RATIONAL, &nearest_fraction(1.0 / height)),
+        Field::short(tag::RESOLUTION_UNIT, NO_UNIT),
+    ]
+}
+
+/// The numerator and the denominator of a number's continued fraction, as far as 32 bits hold them.
+fn nearest_fraction(number: f64) -> [u32; 2] {
+    let (mut before, mut fraction, mut rest) = ([0.0, 1.0], [1.0, 0.0], number);
+    loop {
+        let next: [f64; 2] = [0, 1].map(|part| rest.floor() * fraction[part] + before[part]);
+        let fits = next.iter().all(|&part| part <= u32::MAX.into());
+        if !fits || fraction[0] / fraction[1] == number {
+            return fraction.map(|part| part as u32);
+        }
+        (before, fraction, rest) = (fraction, next, 1.0 / rest.fract());
+    }
 }
 
 /// All that goes before the strips, with offsets of 4 bytes, or of 8 for a BigTIFF.

@@ -4,7 +4,7 @@ use super::Options;
 use super::input::Loaded;
 use super::list::tokens::Token::{self, Close, Comma, Open, Quoted, Word};
 use super::list::tokens::tokens;
-use super::raster::{Raster, Sample, check_stack, cut_short, damaged, read_samples, swap_bytes};
+use super::raster::{Raster, check_stack, cut_short, damaged, read_samples, swap_bytes};
 use crate::error::{refuse, shortened};
 use crate::grid::{Cell, each_width};
 use crate::hint::{Setting, hint};
@@ -23,12 +23,12 @@ pub fn read(mut source: impl Read, options: &Options) -> Result<Loaded> {
         return Err(damaged(FORM, "its header has no valid type"));
     };
     let (sample, bytes, letters) = match (kind, whole_number(size)) {
-        (b'b', Some(1)) => (Sample::Integer(Kind::Unsigned), 1, 1),
-        (b'u', Some(size @ (1 | 2 | 4 | 8))) => (Sample::Integer(Kind::Unsigned), size, 1),
-        (b'i', Some(size @ (1 | 2 | 4 | 8))) => (Sample::Integer(Kind::Signed), size, 1),
-        (b'f', Some(size @ (2 | 4 | 8))) => (Sample::Float, size, 1),
-        (b'S' | b'a', Some(size)) => (Sample::Integer(Kind::Characters), 1, size),
-        (b'U', Some(size)) => (Sample::Integer(Kind::Characters), 4, size),
+        (b'b', Some(1)) => (Kind::Unsigned, 1, 1),
+        (b'u', Some(size @ (1 | 2 | 4 | 8))) => (Kind::Unsigned, size, 1),
+        (b'i', Some(size @ (1 | 2 | 4 | 8))) => (Kind::Signed, size, 1),
+        (b'f', Some(size @ (2 | 4 | 8))) => (Kind::Float, size, 1),
+        (b'S' | b'a', Some(size)) => (Kind::Characters, 1, size),
+        (b'U', Some(size)) => (Kind::Characters, 4, size),
         (b'M', _) => return refuse("the array holds dates and times (datetime64)", AS_NUMBERS),
         (b'm', _) => return refuse("the array holds spans of time (timedelta64)", AS_NUMBERS),
         (b'c', _) => return refuse("the array holds complex numbers", AS_NUMBERS),
@@ -38,7 +38,7 @@ pub fn read(mut source: impl Read, options: &Options) -> Result<Loaded> {
     if bytes > 1 && order == b'|' {
         return Err(damaged(FORM, "its type has no byte order"));
     }
-    let is_text = sample == Sample::Integer(Kind::Characters);
+    let is_text = sample == Kind::Characters;
     let (layers, rows, cols) = match shape[..] {
         [rows] if is_text => (None, rows, letters),
         [rows, cols] => (None, rows, cols),
@@ -90,7 +90,7 @@ pub fn read(mut source: impl Read, options: &Options) -> Result<Loaded> {
     }
     let is_like_colours =
         (kind, bytes) == (b'u', 1) && frame.stack.is_some() && matches!(cols, 3 | 4);
-    if is_like_colours && !options.text.is_volume {
+    if is_like_colours && !options.text.is_volume && options.band.is_none() {
         let cause = format!("bytes with a last axis of {cols} may be a colour image or a volume");
         let fix =
             hint!["save an image as PNG, or pass ", Setting::named("volume"), " for a volume"];
@@ -99,7 +99,8 @@ pub fn read(mut source: impl Read, options: &Options) -> Result<Loaded> {
     let mut loaded = if is_text {
         characters(&cells, &frame, rows, cols)?
     } else {
-        Raster { frame, rows, cols, cells, sample, no_data: None, missing: None }.load(options)?
+        let bits = if kind == b'b' { 1 } else { 8 * bytes as usize };
+        Raster { frame, bits, ..Raster::new(rows, cols, sample, cells) }.load_array(options)?
     };
     if shape.len() == 3 && layers.is_none() {
         let read = format!("read the array of shape {shape:?} as a flat grid; ");

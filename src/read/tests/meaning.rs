@@ -142,7 +142,10 @@ fn an_esri_grid_knows_its_place() {
         ("cellsize 1", None),
     ] {
         let grid = load(format!("ncols 1\nnrows 2\n{header}\n5\n6\n")).unwrap();
-        let place = place.map(|[x, y, width, height]| Georeference::north_up(x, y, width, height));
+        let place = place.map(|[x, y, width, height]| Georeference {
+            size: [2, 1],
+            ..Georeference::north_up(x, y, width, height)
+        });
         assert_eq!(grid.georeference().map(|place| &**place), place.as_ref());
     }
 }

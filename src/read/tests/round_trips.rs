@@ -44,8 +44,11 @@ fn every_form_reads_back_or_names_the_flag_that_decides() {
 #[test]
 fn a_tiff_keeps_missing_cells_and_the_place() {
     let place = Arc::new(Georeference {
-        keys: vec![1, 1, 0, 1, 1026, 34737, 4, 0],
-        key_text: b"abc|\0".into(),
+        keys: crate::grid::GeoKeys {
+            directory: vec![1, 1, 0, 1, 1026, 34737, 4, 0],
+            numbers: Vec::new(),
+            text: b"abc|\0".into(),
+        },
         ..Georeference::north_up(0.1, 5e6, 30.0, 1.0 / 3.0)
     });
     check((numbers(), any::<u64>(), select(vec![0, u64::MAX])), |(grid, bits, longest_classic)| {
@@ -62,8 +65,26 @@ fn a_tiff_keeps_missing_cells_and_the_place() {
         let found = load(file).unwrap();
         assert_eq!(found, expected);
         assert_eq!(found.missing(), expected.missing());
-        assert_eq!(found.georeference(), Some(&place));
+        let place = Georeference { size: [rows, cols], ..(*place).clone() };
+        assert_eq!(found.georeference(), Some(&Arc::new(place)));
     });
+}
+
+#[test]
+fn floats_keep_their_no_data_value_unless_a_cell_is_near_it() {
+    let near = f32::next_up(-9999.0);
+    for (cell, own, written) in
+        [(0.5, -9999.0, "-9999"), (near, -9999.0, "NaN"), (0.5, 1e300, "NaN")]
+    {
+        let cells = vec![cell.to_bits(), f32::NAN.to_bits()];
+        let mut grid = AnyGrid::new(1, 2, Kind::Float, cells).unwrap();
+        grid.meaning.frame = crate::Frame::default().with_no_data(Some(own));
+        let mut file = Vec::new();
+        grid.write(Form::Tiff, &mut file).unwrap();
+        let found = load(file).unwrap();
+        assert_eq!((found.float(0, 0), found.missing()), (cell.into(), grid.missing()));
+        assert_eq!(found.frame().no_data().unwrap().to_string(), written);
+    }
 }
 
 #[test]

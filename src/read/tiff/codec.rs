@@ -1,6 +1,6 @@
 //! The ways in which a strip or a tile is compressed.
 
-use super::directory::{Directory, damaged_tiff, tag};
+use super::directory::{Directory, invalid_tiff, tag};
 use crate::Result;
 use crate::error::refuse;
 use crate::read::raster::{DEFLATE_RATIO, cut_short};
@@ -8,6 +8,7 @@ use fax::decoder::{DecodeStatus, Group4Decoder};
 use flate2::{Decompress, FlushDecompress};
 use std::convert::Infallible;
 use weezl::BitOrder;
+use weezl::decode::Configuration;
 
 pub const RECOMPRESS: &str =
     "save it uncompressed or with LZW or Deflate, as `gdal_translate -co COMPRESS=DEFLATE` does";
@@ -91,7 +92,7 @@ impl Codec {
             Codec::Zstd => ("ZSTD", zstd(data, output, whole)),
         };
         outcome
-            .ok_or_else(|| damaged_tiff(format!("its {name} data is not valid, or is cut short")))
+            .ok_or_else(|| invalid_tiff(format!("its {name} data is not valid, or is cut short")))
     }
 }
 
@@ -116,7 +117,11 @@ fn group4(data: &[u8], cols: u16, output: &mut [u8]) -> Option<()> {
 }
 
 fn lzw(mut data: &[u8], mut output: &mut [u8]) -> Option<()> {
-    let configuration = weezl::decode::Configuration::with_tiff_size_switch(BitOrder::Msb, 8);
+    // Before TIFF 5.0, codes were packed from the lowest bit. As in libtiff, the first code tells.
+    let configuration = match data {
+        [0, second, ..] if second & 1 == 1 => Configuration::new(BitOrder::Lsb, 8),
+        _ => Configuration::with_tiff_size_switch(BitOrder::Msb, 8),
+    };
     // Some writers leave out the end code, so nothing past the last pixel is looked at.
     let mut decoder = configuration.with_yield_on_full_buffer(true).build();
     while !output.is_empty() {

@@ -1,6 +1,5 @@
 //! A TIFF's structure: a chain of directories, each a list of tagged fields.
 
-use crate::read::raster::{cut_short, damaged};
 use crate::{Error, Result};
 
 /// The numbers of the tags, under the names of the TIFF and GeoTIFF standards.
@@ -14,12 +13,17 @@ pub mod tag {
     pub const FILL_ORDER: u16 = 266;
     pub const IMAGE_DESCRIPTION: u16 = 270;
     pub const STRIP_OFFSETS: u16 = 273;
+    pub const ORIENTATION: u16 = 274;
     pub const SAMPLES_PER_PIXEL: u16 = 277;
     pub const ROWS_PER_STRIP: u16 = 278;
     pub const STRIP_BYTE_COUNTS: u16 = 279;
+    pub const X_RESOLUTION: u16 = 282;
+    pub const Y_RESOLUTION: u16 = 283;
     pub const PLANAR_CONFIGURATION: u16 = 284;
+    pub const RESOLUTION_UNIT: u16 = 296;
     pub const SOFTWARE: u16 = 305;
     pub const PREDICTOR: u16 = 317;
+    pub const COLOR_MAP: u16 = 320;
     pub const TILE_WIDTH: u16 = 322;
     pub const TILE_LENGTH: u16 = 323;
     pub const TILE_OFFSETS: u16 = 324;
@@ -37,7 +41,18 @@ pub mod tag {
     pub const GEO_KEY_DIRECTORY: u16 = 34735;
     pub const GEO_DOUBLE_PARAMS: u16 = 34736;
     pub const GEO_ASCII_PARAMS: u16 = 34737;
+    pub const GDAL_METADATA: u16 = 42112;
     pub const GDAL_NODATA: u16 = 42113;
+    pub const RPC_COEFFICIENTS: u16 = 50844;
+}
+
+/// The values of the tag `PHOTOMETRIC`.
+pub mod photometric {
+    pub const MIN_IS_WHITE: u64 = 0;
+    pub const MIN_IS_BLACK: u64 = 1;
+    pub const RGB: u64 = 2;
+    pub const PALETTE: u64 = 3;
+    pub const MASK: u64 = 4;
 }
 
 /// The numbers of the types that a field's elements may have.
@@ -45,6 +60,7 @@ pub mod field_type {
     pub const ASCII: u16 = 2;
     pub const SHORT: u16 = 3;
     pub const LONG: u16 = 4;
+    pub const RATIONAL: u16 = 5;
     pub const FLOAT: u16 = 11;
     pub const DOUBLE: u16 = 12;
     pub const LONG8: u16 = 16;
@@ -55,14 +71,16 @@ pub mod field_type {
             1 | ASCII | 6 | 7 => 1,
             SHORT | 8 => 2,
             LONG | 9 | FLOAT | 13 => 4,
-            5 | 10 | DOUBLE | LONG8 | 17 | 18 => 8,
+            RATIONAL | 10 | DOUBLE | LONG8 | 17 | 18 => 8,
             _ => 0,
         }
     }
 }
 
-pub fn damaged_tiff(why: impl std::fmt::Display) -> Error {
-    damaged("TIFF image", why)
+pub fn invalid_tiff(why: impl std::fmt::Display) -> Error {
+    // GDAL forgives many faults, so a file that has one need not have been damaged.
+    let fix = "get it again, or if GDAL reads it, save it again with gdal_translate";
+    Error::advised(format!("cannot read this TIFF image: {why}"), fix)
 }
 
 /// A whole TIFF file.
@@ -79,7 +97,7 @@ impl<'a> File<'a> {
         let offset_size = match bytes.first_chunk() {
             Some(b"II*\0" | b"MM\0*") => 4,
             Some(b"II+\0" | b"MM\0+") => 8,
-            _ => return Err(damaged_tiff("it does not start as one")),
+            _ => return Err(invalid_tiff("it does not start as one")),
         };
         Ok(File { bytes, is_big_endian: bytes[0] == b'M', offset_size })
     }
@@ -100,7 +118,7 @@ impl<'a> File<'a> {
             let len = count.saturating_mul(self.entry_size() as u64);
             let entries = self.slice(start + count_size, len)?;
             let left = room.checked_sub(entries.len() + self.offset_size);
-            room = left.ok_or_else(|| damaged_tiff("its list of pages never ends"))?;
+            room = left.ok_or_else(|| invalid_tiff("its list of pages never ends"))?;
             Ok(Some((Directory { file: self, start, entries }, start + count_size + len)))
         };
         std::iter::from_fn(move || {
@@ -119,7 +137,9 @@ impl<'a> File<'a> {
 
     fn slice(self, start: u64, len: u64) -> Result<&'a [u8]> {
         let end = start.checked_add(len).filter(|&end| end <= self.bytes.len() as u64);
-        Ok(&self.bytes[start as usize..end.ok_or_else(cut_short)? as usize])
+        let end =
+            end.ok_or_else(|| invalid_tiff("it points past its end, so it may be cut short"))?;
+        Ok(&self.bytes[start as usize..end as usize])
     }
 
     fn integer(self, bytes: &[u8]) -> u64 {
@@ -141,14 +161,16 @@ impl<'a> Directory<'a> {
     pub fn field(self, tag: u16) -> Result<Field<'a>> {
         let file = self.file;
         let mut entries = self.entries.chunks_exact(file.entry_size());
-        let Some(entry) = entries.find(|entry| file.integer(&entry[..2]) == u64::from(tag)) else {
+        let type_of = |entry: &[u8]| file.integer(&entry[2..4]) as u16;
+        // The standard tells readers to pass over a field of an unknown type.
+        let is_wanted = |entry: &&[u8]| {
+            file.integer(&entry[..2]) == u64::from(tag) && field_type::size(type_of(entry)) > 0
+        };
+        let Some(entry) = entries.find(is_wanted) else {
             return Ok(Field { file, field_type: field_type::ASCII, bytes: &[] });
         };
-        let field_type = file.integer(&entry[2..4]) as u16;
+        let field_type = type_of(entry);
         let size = field_type::size(field_type);
-        if size == 0 {
-            return Err(damaged_tiff(format!("its tag {tag} has an unknown type")));
-        }
         let (count, value) = entry[4..].split_at(file.offset_size);
         let len = file.integer(count).saturating_mul(size as u64);
         let fits = len <= value.len() as u64;
@@ -208,6 +230,12 @@ impl<'a> Field<'a> {
             field_type::FLOAT => f32::from_bits(bits as u32).into(),
             _ => bits as f64,
         })
+    }
+
+    /// The numerator and the denominator of its first element, if that is a fraction.
+    pub fn rational(self) -> Option<[u64; 2]> {
+        let halves = Field { field_type: field_type::LONG, ..self };
+        (self.field_type == field_type::RATIONAL).then_some([halves.get(0)?, halves.get(1)?])
     }
 
     /// Its bytes before the first NUL.

@@ -1,10 +1,10 @@
 //! From the bytes of one strip or tile to its samples.
 
 use super::codec::{Codec, RECOMPRESS};
-use super::directory::{Directory, damaged_tiff, tag};
+use super::directory::{Directory, invalid_tiff, tag};
 use crate::error::refuse;
 use crate::grid::Cell;
-use crate::read::raster::{Sample, unpack_into};
+use crate::read::raster::unpack_into;
 use crate::{Kind, Result, alloc};
 use std::iter::zip;
 
@@ -21,7 +21,7 @@ enum Predictor {
 /// How the blocks of a page are stored.
 #[derive(Clone)]
 pub struct Encoding {
-    pub sample: Sample,
+    pub kind: Kind,
     pub bits: usize,
     pub codec: Codec,
     /// The samples in a row of a block.
@@ -38,9 +38,9 @@ impl Encoding {
     /// The encoding of blocks that are `cols` pixels wide, with `channels` samples in a pixel.
     pub fn new(directory: Directory<'_>, cols: usize, channels: usize) -> Result<Encoding> {
         let codec = Codec::new(directory, cols)?;
-        let (sample, bits) = sample_type(directory)?;
+        let (kind, bits) = sample_type(directory)?;
         if matches!(codec, Codec::Group4 { .. }) && bits * channels > 1 {
-            return Err(damaged_tiff("it is a fax with more than one bit a pixel"));
+            return Err(invalid_tiff("it is a fax with more than one bit a pixel"));
         }
         let predictor = match (predictor_in_use(directory, codec)?, bits) {
             (1, _) => Predictor::Absent,
@@ -52,7 +52,7 @@ impl Encoding {
             }
         };
         Ok(Encoding {
-            sample,
+            kind,
             bits,
             codec,
             row_len: cols.saturating_mul(channels),
@@ -120,7 +120,7 @@ impl Encoding {
     /// Widens samples that are packed from the highest bit down. Each row starts a byte.
     fn unpack<T: Cell>(&self, packed: &[u8], samples: &mut [T]) {
         let bits = self.bits;
-        let is_signed = self.sample == Sample::Integer(Kind::Signed);
+        let is_signed = self.kind == Kind::Signed;
         if matches!(bits, 1 | 2 | 4) && !is_signed {
             return unpack_into(packed, self.row_len, bits, bytemuck::cast_slice_mut(samples));
         }
@@ -163,7 +163,7 @@ fn predictor_in_use(directory: Directory<'_>, codec: Codec) -> Result<u64> {
 }
 
 /// The type of every sample, and its bits.
-fn sample_type(directory: Directory<'_>) -> Result<(Sample, usize)> {
+fn sample_type(directory: Directory<'_>) -> Result<(Kind, usize)> {
     const CONVERT: &str = "save it with 8, 16, 32 or 64 bits, as `gdal_translate -ot` does";
     let shared = |tag| {
         let field = directory.field(tag)?;
@@ -175,21 +175,21 @@ fn sample_type(directory: Directory<'_>) -> Result<(Sample, usize)> {
         }
     };
     let bits = shared(tag::BITS_PER_SAMPLE)?;
-    let sample = match shared(tag::SAMPLE_FORMAT)? {
-        1 | 4 => Sample::Integer(Kind::Unsigned),
-        2 => Sample::Integer(Kind::Signed),
-        3 => Sample::Float,
+    let kind = match shared(tag::SAMPLE_FORMAT)? {
+        1 | 4 => Kind::Unsigned,
+        2 => Kind::Signed,
+        3 => Kind::Float,
         5 | 6 => {
             return refuse("this TIFF holds complex numbers", "save their real part or magnitude");
         }
-        other => return Err(damaged_tiff(format!("its samples have the unknown format {other}"))),
+        other => return Err(invalid_tiff(format!("its samples have the unknown format {other}"))),
     };
-    let what = match (sample, bits) {
-        (Sample::Float, 16 | 32 | 64) => return Ok((sample, bits as usize)),
-        (Sample::Float, _) => "floats",
+    let what = match (kind, bits) {
+        (Kind::Float, 16 | 32 | 64) => return Ok((kind, bits as usize)),
+        (Kind::Float, _) => "floats",
         // GDAL and tifffile disagree on the order of their bytes.
         (_, 24) if directory.file.is_big_endian => "big-endian integers",
-        (_, 1..=32 | 64) => return Ok((sample, bits as usize)),
+        (_, 1..=32 | 64) => return Ok((kind, bits as usize)),
         _ => "integers",
     };
     refuse(format!("this TIFF holds {bits}-bit {what}, which masume does not read"), CONVERT)

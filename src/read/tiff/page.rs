@@ -1,7 +1,7 @@
 //! One image of a TIFF, put together from its blocks, which are strips or tiles.
 
 use super::codec::Codec;
-use super::directory::{Directory, Field, damaged_tiff, tag};
+use super::directory::{Directory, Field, invalid_tiff, tag};
 use super::encoding::Encoding;
 use crate::error::refuse;
 use crate::grid::{Cell, each_width};
@@ -20,6 +20,8 @@ pub struct Page<'a> {
     channels: usize,
     /// 1 if a pixel's samples are stored together, and otherwise as many as the channels.
     planes: usize,
+    /// The blocks of the planes before the one that is wanted.
+    skipped_blocks: usize,
     block_rows: usize,
     block_cols: usize,
     offsets: Field<'a>,
@@ -43,18 +45,18 @@ impl<'a> Page<'a> {
     /// Reads the layout of an image with `channels` samples in a pixel, and checks it against the file.
     pub fn new(directory: Directory<'a>, channels: usize, options: &Options) -> Result<Page<'a>> {
         let side =
-            |tag| directory.integer(tag)?.ok_or_else(|| damaged_tiff("it does not give its size"));
+            |tag| directory.integer(tag)?.ok_or_else(|| invalid_tiff("it does not give its size"));
         let (rows, cols) = check_size(side(tag::IMAGE_LENGTH)?, side(tag::IMAGE_WIDTH)?, options)?;
         let (block_rows, block_cols) = match directory.integer(tag::TILE_WIDTH)? {
             Some(width) => (side(tag::TILE_LENGTH)?, width),
             None => {
-                let stated = directory.integer(tag::ROWS_PER_STRIP)?.unwrap_or(u64::MAX);
-                (stated.min(rows as u64), cols as u64)
+                let stated = directory.integer(tag::ROWS_PER_STRIP)?.filter(|&rows| rows > 0);
+                (stated.unwrap_or(u64::MAX).min(rows as u64), cols as u64)
             }
         };
         let block_side = |side: u64| match usize::try_from(side) {
             Ok(side @ 1..) => Ok(side),
-            _ => Err(damaged_tiff("its strips or tiles have no valid size")),
+            _ => Err(invalid_tiff("its strips or tiles have no valid size")),
         };
         let block_cols = block_side(block_cols)?;
         let either = |tiles, strips| match directory.field(tiles)? {
@@ -69,6 +71,7 @@ impl<'a> Page<'a> {
             encoding: Encoding::new(directory, block_cols, channels / planes)?,
             channels,
             planes,
+            skipped_blocks: 0,
             block_rows: block_side(block_rows)?,
             block_cols,
             offsets: either(tag::TILE_OFFSETS, tag::STRIP_OFFSETS)?,
@@ -94,10 +97,17 @@ impl<'a> Page<'a> {
         self.planes > 1
     }
 
+    /// One channel of a planar page.
+    pub fn plane(&self, plane: usize) -> Page<'a> {
+        let skipped_blocks = plane * (self.block_count() / self.planes);
+        Page { channels: 1, planes: 1, skipped_blocks, ..self.clone() }
+    }
+
     /// Whether two pages can be layers of one volume.
     pub fn is_like(&self, other: &Page<'_>) -> bool {
-        let kind =
-            |page: &Page<'_>| (page.rows, page.cols, page.encoding.sample, page.encoding.width());
+        let kind = |page: &Page<'_>| {
+            (page.rows, page.cols, page.planes, page.encoding.kind, page.encoding.bits)
+        };
         kind(self) == kind(other)
     }
 
@@ -235,7 +245,7 @@ impl<'a> Page<'a> {
                 left,
                 rows: self.block_rows.min(self.rows - top),
                 cols: self.block_cols.min(self.cols - left),
-                data: self.data(index),
+                data: self.data(self.skipped_blocks + index),
             }
         })
     }
@@ -244,11 +254,13 @@ impl<'a> Page<'a> {
     fn data(&self, index: usize) -> Option<&'a [u8]> {
         let offset = self.offsets.get(index).filter(|&offset| offset > 0)?;
         let stated = self.byte_counts.get(index).unwrap_or(0);
-        let len = match (self.encoding.codec, stated, self.block_count()) {
+        let whole = self.encoding.bytes(self.block_rows) as u64;
+        let len = match (self.encoding.codec, stated, self.offsets.len()) {
             // Simple writers get the count of a single strip wrong, and libtiff forgives them.
             (Codec::Uncompressed, _, 1) | (_, 0, 1) => u64::MAX,
+            (Codec::Uncompressed, ..) if self.byte_counts.len() == 0 => whole,
             (_, 0, _) => return None,
-            (Codec::Uncompressed, ..) => stated.min(self.encoding.bytes(self.block_rows) as u64),
+            (Codec::Uncompressed, ..) => stated.min(whole),
             _ => stated,
         };
         let within = |place: u64| place.min(self.file.len() as u64) as usize;
@@ -260,8 +272,10 @@ impl<'a> Page<'a> {
         /// Enough for the padding of a small image in a large tile.
         const SLACK: usize = 1 << 26;
         let count = self.block_count();
-        if self.offsets.len() < count || count > 1 && self.byte_counts.len() < count {
-            return Err(damaged_tiff("it lists too few strips or tiles for its size"));
+        let needs_counts = count > 1 && self.encoding.codec != Codec::Uncompressed;
+        let counts = self.byte_counts.len();
+        if self.offsets.len() < count || counts < count && (needs_counts || counts > 0) {
+            return Err(invalid_tiff("it lists too few strips or tiles for its size"));
         }
         let ratio = self.encoding.codec.best_ratio();
         let mut stored = 0usize;
@@ -280,7 +294,7 @@ impl<'a> Page<'a> {
         if stored.saturating_sub(allowance) > self.file.len()
             || decoded.saturating_sub(allowance) / ratio > self.file.len()
         {
-            return Err(damaged_tiff("its strips or tiles are far larger than the image"));
+            return Err(invalid_tiff("its strips or tiles are far larger than the image"));
         }
         Ok(())
     }

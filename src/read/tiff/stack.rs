@@ -1,120 +1,95 @@
-//! How many layers a TIFF has. The programs that write stacks describe them on the first page.
+//! Which pages of a TIFF are the layers of the grid.
 
+use super::description::{Axis, Description};
 use super::directory::{Directory, tag};
 use super::page::Page;
 use crate::error::refuse;
 use crate::hint::hint;
-use crate::{Hint, Result, Setting};
+use crate::read::Options;
+use crate::read::pixels::pick_one;
+use crate::read::raster::band_index;
+use crate::{Result, Setting, alloc};
 
-/// The layers of a file that lists this many pages, with this many `samples` in a pixel. ImageJ
-/// lists only the first page of a large stack, and tifffile and MetaMorph may too.
-///
-/// Pages that may be no layers are refused, unless the user has said that the file `is_volume`.
-pub fn layers(
+/// The pages to read.
+pub struct Stack {
+    pub pages: Vec<usize>,
+    /// The band that the user asks for, unless it has picked a channel or a time among the pages.
+    pub band: Option<u64>,
+}
+
+/// The stack of a file that lists this many pages. Pages that may be no layers are refused, unless
+/// the user picks some or says that the file is a volume.
+pub fn stack(
     first: Directory<'_>,
     page: &Page<'_>,
-    samples: usize,
+    description: &Description,
     listed: usize,
-    is_volume: bool,
-    notes: &mut Vec<Hint>,
-) -> Result<u64> {
+    options: &Options,
+) -> Result<Stack> {
     if first.integer(tag::IMAGE_DEPTH)? > Some(1) {
         let cause = "this TIFF keeps a stack in the tiles of one page, which masume does not read";
         return refuse(cause, "save it with a page for each layer");
     }
-    let description = first.field(tag::IMAGE_DESCRIPTION)?.text();
-    // ImageJ may write a unit's name in Latin-1, after the counts.
-    let description = description.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-    let Stated { mut sides, channels } = stated(description, page, samples);
-    sides.retain(|&side| side > 1);
-    let stated = sides.iter().fold(1, |all: u64, &side| all.saturating_mul(side));
+    let (mut band, is_volume) = (options.band, options.text.is_volume);
+    let mut axes = description.axes.clone();
     let planes = first.field(tag::UIC2)?.len() as u64;
-    let stated = stated.max(planes);
-    // A page that was cut from a stack may have kept its description, so that alone proves nothing.
-    let may_be_unlisted =
-        planes > 1 || description.starts_with("ImageJ=") || description.contains(TRUNCATED);
+    if axes.is_empty() && planes > 1 {
+        axes.push((Axis::Layers, planes));
+    }
+    let stated = axes.iter().fold(1, |all: u64, &(_, len)| all.saturating_mul(len));
+    // ImageJ lists only the first page of a large stack, and tifffile and MetaMorph may too. But a
+    // page that was cut from a stack may have kept its description, so that alone proves nothing.
     let is_unlisted = listed == 1
         && stated > 1
-        && may_be_unlisted
+        && (description.may_be_unlisted || planes > 1)
         && page.runs_on(first, stated, is_volume || planes > 1)?;
-    let layers = if is_unlisted { stated } else { listed as u64 };
-    if sides.len() > 1 && layers > 1 {
-        let cause =
-            format!("this TIFF is a stack of {} dimensions, and a volume has 3", sides.len() + 2);
-        return refuse(cause, "save one of its channels or times");
+    let len = if is_unlisted { stated as usize } else { listed };
+    let mut pages = alloc::collect(0..len);
+    if len == 1 || stated == 1 {
+        return Ok(Stack { pages, band });
     }
-    if layers > 1 && !is_volume {
-        if stated > 1 && layers != stated {
-            let cause =
-                format!("this TIFF has {layers} pages, but the first speaks of {stated} layers");
-            return refuse(
-                cause,
-                hint!["pass ", Setting::named("volume"), " if its pages are one whole stack"],
-            );
+    if len as u64 != stated {
+        let cause = format!("this TIFF has {len} pages, but the first speaks of {stated}");
+        if axes.len() > 1 || band.is_some() {
+            return refuse(cause, "save one whole stack in the file");
         }
-        if channels > Some(1) {
-            let cause = format!("this TIFF has {layers} channels, and a grid is one");
-            return refuse(
-                cause,
-                hint![
-                    "save one of them, or pass ",
-                    Setting::named("volume"),
-                    " if they are layers"
-                ],
-            );
+        if !is_volume {
+            let fix = hint!["pass ", Setting::named("volume"), " if its pages are one whole stack"];
+            return refuse(cause, fix);
         }
+        return Ok(Stack { pages, band });
     }
-    if layers == 1 && samples > 1 && page.is_planar() && description.contains(SHAPE) {
-        // tifffile saves any array of 3 or 4 layers in this way.
-        let read = format!("read the array's {samples} planes as one colour image; ");
-        notes.push(hint![read, Setting::named("volume"), " reads them as layers"]);
+    if description.is_shuffled {
+        let cause = "this TIFF's pages are not in the order of its axes";
+        return refuse(cause, "save it again, for example from ImageJ");
     }
-    Ok(layers)
-}
-
-/// What comes before the sides in tifffile's description, which is like `{"shape": [3, 2, 5]}`.
-const SHAPE: &str = r#""shape": ["#;
-
-/// What tifffile's description says if only the first page is listed.
-const TRUNCATED: &str = r#""truncated": true"#;
-
-/// A stack as ImageJ, OME or tifffile describes it.
-struct Stated {
-    /// Its sides, beside those of a page.
-    sides: Vec<u64>,
-    /// The one of those that counts channels.
-    channels: Option<u64>,
-}
-
-fn stated(description: &str, page: &Page<'_>, samples: usize) -> Stated {
-    let number_after = |key: &str| {
-        let rest = description.split_once(key)?.1;
-        rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    let find = |axes: &[(Axis, u64)]| {
+        let at = |wanted| axes.iter().position(|&(axis, _)| axis == wanted);
+        at(Axis::Channels).map(|at| (at, "channel")).or(at(Axis::Times).map(|at| (at, "time")))
     };
-    if description.starts_with("ImageJ=") {
-        let sides = ["\nchannels=", "\nslices=", "\nframes="].map(number_after);
-        let is_stated = sides.iter().any(Option::is_some);
-        let images = number_after("\nimages=").filter(|_| !is_stated);
-        return Stated {
-            sides: sides.into_iter().flatten().chain(images).collect(),
-            channels: sides[0],
-        };
-    }
-    if description.contains("<OME") {
-        // OME counts the samples of a pixel among the channels.
-        let channels = number_after(" SizeC=\"").map(|all: u64| all / samples as u64);
-        let others = [" SizeZ=\"", " SizeT=\""].into_iter().filter_map(number_after);
-        return Stated { sides: others.chain(channels).collect(), channels };
-    }
-    let shape = description.split_once(SHAPE).and_then(|(_, rest)| rest.split_once(']'));
-    let sides = shape.into_iter().flat_map(|(sides, _)| sides.split(','));
-    let mut sides = Vec::from_iter(sides.filter_map(|side| side.trim().parse::<u64>().ok()));
-    // The last sides are those of a page.
-    let mut covered = 1u64;
-    while covered < (page.rows * page.cols).saturating_mul(samples) as u64
-        && let Some(side) = sides.pop()
+    if let Some((at, noun)) = find(&axes)
+        && let Some(number) = band.take()
     {
-        covered = covered.saturating_mul(side);
+        let len = axes.remove(at).1 as usize;
+        let index = band_index(number, len, noun)?;
+        let stride = axes[at..].iter().map(|&(_, len)| len as usize).product::<usize>();
+        pages.retain(|page| page / stride % len == index);
     }
-    Stated { sides, channels: None }
+    match (find(&axes), axes.len()) {
+        (None, ..=1) => Ok(Stack { pages, band }),
+        (Some(_), 1) if is_volume => Ok(Stack { pages, band }),
+        (Some((at, noun)), left @ ..=2) if options.band.is_none() => {
+            let cause = format!("this TIFF has {} {noun}s, and a grid is one", axes[at].1);
+            refuse(cause, pick_one(left == 1))
+        }
+        (Some((at, noun)), 1) => {
+            let cause = format!("this TIFF also has {} {noun}s", axes[at].1);
+            refuse(cause, hint!["pass ", Setting::named("volume"), " if they are layers"])
+        }
+        _ => {
+            let axes = description.axes.len() + 2;
+            let cause = format!("this TIFF is a stack of {axes} dimensions, and a volume has 3");
+            refuse(cause, "save one of its times")
+        }
+    }
 }

@@ -1,11 +1,12 @@
 //! Writing to a path, so that a file changes only once its new content is complete.
 
 mod path;
+mod replacement;
 
 pub use path::{Identity, duplicate};
 
-use atomic_write_file::AtomicWriteFile;
 use path::Target;
+use replacement::Replacement;
 use std::fs::{File, OpenOptions};
 use std::io::{self, Write};
 use std::path::Path;
@@ -15,7 +16,7 @@ pub enum Sink {
     /// A device or a pipe. It cannot be replaced, so it is written as it is.
     Stream(Box<dyn Write + Send>),
     /// A file's new content. The file keeps the old one unless [`Sink::commit`] succeeds.
-    File(AtomicWriteFile),
+    File(Replacement),
 }
 
 impl Sink {
@@ -25,7 +26,7 @@ impl Sink {
             Target::Stream(file) => Ok(Sink::direct(file)),
             Target::File(target) => {
                 check_writable(&target)?;
-                Ok((Sink::File(AtomicWriteFile::open(&target)?), Some(Identity::of(&target))))
+                Ok((Sink::File(Replacement::open(path, &target)?), Some(Identity::of(&target))))
             }
         }
     }
