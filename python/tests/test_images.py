@@ -58,8 +58,10 @@ def test_a_transparent_pixel_is_missing(form):
     assert_reads_as(saved(Image.fromarray(np.dstack([RGB, alpha])), form), COLOURS, clear)
     # What cannot be seen does not make a grey image coloured.
     assert_reads_as(saved(Image.fromarray(np.dstack([GREY, GREY, GREY + clear, alpha])), form), GREY, clear)
-    with pytest.warns(UserWarning, match="partly transparent"):
-        assert_reads_as(saved(Image.fromarray(np.dstack([GREY, alpha | 9])), form), GREY, False)
+    faint = Image.fromarray(np.dstack([GREY, alpha | 9]))
+    with pytest.raises(ValueError, match="partly transparent"):
+        masume.read_grid(saved(faint, form))
+    assert_array_equal(masume.read_grid(saved(faint, form), missing=""), GREY)
 
 
 def test_a_pngs_transparent_value_is_missing():
@@ -70,7 +72,7 @@ def test_a_pngs_transparent_value_is_missing():
     assert_reads_as(saved(Image.fromarray(RGB), "PNG", transparency=colour), COLOURS, COLOURS[0, 0] == COLOURS)
     palette = Image.fromarray(GREY)
     palette.putpalette([255, 0, 0, 0, 255, 0, 0, 0, 255, 9, 9, 9])
-    assert_reads_as(saved(palette, "PNG", transparency=bytes([0, 128, 0])), GREY, GREY % 2 == 0)
+    assert_reads_as(saved(palette, "PNG", transparency=bytes([0, 255, 0])), GREY, GREY % 2 == 0)
 
 
 @pytest.mark.parametrize("dtype", ["f2", "f4", ">f8"])
@@ -78,8 +80,7 @@ def test_nan_is_missing(dtype):
     cells = np.where(GREY == 1, np.nan, GREY).astype(dtype)
     assert_reads_as(array(cells), GREY, GREY == 1)
     assert_reads_as(array(cells / 4), GREY < 3, GREY == 1, where="<0.6")
-    with pytest.raises(ValueError, match="not a whole number"):
-        masume.read_grid(array(cells / 4))
+    assert_reads_as(array(cells / 4), GREY / 4, GREY == 1)
 
 
 @pytest.mark.parametrize("dtype", ["<U21", ">U2", "S5"])

@@ -140,7 +140,8 @@ def test_what_tifffile_writes(tmp_path, dtype):
 def test_colours_and_alpha(tmp_path, colours, interleave):
     for seed in range(10):
         rng = np.random.default_rng(seed)
-        grey = patches(rng, "u1")
+        # An image whose visible pixels are all 0 is refused.
+        grey = patches(rng, "u1") | 1
         bands = [grey, ~grey, grey // 2][:colours]
         expected = np.ma.array(sum(band.astype(int) << 8 * place for place, band in enumerate(bands[::-1])))
         options = gdal_layout(rng) | {"photometric": "rgb" if colours == 3 else "minisblack", "interleave": interleave}
@@ -232,17 +233,17 @@ def test_a_stack_is_a_volume(tmp_path, options):
     tifffile.imwrite(tmp_path / "a.tif", stack[:1], **options)
     assert_array_equal(masume.read_grid(tmp_path / "a.tif"), stack[0], strict=True)
     tifffile.imwrite(tmp_path / "a.tif", np.stack([stack, stack]), **options)
-    with pytest.raises(ValueError, match="4 dimensions"):
+    # ImageJ and OME take the second axis for channels.
+    with pytest.raises(ValueError, match="5 channels" if {"imagej", "ome"} & set(options) else "4 dimensions"):
         masume.read_grid(tmp_path / "a.tif")
 
 
 @pytest.mark.parametrize("planes", [3, 4])
-def test_planes_are_colours_with_a_note_or_layers_on_request(tmp_path, planes):
+def test_an_arrays_planes_are_not_taken_for_colours(tmp_path, planes):
     stack = np.arange(planes * 5 * 6, dtype=np.uint8).reshape(planes, 5, 6)
     tifffile.imwrite(tmp_path / "a.tif", stack, photometric="rgb", planarconfig="separate")
-    with pytest.warns(UserWarning) as notes:
-        assert masume.read_grid(tmp_path / "a.tif").shape == (5, 6)
-    assert any("volume=True" in str(note.message) for note in notes)
+    with pytest.raises(ValueError, match="volume=True"):
+        masume.read_grid(tmp_path / "a.tif")
     assert_array_equal(masume.read_grid(tmp_path / "a.tif", volume=True), stack, strict=True)
 
 
