@@ -352,3 +352,28 @@ def test_lzw_from_before_tiff_5(tmp_path):
     with rasterio.open(tmp_path / "a.tif") as file:
         assert_array_equal(file.read(1), cells)
     assert_array_equal(read(tmp_path / "a.tif"), cells)
+
+
+@pytest.mark.parametrize(
+    ("tag", "at", "patch", "is_read"),
+    [
+        ("StripByteCounts", 0, b"\x18\x01", True),
+        ("Software", 2, b"\x63\0", True),
+        ("ImageDescription", 8, b"\xff" * 3, False),
+    ],
+)
+def test_what_gdal_forgives_is_not_called_damaged(tmp_path, tag, at, patch, is_read):
+    """A tag is lost, has an unknown type, or points past the end."""
+    path, cells = tmp_path / "a.tif", np.arange(30, dtype=np.uint8).reshape(5, 6)
+    tifffile.imwrite(path, cells)
+    with tifffile.TiffFile(path) as file:
+        start = file.pages[0].tags[tag].offset + at
+    whole = path.read_bytes()
+    path.write_bytes(whole[:start] + patch + whole[start + len(patch) :])
+    with rasterio.open(path) as file:
+        assert_array_equal(file.read(1), cells)
+    if is_read:
+        assert_array_equal(read(path), cells)
+    else:
+        with pytest.raises(ValueError, match="points past its end.*gdal_translate"):
+            read(path)

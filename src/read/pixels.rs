@@ -168,20 +168,26 @@ impl Pixels {
 
     /// Turns each index into its grey level, if no other colour is shown.
     fn apply_grey_palette(&mut self) {
+        fn level<T: Cell>(grey: &[Option<u16>], index: T) -> Option<u16> {
+            *grey.get(index.into() as usize)?
+        }
         let Raster { frame, cells, missing, .. } = &self.raster;
         let Some(palette) = &frame.palette else { return };
         let grey = Vec::from_iter(palette.iter().map(|&[r, g, b]| (r == g && g == b).then_some(r)));
-        let level = |index: u64| grey.get(index as usize).copied().flatten();
         // A level of 8 bits is stored with its byte twice, or with a low byte of 0.
         let is_wide = cells.width() > 1
             && grey.iter().flatten().any(|level| level % 0x101 != 0 && level % 0x100 != 0);
         let shift = if is_wide { 0 } else { 8 };
         let levels = each_width!(cells, cells => {
-            if any_shown(cells, missing, |&index| level(index.into()).is_none()) {
+            if any_shown(cells, missing, |&index| level(&grey, index).is_none()) {
                 return;
             }
-            let levels = cells.iter().map(|&index| level(index.into()).unwrap_or(0) >> shift);
-            if is_wide { alloc::collect(levels).into() } else { alloc::collect(levels.map(|it| it as u8)).into() }
+            let levels = cells.iter().map(|&index| level(&grey, index).unwrap_or(0) >> shift);
+            if is_wide {
+                alloc::collect(levels).into()
+            } else {
+                alloc::collect(levels.map(|level| level as u8)).into()
+            }
         });
         (self.raster.cells, self.raster.bits) = (levels, 16 - shift);
         self.raster.frame.palette = None;
