@@ -4,19 +4,20 @@
 //! undo adding it: one huge value would spoil every later sum. So these sums only ever add, and
 //! each holds nothing but cells of its own window.
 
-use super::around::combine;
-use super::stencil::{Strip, Window};
+use super::columns::{Columns, Floats, Term};
+use super::stencil::Strip;
 use crate::cpu::{self, vectorised};
 use crate::grid::{Cell, Space};
 use crate::watch::Watch;
 use crate::{AnyGrid, Cells, Edge, Error, Kind, Result, alloc};
-use fearless_simd::Level;
 use std::iter::zip;
-use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+/// The sums that are worked on at once. They fit in registers.
+const CHUNK: usize = 32;
+
 /// The weighted sum of the floats under `strips` around each cell, or with `is_mean` their weighted
-/// mean. NaN is left out. A mean has the floats' own width, and a sum has 64 bits.
+/// mean. NaN is left out, and stays NaN. A mean has the floats' own width, and a sum has 64 bits.
 pub fn add_up(
     grid: &AnyGrid<'_>,
     space: Space,
@@ -24,249 +25,225 @@ pub fn add_up(
     is_mean: bool,
     watch: &Watch,
 ) -> Result<AnyGrid<'static>> {
-    let job = Job { level: cpu::level(), grid, space, strips };
-    let cells: Cells<'_> = if is_mean && grid.cells().width() == 4 {
-        job.run(is_mean, watch, |sum| (sum as f32).to_bits())?.into()
-    } else {
-        job.run(is_mean, watch, f64::to_bits)?.into()
+    let job = Job { plan: Plan::new(strips, space), is_mean, watch };
+    let cells: Cells<'_> = match grid.cells() {
+        Cells::U32(cells) if is_mean => job.run::<u32, u32>(cells)?.into(),
+        Cells::U32(cells) => job.run::<u32, u64>(cells)?.into(),
+        Cells::U64(cells) => job.run::<u64, u64>(cells)?.into(),
+        _ => unreachable!("a float has 32 or 64 bits"),
     };
     AnyGrid::new(grid.rows(), grid.cols(), Kind::Float, cells)
 }
 
-#[derive(Clone, Copy)]
-struct Job<'a> {
-    level: Level,
-    grid: &'a AnyGrid<'a>,
+/// How the sums along a row are put together.
+///
+/// Line 0 holds the sums down a strip's columns. Each cell of line 1 is the sum of four of those,
+/// each cell of line 2 that of sixteen, and so on. A window takes cells from each line by the digits
+/// of its width in base 4, so it costs the logarithm of that width.
+struct Plan<'a> {
     space: Space,
-    strips: &'a [Strip],
+    /// How far the strips reach to either side.
+    reach: usize,
+    /// The length of a line, with its padding.
+    pitch: usize,
+    /// Each strip, with the number of lines that it needs, and its parts.
+    strips: Vec<(&'a Strip, usize, Vec<Part>)>,
 }
 
-impl Job<'_> {
-    fn run<T: Cell>(
-        self,
-        is_mean: bool,
-        watch: &Watch,
-        bits: impl Fn(f64) -> T + Sync,
-    ) -> Result<Vec<T>> {
-        let (rows, cols) = (self.grid.rows(), self.grid.cols());
-        let mut result = alloc::zeroed(rows * cols);
-        let band = cpu::band_rows(rows, cols);
-        let stopped = AtomicBool::new(false);
-        cpu::for_each(result.chunks_mut((band * cols).max(1)), |index, result| {
-            let (mut values, mut weights) =
-                (Sums::new(self, Term::Value), Sums::new(self, Term::Weight));
-            let mut was_whole = false;
-            for (row, result) in (index * band..).zip(result.chunks_mut(cols)) {
-                if watch.progress(row as u64).is_break() {
-                    return stopped.store(true, Ordering::Relaxed);
+/// The index among all the lines of what adds to a row's first sum, and its weight.
+type Part = (usize, f64);
+
+impl<'a> Plan<'a> {
+    fn new(strips: &'a [Strip], space: Space) -> Plan<'a> {
+        let windows = strips.iter().flat_map(|strip| &strip.windows);
+        let reach =
+            windows.map(|window| (window.cols.end - 1).max(-window.cols.start)).max().unwrap_or(0);
+        let pitch = (space.cols() + 2 * reach as usize).next_multiple_of(CHUNK) + CHUNK;
+        let strips = strips.iter().map(|strip| {
+            let (mut lines, mut parts) = (1, Vec::new());
+            for window in &strip.windows {
+                let (mut at, mut left) =
+                    ((reach + window.cols.start) as usize, window.cols.clone().count());
+                let mut line = 0;
+                while left > 0 {
+                    // Up to seven parts cost less than another line.
+                    let digit = if left < 8 { left } else { left % 4 };
+                    for _ in 0..digit {
+                        parts.push((line * pitch + at, window.weight));
+                        at += 4usize.pow(line as u32);
+                    }
+                    left = (left - digit) / 4;
+                    line += 1;
                 }
-                values.move_to(row);
-                if !is_mean {
-                    combine(self.level, result, &values.sums, |_, sum| bits(sum));
-                    continue;
-                }
-                // Rows whose windows lack no row and no cell all have the same weights.
-                let is_whole = self.grid.missing().is_none() && self.has_all_rows(row);
-                if !(is_whole && was_whole) {
-                    weights.move_to(row);
-                }
-                was_whole = is_whole;
-                vectorised!(self.level, _ => for (mean, (sum, weight)) in zip(result, zip(&values.sums, &weights.sums)) {
-                    *mean = bits(sum / weight);
-                });
+                lines = lines.max(line);
             }
+            (strip, lines, parts)
         });
-        if stopped.into_inner() { Err(Error::stopped()) } else { Ok(result) }
+        Plan { space, reach: reach as usize, pitch, strips: alloc::collect(strips) }
     }
 
-    fn has_all_rows(self, row: usize) -> bool {
-        self.strips.iter().all(|strip| {
+    fn has_all_rows(&self, row: usize) -> bool {
+        self.strips.iter().all(|(strip, ..)| {
             let exists = |down| self.space.row_after(row, [strip.layer, down]).is_some();
             exists(strip.rows.start) && exists(strip.rows.end - 1)
         })
     }
 }
 
-/// What a cell that is not NaN adds to a sum.
-#[derive(Clone, Copy)]
-enum Term {
-    Value,
-    /// 1, for the sum that a mean is divided by.
-    Weight,
+struct Job<'a> {
+    plan: Plan<'a>,
+    is_mean: bool,
+    watch: &'a Watch,
+}
+
+impl Job<'_> {
+    fn run<T: Cell, R: Cell>(&self, cells: &[T]) -> Result<Vec<R>> {
+        let (space, cols) = (self.plan.space, self.plan.space.cols());
+        let mut result = alloc::zeroed(cells.len());
+        let band = cpu::band_rows(space.sides[0] * space.sides[1], cols);
+        let (level, stopped) = (cpu::level(), AtomicBool::new(false));
+        cpu::for_each(result.chunks_mut((band * cols).max(1)), |index, result| {
+            let sums = |term| Sums::new(&self.plan, Floats::new(level, cells, space, term));
+            // Until a result is NaN, no cell is taken to be missing. That saves half of the work.
+            let (mut values, mut weights) = (sums(Term::Any), sums(Term::One));
+            let (mut has_gaps, mut was_whole) = (false, false);
+            let mut divisors = alloc::collect((0..self.plan.pitch).map(|_| 1.0));
+            for (row, result) in (index * band..).zip(result.chunks_mut(cols)) {
+                if self.watch.progress(row as u64).is_break() {
+                    return stopped.store(true, Ordering::Relaxed);
+                }
+                loop {
+                    // Rows whose windows lack no row and no cell all have the same divisors.
+                    let is_whole = !has_gaps && self.plan.has_all_rows(row);
+                    if self.is_mean && !(is_whole && was_whole) {
+                        weights.add_up(
+                            row,
+                            #[inline(always)]
+                            |at, sums| divisors[at..][..CHUNK].copy_from_slice(sums),
+                        );
+                    }
+                    was_whole = is_whole;
+                    let (own, mut has_nan) = (&cells[row * cols..][..cols], false);
+                    values.add_up(
+                        row,
+                        #[inline(always)]
+                        |at, sums| {
+                            has_nan |= match result[at..].first_chunk_mut::<CHUNK>() {
+                                Some(whole) => divide(
+                                    sums,
+                                    &divisors[at..][..CHUNK],
+                                    &own[at..][..CHUNK],
+                                    whole,
+                                ),
+                                None => {
+                                    divide(sums, &divisors[at..], &own[at..], &mut result[at..])
+                                }
+                            };
+                        },
+                    );
+                    if has_gaps || !has_nan {
+                        break;
+                    }
+                    (has_gaps, values) = (true, sums(Term::Value));
+                }
+            }
+        });
+        if stopped.into_inner() { Err(Error::stopped()) } else { Ok(result) }
+    }
+}
+
+/// Writes the quotients, or NaN where the `own` cell is. Returns whether any is NaN.
+#[inline(always)]
+fn divide<T: Cell, R: Cell>(sums: &[f64], divisors: &[f64], own: &[T], result: &mut [R]) -> bool {
+    let mut has_nan = false;
+    for ((result, &own), (sum, divisor)) in zip(zip(result, own), zip(sums, divisors)) {
+        let quotient = sum / divisor;
+        let bits = if size_of::<R>() == 4 {
+            (quotient as f32).to_bits().into()
+        } else {
+            quotient.to_bits()
+        };
+        *result = R::low_bits(if Kind::Float.float(own).is_nan() { u64::MAX } else { bits });
+        has_nan |= Kind::Float.float(*result).is_nan();
+    }
+    has_nan
 }
 
 /// The sums around the cells of one row at a time, from the top down.
-struct Sums<'a> {
-    job: Job<'a>,
-    term: Term,
+struct Sums<'a, T> {
+    plan: &'a Plan<'a>,
+    floats: Floats<'a, T>,
     /// One for each strip.
     columns: Vec<Columns>,
-    /// How far the strips reach to either side.
-    reach: usize,
-    /// A strip's columns, between what lies beyond the two ends of a row.
-    line: Vec<f64>,
-    spare: [Vec<f64>; 2],
-    sums: Vec<f64>,
+    lines: Vec<f64>,
+    /// The sums of the strips that are done.
+    so_far: Vec<f64>,
 }
 
-/// The sum down each column of a strip, by van Herk's method. The strip is split at a row. The rows
-/// before that were added up beforehand from the bottom, and later rows are added as they come.
-#[derive(Default)]
-struct Columns {
-    /// The first row of the layer that the strip is in.
-    top: usize,
-    split: i64,
-    /// Line `n` has the sums of the last `n` rows before the split.
-    before: Vec<f64>,
-    /// The sums of the rows from the split to `end`.
-    after: Vec<f64>,
-    end: i64,
-}
-
-impl<'a> Sums<'a> {
-    fn new(job: Job<'a>, term: Term) -> Sums<'a> {
-        let windows = job.strips.iter().flat_map(|strip| &strip.windows);
-        let reach = windows.map(|window| (window.cols.end - 1).max(-window.cols.start)).max();
-        let (reach, cols) = (reach.unwrap_or(0) as usize, job.space.cols());
-        let line = || alloc::zeroed(cols + 2 * reach);
-        let columns = alloc::collect(job.strips.iter().map(|_| Columns::default()));
+impl<'a, T: Cell> Sums<'a, T> {
+    fn new(plan: &'a Plan<'a>, floats: Floats<'a, T>) -> Sums<'a, T> {
+        let lines = plan.strips.iter().map(|&(_, lines, _)| lines).max().unwrap_or(1);
         Sums {
-            job,
-            term,
-            columns,
-            reach,
-            line: line(),
-            spare: [line(), line()],
-            sums: alloc::zeroed(cols),
+            plan,
+            floats,
+            columns: alloc::collect(plan.strips.iter().map(|_| Columns::default())),
+            lines: alloc::zeroed(lines * plan.pitch),
+            so_far: alloc::zeroed(plan.space.cols().next_multiple_of(CHUNK)),
         }
     }
 
-    fn move_to(&mut self, row: usize) {
-        let Sums { job, term, reach, .. } = *self;
-        let (space, cols) = (job.space, job.space.cols());
-        let own = space.layer_and_row(row)[1];
-        self.sums.fill(0.0);
-        for (strip, columns) in zip(job.strips, &mut self.columns) {
-            let Some(top) = space.row_after(row - own, [strip.layer, 0]) else { continue };
-            let mut rows = own as i64 + strip.rows.start..own as i64 + strip.rows.end;
-            if !space.wraps(1) {
-                rows = rows.start.max(0)..rows.end.min(space.sides[1] as i64);
-            }
-            if rows.is_empty() {
-                continue;
-            }
-            columns.write(job, term, top, rows, &mut self.line[reach..][..cols]);
-            if space.wraps(2) {
-                for at in (0..reach).chain(reach + cols..self.line.len()) {
-                    let col = Edge::Wrap.resolve(at as i64 - reach as i64, cols);
-                    self.line[at] = self.line[reach + col.unwrap_or_default()];
-                }
-            }
-            for window in &strip.windows {
-                let line = &self.line[(reach as i64 + window.cols.start) as usize..];
-                add_windows(job.level, line, window, &mut self.spare, &mut self.sums);
-            }
-        }
-    }
-}
-
-impl Columns {
-    /// Writes the sums down `rows` of the layer that starts at `top`.
-    fn write(&mut self, job: Job<'_>, term: Term, top: usize, rows: Range<i64>, sums: &mut [f64]) {
-        let cols = sums.len();
-        let row = |row: i64| top + row.rem_euclid(job.space.sides[1] as i64) as usize;
-        if self.after.is_empty() || top != self.top || rows.start >= self.split {
-            (self.top, self.split, self.end) = (top, rows.end, rows.end);
-            alloc::resize(&mut self.after, cols, 0.0);
-            self.after.fill(0.0);
-            alloc::resize(&mut self.before, (rows.clone().count() + 1) * cols, 0.0);
-            for (done, next) in rows.clone().rev().enumerate() {
-                let (below, line) = self.before[done * cols..][..2 * cols].split_at_mut(cols);
-                add_row(job, term, row(next), below, line);
-            }
-        }
-        for next in self.end..rows.end {
-            add_row(job, term, row(next), &self.after, sums);
-            self.after.copy_from_slice(sums);
-        }
-        self.end = rows.end;
-        let before = &self.before[(self.split - rows.start) as usize * cols..];
-        vectorised!(job.level, _ => for (sum, (before, after)) in zip(sums, zip(before, &self.after)) {
-            *sum = before + after;
+    /// Gives `finish` each chunk of a row's sums, after its first column.
+    fn add_up(&mut self, row: usize, mut finish: impl FnMut(usize, &[f64; CHUNK])) {
+        let (has_earlier, parts) = self.add_all_but_last(row);
+        vectorised!(self.floats.level, _ => for (index, so_far) in self.so_far.as_chunks::<CHUNK>().0.iter().enumerate() {
+            let so_far = if has_earlier { *so_far } else { [0.0; CHUNK] };
+            finish(index * CHUNK, &with_parts(so_far, &self.lines[index * CHUNK..], parts));
         });
     }
-}
 
-/// Writes `sums` plus the terms of a row.
-fn add_row(job: Job<'_>, term: Term, row: usize, sums: &[f64], result: &mut [f64]) {
-    #[inline(always)]
-    fn add<T: Cell>(cells: &[T], term: impl Fn(f64) -> f64, sums: &[f64], result: &mut [f64]) {
-        for (result, (sum, &cell)) in zip(result, zip(sums, cells)) {
-            let value = Kind::Float.float(cell);
-            *result = sum + if value.is_nan() { 0.0 } else { term(value) };
+    /// Leaves the last strip in the lines, so that its sums can go straight to the result. Returns
+    /// whether there were others, and its parts.
+    fn add_all_but_last(&mut self, row: usize) -> (bool, &'a [Part]) {
+        let Plan { space, reach, pitch, ref strips } = *self.plan;
+        let (cols, level) = (space.cols(), self.floats.level);
+        let (mut has_earlier, mut waiting) = (false, &[][..]);
+        for ((strip, lines, parts), columns) in zip(strips, &mut self.columns) {
+            let Some((top, rows)) = strip.rows_around(row, space) else { continue };
+            if !waiting.is_empty() {
+                vectorised!(level, _ => for (index, sums) in self.so_far.as_chunks_mut::<CHUNK>().0.iter_mut().enumerate() {
+                    let so_far = if has_earlier { *sums } else { [0.0; CHUNK] };
+                    *sums = with_parts(so_far, &self.lines[index * CHUNK..], waiting);
+                });
+                has_earlier = true;
+            }
+            waiting = parts;
+            columns.write(&self.floats, top, rows, &mut self.lines[reach..][..cols]);
+            if space.wraps(2) {
+                for at in (0..reach).chain(reach + cols..cols + 2 * reach) {
+                    let col = Edge::Wrap.resolve(at as i64 - reach as i64, cols);
+                    self.lines[at] = self.lines[reach + col.unwrap_or_default()];
+                }
+            }
+            for line in 1..*lines {
+                let (from, to) = self.lines[(line - 1) * pitch..][..2 * pitch].split_at_mut(pitch);
+                let part = |n: usize| &from[n * 4usize.pow(line as u32 - 1)..];
+                vectorised!(level, _ => for (sum, ((a, b), (c, d))) in zip(to, zip(zip(part(0), part(1)), zip(part(2), part(3)))) {
+                    *sum = (a + b) + (c + d);
+                });
+            }
         }
-    }
-    let start = row * sums.len();
-    vectorised!(job.level, _ => match (job.grid.cells(), term) {
-        (Cells::U32(cells), Term::Value) => add(&cells[start..], |value| value, sums, result),
-        (Cells::U32(cells), Term::Weight) => add(&cells[start..], |_| 1.0, sums, result),
-        (Cells::U64(cells), Term::Value) => add(&cells[start..], |value| value, sums, result),
-        (Cells::U64(cells), Term::Weight) => add(&cells[start..], |_| 1.0, sums, result),
-        _ => unreachable!("a float has 32 or 64 bits"),
-    });
-}
-
-/// Adds to each sum the weighted window of `line` that starts at it.
-///
-/// The window's width is taken digit by digit in base 4. Single cells make up the last digit, sums
-/// of 4 cells the next, and so on, so a window costs the logarithm of its width.
-fn add_windows(
-    level: Level,
-    line: &[f64],
-    window: &Window,
-    spare: &mut [Vec<f64>; 2],
-    sums: &mut [f64],
-) {
-    let add = |sum: f64, part: f64| sum + window.weight * part;
-    let [blocks, longer] = spare;
-    // `left` blocks of `step` cells each remain to be added.
-    let (mut left, mut step) = (window.cols.clone().count(), 1);
-    loop {
-        let parts = if step == 1 { line } else { &blocks[..] };
-        let digit = if left <= 4 { left } else { left % 4 };
-        match digit {
-            0 => {}
-            1 => add_parts::<1>(level, parts, step, sums, add),
-            2 => add_parts::<2>(level, parts, step, sums, add),
-            3 => add_parts::<3>(level, parts, step, sums, add),
-            _ => add_parts::<4>(level, parts, step, sums, add),
-        }
-        left = (left - digit) / 4;
-        if left == 0 {
-            return;
-        }
-        let needed = sums.len() + (left - 1) * 4 * step;
-        add_parts::<4>(level, &parts[digit * step..], step, &mut longer[..needed], |_, part| part);
-        std::mem::swap(blocks, longer);
-        step *= 4;
+        (has_earlier, waiting)
     }
 }
 
-/// Combines each sum with the total of `N` parts that lie `step` apart.
-fn add_parts<const N: usize>(
-    level: Level,
-    parts: &[f64],
-    step: usize,
-    sums: &mut [f64],
-    combine: impl Fn(f64, f64) -> f64,
-) {
-    vectorised!(level, _ => {
-        let shifted = |n: usize| &parts[n.min(N - 1) * step..][..sums.len()];
-        let parts = zip(zip(shifted(0), shifted(1)), zip(shifted(2), shifted(3)));
-        for (sum, ((&a, &b), (&c, &d))) in zip(sums, parts) {
-            *sum = combine(*sum, [a, a + b, a + b + c, (a + b) + (c + d)][N - 1]);
+#[inline(always)]
+fn with_parts(mut sums: [f64; CHUNK], lines: &[f64], parts: &[Part]) -> [f64; CHUNK] {
+    for &(at, weight) in parts {
+        for (sum, part) in zip(&mut sums, &lines[at..][..CHUNK]) {
+            *sum += weight * part;
         }
-    });
+    }
+    sums
 }
 
 #[cfg(test)]
@@ -362,7 +339,7 @@ mod tests {
                     });
                 }
                 let mut classes = volume.grid().into_owned();
-                classes.meaning.missing = grid.meaning.missing.clone();
+                classes.meaning.missing = grid.shared_missing().cloned();
                 let is_mark = |cell| if cell == 4 { f64::NAN } else { f64::from(cell == 3) };
                 assert_matches(&query.mark(3), &classes, &volume, &near, is_mark);
             },
@@ -383,6 +360,21 @@ mod tests {
                 (0..).zip(weights).map(|(at, weight)| ([0, at / 5 - 1, at % 5 - 2], weight)),
             );
             assert_matches(&query, &floats(&volume, true), &volume, &weights, |cell| {
+                VALUES[usize::from(cell)].into()
+            });
+        });
+    }
+
+    #[test]
+    fn tall_windows_match_a_loop_with_a_gap_in_any_row() {
+        check((2..9i64, 0..30 * 5usize, crate::testing::edges()), |(radius, gap, edge)| {
+            let mut cells =
+                crate::testing::random_grid(30, 5, &[0, 1, 2, 3], 90, gap as u64).into_cells();
+            (cells[gap / 2], cells[gap]) = (5, 4);
+            let volume = Volume { sides: [1, 30, 5], edges: [edge; 3], cells };
+            let near = Vec::from_iter(offsets([0, radius, 1]).into_iter().map(|by| (by, 1.0)));
+            let query = Query::new().mean(true).radius((0, radius as u32, 1));
+            assert_matches(&query, &floats(&volume, true), &volume, &near, |cell| {
                 VALUES[usize::from(cell)].into()
             });
         });

@@ -11,6 +11,7 @@
 //! ```
 
 mod around;
+mod columns;
 mod counter;
 mod diamond;
 mod fractions;
@@ -126,7 +127,7 @@ impl Query {
             weights.check(space)?;
         }
         let is_of_values = self.sum || self.mean && self.mark.is_none() && !has_only_marks(grid);
-        let counts = if is_of_values {
+        let mut counts = if is_of_values {
             self.add_up(&grid.with_empty_missing().numbers()?, space)?
         } else if self.weights.is_some() {
             let marks = self.checked_marks(&grid.integers()?);
@@ -136,8 +137,12 @@ impl Query {
         } else {
             self.of_marks(&grid.integers()?)?
         };
-        let mut counts = counts.like(grid);
-        counts.empty_missing();
+        // Floats are NaN already where the grid is missing.
+        if counts.kind() != Kind::Float {
+            counts.meaning.missing = grid.shared_missing().cloned();
+            counts.empty_missing();
+        }
+        counts.meaning.frame = grid.frame().for_result();
         Ok(counts)
     }
 
@@ -183,7 +188,7 @@ impl Query {
         each_width!(cells.cells(), cells => for (share, &cells) in zip(bits.to_mut(), cells.iter()) {
             *share = (f64::from_bits(*share) / Kind::Unsigned.float(cells)).to_bits();
         });
-        AnyGrid::new(grid.rows(), grid.cols(), Kind::Float, shares)
+        Ok(grid.with_cells(Kind::Float, shares))
     }
 
     fn of_marks(&self, grid: &AnyGrid<'_>) -> Result<AnyGrid<'static>> {

@@ -13,6 +13,19 @@ pub struct Strip {
     pub windows: Vec<Window>,
 }
 
+impl Strip {
+    /// For a cell in this row: the first row of the strip's layer, and its rows there, if it has any.
+    pub fn rows_around(&self, row: usize, space: Space) -> Option<(usize, Range<i64>)> {
+        let own = space.layer_and_row(row)[1];
+        let top = space.row_after(row - own, [self.layer, 0])?;
+        let mut rows = own as i64 + self.rows.start..own as i64 + self.rows.end;
+        if !space.wraps(1) {
+            rows = rows.start.max(0)..rows.end.min(space.sides[1] as i64);
+        }
+        (!rows.is_empty()).then_some((top, rows))
+    }
+}
+
 /// Columns that have the same weight.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Window {

@@ -122,7 +122,8 @@ impl Lengths {
             only_reached: bool,
         ) -> Result<AnyGrid<'a>> {
             let bits: &[T::Bits] = bytemuck::cast_slice(lengths.cells());
-            let mut grid = AnyGrid::new(lengths.rows(), lengths.cols(), T::KIND, bits)?.like(input);
+            let mut grid = AnyGrid::new(lengths.rows(), lengths.cols(), T::KIND, bits)?;
+            grid.meaning.frame = input.frame().for_result();
             if only_reached || input.missing().is_some() {
                 let unreached = lengths.map(|&length| u8::from(length == T::NONE));
                 let mut missing = BitGrid::where_nonzero(unreached.view());
@@ -130,10 +131,7 @@ impl Lengths {
                 if let Some(absent) = input.missing().filter(|_| !only_reached) {
                     missing.retain(absent);
                 }
-                grid.meaning.missing = missing.any().then(|| Arc::new(missing));
-            }
-            if T::KIND == Kind::Float {
-                grid.empty_missing();
+                grid.set_missing(missing.any().then(|| Arc::new(missing)));
             }
             Ok(grid)
         }

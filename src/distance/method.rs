@@ -110,7 +110,7 @@ impl Job<'_> {
         });
         nearest.meaning = self.grid.meaning.clone();
         // Missing cells that are no walls were measured.
-        nearest.meaning.missing.take_if(|_| !walls.any());
+        nearest.set_missing(self.grid.shared_missing().filter(|_| walls.any()).cloned());
         nearest.empty_missing();
         nearest
     }

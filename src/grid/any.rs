@@ -6,12 +6,13 @@ use crate::cpu::{self, vectorised};
 use crate::{Error, Result};
 use rustc_hash::FxHashSet;
 use std::iter::zip;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// What a grid knows beside its values. It is cheap to clone, so a result shares its input's.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Meaning {
     /// It has at least one cell on, so a grid without missing cells pays nothing for them.
+    /// Floats do not use it, since their missing cells are NaN.
     pub missing: Option<Arc<BitGrid>>,
     pub frame: Frame,
     /// Whether its numbers are digits that came with no separators, and so are printed with none.
@@ -39,6 +40,8 @@ pub struct AnyGrid<'a> {
     kind: Kind,
     pub(super) cells: Cells<'a>,
     pub(crate) meaning: Meaning,
+    /// The floats that are NaN. Finding them takes a pass, so it waits until they are asked for.
+    pub(super) nan: OnceLock<Option<Arc<BitGrid>>>,
 }
 
 /// Grids are equal if they have the same shape, kind, width of cell and bits. Their georeferences,
@@ -68,12 +71,7 @@ impl<'a> AnyGrid<'a> {
         if kind == Kind::Float && cells.width() < 4 {
             return Err(Error::invalid("a float has 32 or 64 bits"));
         }
-        let mut meaning = Meaning::default();
-        if kind == Kind::Float {
-            meaning.missing =
-                each_width!(&cells, cells => find_nan(cells, rows, cols)).map(Arc::new);
-        }
-        Ok(AnyGrid { rows, cols, kind, cells, meaning })
+        Ok(AnyGrid { rows, cols, kind, cells, meaning: Meaning::default(), nan: OnceLock::new() })
     }
 
     /// A grid whose cells stand for values of this kind.
@@ -117,13 +115,14 @@ impl<'a> AnyGrid<'a> {
     pub fn into_owned(self) -> AnyGrid<'static> {
         let cells =
             each_width!(self.cells, mut cells => std::mem::take(owned_mut(&mut cells)).into());
-        AnyGrid { rows: self.rows, cols: self.cols, kind: self.kind, cells, meaning: self.meaning }
+        let AnyGrid { rows, cols, kind, meaning, nan, .. } = self;
+        AnyGrid { rows, cols, kind, cells, meaning, nan }
     }
 
     /// The same grid, borrowed.
     pub fn borrowed(&self) -> AnyGrid<'_> {
         let cells = each_width!(&self.cells, cells => cells[..].into());
-        AnyGrid { cells, meaning: self.meaning.clone(), ..*self }
+        AnyGrid { cells, meaning: self.meaning.clone(), nan: self.nan.clone(), ..*self }
     }
 
     /// Sees this grid's cells, or as many others, in its shape.
@@ -193,7 +192,15 @@ impl<'a> AnyGrid<'a> {
 
     /// The cells that have no value, if there are any. Each of them reads as empty, or as NaN.
     pub fn missing(&self) -> Option<&BitGrid> {
-        self.meaning.missing.as_deref()
+        self.shared_missing().map(Arc::as_ref)
+    }
+
+    pub(crate) fn shared_missing(&self) -> Option<&Arc<BitGrid>> {
+        if self.kind != Kind::Float {
+            return self.meaning.missing.as_ref();
+        }
+        let find = || each_width!(&self.cells, cells => find_nan(cells, self.rows, self.cols));
+        self.nan.get_or_init(|| find().map(Arc::new)).as_ref()
     }
 
     /// 1 for each cell that has one of these values, or by default for each that is not empty.

@@ -1,6 +1,6 @@
 //! Conversions between characters, integers and floats.
 
-use super::{AnyGrid, Cell, Cells, Kind, Meaning, each_width, narrowest};
+use super::{AnyGrid, Cell, Cells, Kind, each_width, narrowest};
 use crate::hint::hint;
 use crate::{Result, Setting, alloc};
 use std::iter::zip;
@@ -14,8 +14,8 @@ impl<'a> AnyGrid<'a> {
     ) -> AnyGrid<'static> {
         let grid = AnyGrid::new(self.rows(), self.cols(), kind, cells);
         let mut grid = grid.expect("there is a cell for each of this grid's");
-        let missing = grid.meaning.missing.take().or_else(|| self.meaning.missing.clone());
-        grid.meaning = Meaning { missing, ..self.meaning.clone() };
+        grid.meaning = self.meaning.clone();
+        grid.set_missing(self.shared_missing().cloned());
         grid
     }
 
@@ -114,13 +114,9 @@ impl<'a> AnyGrid<'a> {
         if self.kind() == Kind::Float {
             return self.borrowed();
         }
-        let mut floats = each_width!(self.cells(), cells => {
-            alloc::collect(cells.iter().map(|&cell| self.kind().float(cell).to_bits()))
-        });
-        if let Some(missing) = self.missing() {
-            missing.fill(&mut floats, f64::NAN.to_bits());
-        }
-        self.with_cells(Kind::Float, floats)
+        each_width!(self.cells(), cells => {
+            self.with_cells(Kind::Float, alloc::collect(cells.iter().map(|&cell| self.kind().float(cell).to_bits())))
+        })
     }
 
     /// A cell as a user writes it. A float is as short as it can be and still read back.

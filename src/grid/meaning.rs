@@ -9,14 +9,11 @@ impl<'a> AnyGrid<'a> {
     ///
     /// # Errors
     /// If `missing` has another size.
-    pub fn with_missing(mut self, mut missing: BitGrid) -> Result<AnyGrid<'a>> {
+    pub fn with_missing(mut self, missing: BitGrid) -> Result<AnyGrid<'a>> {
         if (missing.rows(), missing.cols()) != (self.rows(), self.cols()) {
             return Err(Error::invalid("the missing cells are of a grid of another size"));
         }
-        if let Some(nan) = self.missing().filter(|_| self.kind() == Kind::Float) {
-            missing.add(nan);
-        }
-        self.meaning.missing = missing.any().then(|| Arc::new(missing));
+        self.set_missing(missing.any().then(|| Arc::new(missing)));
         self.empty_missing();
         Ok(self)
     }
@@ -50,36 +47,39 @@ impl<'a> AnyGrid<'a> {
     }
 
     /// Gives a grid of your own the layers, the georeference and the missing cells of `input`, as a
-    /// result has them. No cell changes. If the sizes differ, it gets none of them.
+    /// result has them. Floats become NaN in those cells, and no other cell changes. If the sizes differ,
+    /// it gets none of them.
     #[must_use]
     pub fn like(mut self, input: &AnyGrid<'_>) -> AnyGrid<'a> {
         if (self.rows(), self.cols()) == (input.rows(), input.cols()) {
-            // Floats may have more missing cells than their input.
-            self.meaning.missing = match (self.meaning.missing.take(), &input.meaning.missing) {
-                (Some(nan), Some(missing)) if self.kind() == Kind::Float => {
-                    Some(Arc::new(Arc::unwrap_or_clone(nan).union(missing)))
-                }
-                (Some(nan), None) if self.kind() == Kind::Float => Some(nan),
-                (_, missing) => missing.clone(),
-            };
+            self.set_missing(input.shared_missing().cloned());
             self.meaning.frame = input.meaning.frame.for_result();
         }
         self
     }
 
+    /// Says which cells are missing. Floats become NaN there, and those that are NaN stay missing.
+    pub(crate) fn set_missing(&mut self, missing: Option<Arc<BitGrid>>) {
+        if self.kind() != Kind::Float {
+            self.meaning.missing = missing;
+        } else if let Some(missing) = missing {
+            // These bits are NaN in a float of either width.
+            self.fill(&missing, -1);
+        }
+    }
+
     /// The grid, borrowed unless it has missing cells, which then are empty. In a result they may not be.
     pub(crate) fn with_empty_missing(&self) -> AnyGrid<'_> {
         let mut grid = self.borrowed();
-        if self.kind() != Kind::Float {
-            grid.empty_missing();
-        }
+        grid.empty_missing();
         grid
     }
 
-    /// Puts back what a missing cell holds, after other cells were copied over it.
+    /// Makes each missing integer or character empty.
     pub(crate) fn empty_missing(&mut self) {
-        // These bits are NaN in a float of either width.
-        self.fill_missing(if self.kind() == Kind::Float { -1 } else { self.empty() });
+        if self.kind() != Kind::Float {
+            self.fill_missing(self.empty());
+        }
     }
 
     /// A result in which cells have moved or been born. It has this `meaning` of its input, but a
@@ -101,11 +101,13 @@ impl<'a> AnyGrid<'a> {
 
     /// Writes `value`, which a cell must be able to hold, in every missing cell.
     pub(crate) fn fill_missing(&mut self, value: Value) {
-        fn fill<T: Cell>(cells: &mut [T], missing: &BitGrid, value: Value) {
-            missing.fill(cells, T::low_bits(value as u64));
+        if let Some(missing) = self.shared_missing().cloned() {
+            self.fill(&missing, value);
         }
-        if let Some(missing) = &self.meaning.missing {
-            each_width!(&mut self.cells, cells => fill(super::owned_mut(cells), missing, value));
-        }
+    }
+
+    fn fill(&mut self, chosen: &BitGrid, value: Value) {
+        each_width!(&mut self.cells, cells => chosen.fill(super::owned_mut(cells), Cell::low_bits(value as u64)));
+        self.nan.take();
     }
 }

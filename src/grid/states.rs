@@ -1,6 +1,6 @@
 //! Grids of two values, which are held as bits.
 
-use super::{AnyGrid, BitGrid, Kind, Value, narrowest};
+use super::{AnyGrid, BitGrid, Kind, Meaning, Value, narrowest};
 
 /// The values that cells which are off and on are written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +51,7 @@ impl TwoStates {
     /// As [`TwoStates::grid`], for bits that came of `input`. It lies in the same place, and a cell
     /// that was missing still is, unless it is now on.
     pub fn grid_from(self, bits: &BitGrid, input: &AnyGrid<'_>) -> AnyGrid<'static> {
-        self.grid(bits).changed_from(&input.meaning, self.off)
+        let meaning = Meaning { missing: input.shared_missing().cloned(), ..input.meaning.clone() };
+        self.grid(bits).changed_from(&meaning, self.off)
     }
 }

@@ -56,7 +56,7 @@ impl Turn {
         let bits = |missing: &BitGrid| {
             BitGrid::where_nonzero(self.cells(missing.to_grid(0, 1).cells()).view())
         };
-        turned.meaning.missing = grid.missing().map(bits).map(Arc::new);
+        turned.meaning.missing = grid.meaning.missing.as_deref().map(bits).map(Arc::new);
         turned.meaning.is_map = grid.meaning.is_map;
         turned.meaning.frame = turned.meaning.frame.with_no_data(grid.frame().no_data());
         turned.meaning.frame.stack = grid.frame().stack.map(|_| [layers, rows]);
