@@ -3,7 +3,7 @@
 //! ```
 //! use masume::{BitGrid, Edge, Grid, bomber};
 //!
-//! let board: Grid<u8> = ".O..\nO.O.\n....\n".parse()?;
+//! let board = Grid::new(3, 4, b".O..O.O.....".to_vec())?;
 //! let bombs = BitGrid::where_equal(board.view(), b'O');
 //! let later = bomber::after(&bombs, 1_000_000_001, 1, Edge::Bounded);
 //! assert_eq!(later.to_grid(b'.', b'O').to_string(), "OO..\nO.O.\n....\n");
@@ -160,7 +160,7 @@ mod tests {
 
     #[test]
     fn takes_the_largest_numbers() {
-        let bombs = BitGrid::where_equal("O..\n...".parse::<Grid<u8>>().unwrap().view(), b'O');
+        let bombs = BitGrid::where_equal(Grid::new(2, 3, b"O.....".to_vec()).unwrap().view(), b'O');
         let later = after(&bombs, u64::MAX, u64::MAX, Edge::Wrap);
         assert_eq!(later.to_grid(b'.', b'O').to_string(), "...\n.OO\n");
     }

@@ -17,7 +17,7 @@ pub use crate::life::engine::DEFAULT_MAX_MEMORY;
 pub use crate::life::options::rule_file;
 pub use crate::life::pattern::Pattern;
 pub use crate::option::{Argument, Choice, Declared, Given, HasOptions, Takes, split_costs};
-pub use crate::read::text::{Alphabet, ReadOptions, Reader};
+pub use crate::read::alphabet::Alphabet;
 
 /// Allocations whose failure [`catch_out_of_memory`](crate::catch_out_of_memory) catches.
 pub mod alloc {
@@ -39,6 +39,14 @@ pub mod distance {
     pub use crate::distance::method::search;
     pub use crate::distance::parts::marked;
     pub use crate::distance::selection::check_is_no_place;
+}
+
+/// What a command needs of its input beside the grid.
+pub mod read {
+    pub use crate::read::detect::refuse_zarr;
+    pub use crate::read::input::{pattern, read_whole, rows, seconds, states};
+    pub use crate::read::options::{lower_to, with_alphabet};
+    pub use crate::read::text::rows::Rows;
 }
 
 /// Results that are not grids, and the files that results go to.

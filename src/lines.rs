@@ -30,6 +30,13 @@ impl<R: Read> Lines<R> {
         Lines { source, buffer, unread: 0..0, current: 0..0, after_return: false, number: 0 }
     }
 
+    /// The lines under the first few.
+    pub fn after(skipped: u64, source: R) -> Result<Lines<R>> {
+        let mut lines = Lines::new(source);
+        while lines.number < skipped && lines.advance()? {}
+        Ok(lines)
+    }
+
     /// The current line, without its end.
     pub fn text(&self) -> &[u8] {
         &self.buffer[self.current.clone()]
@@ -131,6 +138,16 @@ impl Line {
     /// The text without the white space around it.
     pub fn trimmed(&self) -> &[u8] {
         self.text.trim_ascii()
+    }
+
+    /// Whether it has no cells. If the text is read `verbatim`, spaces are cells.
+    pub fn is_blank(&self, verbatim: bool) -> bool {
+        self.text.is_empty() || !verbatim && self.trimmed().is_empty()
+    }
+
+    /// Some of its bytes, under the same number.
+    pub fn part(&self, range: Range<usize>) -> Line {
+        Line { number: self.number, text: alloc::copy(&self.text[range]) }
     }
 
     /// How often a byte occurs.

@@ -1,7 +1,7 @@
 """`read_grid`"""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import IO, TYPE_CHECKING, Any, Literal, TypedDict, overload
@@ -18,11 +18,16 @@ if TYPE_CHECKING:
 
 class _Options(TypedDict, total=False):
     header: bool | Literal["wh"] | None
+    skip: int | None
+    ignore_rest: bool
     verbatim: bool
     volume: bool
     max_cells: int
     from_: str | None
     where: str | None
+    missing: float | Iterable[float] | str | None
+    band: int | None
+    stored: bool
     masked: bool
 
 
@@ -33,11 +38,13 @@ def read_grid(file: File, *, each: Literal[True], **options: "Unpack[_Options]")
 def read_grid(file: File, *, each: bool = False, masked: bool = False, **options: Any) -> Array | list[Array]:
     r"""Read a path or an open file, in any form that the command reads, as an array.
 
-    Cells that are all single characters give characters, and others give integers. `where` is a
-    test such as `">127"`, and gives 1 where it holds and 0 elsewhere. `from_` names the form.
-    `header` says whether there is a size line, or with `"wh"` that its width comes first.
-    `verbatim` takes spaces as cells, and `max_cells` limits them. `each` gives a list of the grids
-    under several size lines. `volume` reads the layers of a text.
+    Cells that are all digits or other numbers give numbers, and others give characters. `where` is
+    a test such as `">127"`, and gives 1 where it holds and 0 elsewhere. `missing` names the numbers
+    that stand for missing cells. `from_` names the form, and `band` and `stored` say what to read
+    of an image. `header` says whether there is a size line, or with `"wh"` that its width comes
+    first. `skip` drops the first lines, and `ignore_rest` those under the grid. `verbatim` takes
+    spaces as cells, and `max_cells` limits them. `each` gives a list of the grids under size lines
+    or between blank lines. `volume` reads the layers of a text.
 
     A missing cell is empty, or with `masked` it is masked.
 
@@ -60,6 +67,8 @@ def read_grid(file: File, *, each: bool = False, masked: bool = False, **options
         raise TypeError("unexpected keyword argument 'where_'; it is called where")
     if not isinstance(form := options.get("from_"), str | None):
         raise TypeError(f'from_ must be a string, such as "csv", not {form!r}')
+    if not isinstance(missing := options.get("missing"), str | None):
+        options["missing"] = ",".join(map(str, missing)) if isinstance(missing, Iterable) else str(missing)
     where = options.pop("where", None)
     names: dict[Any, Any] = {True: "yes", False: "no"}
     keywords = converted("read_grid", {**options, "header": names.get(header, header), "where_": where})
@@ -89,7 +98,7 @@ def _chunks(file: IO[Any]) -> Iterator[bytes]:
 def _array(grid: Loaded, is_tested: bool, masked: bool) -> Array:
     cells = np.ma.getdata(grid["cells"])
     if is_tested:
-        cells = (cells == (ord("1") if grid["is_text"] else 1)).view(np.uint8)
+        cells = (cells == 1).view(np.uint8)
     elif grid["is_text"]:
         cells = characters(cells)
     return masked_if(masked, cells, np.ma.getmask(grid["cells"]))

@@ -2,6 +2,7 @@
 
 use crate::failure::{Failure, Outcome, worded};
 use crate::{arrays, options, running};
+use masume::internal::read::{lower_to, pattern, read_whole, seconds, states, with_alphabet};
 use masume::internal::{Alphabet, Ceiling, Choice, TwoStates, alloc};
 use masume::read::{Input, Options};
 use masume::{AnyGrid, Form, Hint, Kind, Value};
@@ -37,7 +38,7 @@ impl Text {
     }
 
     pub fn open(&self, alphabet: Alphabet) -> masume::Result<Vec<Input<'_>>> {
-        let options = self.options.clone().alphabet(alphabet);
+        let options = with_alphabet(self.options.clone(), alphabet);
         let options = match &self.path {
             Some(path) => options.path(path),
             None => options.name(&self.name),
@@ -113,11 +114,16 @@ fn keywords(pattern: &masume::internal::Pattern, stated: &str) -> String {
 }
 
 /// With `framed`, a pattern has the size that its file states, and not the box around its cells.
-fn load(text: &Text, input: Input<'_>, framed: bool) -> masume::Result<Loaded<AnyGrid<'static>>> {
-    let (TwoStates { off, on, is_side_by_side, .. }, seconds) = (input.states(), input.seconds());
+fn load(
+    text: &Text,
+    mut input: Input<'_>,
+    framed: bool,
+) -> masume::Result<Loaded<AnyGrid<'static>>> {
+    read_whole(&mut input)?;
+    let (TwoStates { off, on, is_side_by_side, .. }, seconds) = (states(&input), seconds(&input));
     let (is_text, mut notes) = (input.kind() == Kind::Characters, text.notes(input.notes()));
     let has_width = matches!(input.form(), Form::Npy | Form::Png | Form::Tiff | Form::Netpbm);
-    let cells = match input.pattern().filter(|_| framed) {
+    let cells = match pattern(&input).filter(|_| framed) {
         Some(pattern) => {
             notes.extend(pattern.stated_rule().map(|rule| {
                 format!(
@@ -148,7 +154,7 @@ pub fn read<'py>(
         _ => Alphabet::Any,
     };
     let ceiling = (operation == "distance").then_some(masume::internal::distance::CEILING);
-    let ceiling = ceiling.filter(|&ceiling| text.options.lower_to(ceiling));
+    let ceiling = ceiling.filter(|&ceiling| lower_to(&mut text.options, ceiling));
     let read = || {
         let mut grids = Vec::new();
         for input in text.open(alphabet)? {

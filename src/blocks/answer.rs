@@ -4,7 +4,7 @@ use super::Board;
 use crate::error::counted;
 use crate::fall::{Direction, Physics, Table};
 use crate::groups::{Grouping, Groups};
-use crate::read::text::describe_character;
+use crate::read::alphabet::describe_character;
 use crate::search::{columns, model::side};
 use crate::{Error, Grid, Result};
 use std::fmt;

@@ -1,13 +1,14 @@
 //! The puzzle's input.
 
 use super::size::{MAX_COLS, MAX_ROWS, Size, limits};
-use crate::read::Input;
-use crate::read::text::{Alphabet, ReadOptions, Reader};
+use crate::read::alphabet::Alphabet;
+use crate::read::input::rows;
+use crate::read::options::with_alphabet;
+use crate::read::{self, Input, Options};
 use crate::{Error, Grid, Result};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 use std::fmt;
-use std::io::Read;
 
 /// A grid of `o`, `x` and `.`, from 1×1 to 64×1024.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -29,19 +30,6 @@ impl Board {
                 grid.cells()[at].escape_ascii(),
             ))),
         }
-    }
-
-    pub(crate) fn read_rows(reader: &mut Reader<impl Read>) -> Result<Board> {
-        let (mut rows, mut cells) = (0, Vec::new());
-        while reader.advance()? {
-            rows += 1;
-            if rows > MAX_ROWS || reader.cols() > MAX_COLS {
-                let col = if rows > MAX_ROWS { 0 } else { MAX_COLS };
-                return Err(reader.fault(col, limits(), "use a smaller board"));
-            }
-            cells.extend_from_slice(reader.row());
-        }
-        Board::new(Grid::new(rows, reader.cols(), cells)?)
     }
 
     /// A board as the contest made them, where the size was 50×50. Each cell is `.` with probability
@@ -69,8 +57,17 @@ impl Board {
 /// # Errors
 /// If the file is faulty, or the board too large.
 pub fn load_board(mut input: Input<'_>) -> Result<Board> {
-    if let Some(reader) = input.rows() {
-        return Board::read_rows(reader);
+    if let Some(text) = rows(&mut input) {
+        let cols = text.cols();
+        let mut cells = Vec::new();
+        while let Some(row) = text.next_row()? {
+            cells.extend_from_slice(row);
+            if cols > MAX_COLS || cells.len() > MAX_ROWS * cols {
+                let col = if cols > MAX_COLS { MAX_COLS } else { 0 };
+                return Err(text.position(col).error(limits(), "use a smaller board"));
+            }
+        }
+        return Board::new(Grid::new(cells.len() / cols, cols, cells)?);
     }
     let grid = input.into_grid()?;
     let text = grid.characters().ok_or_else(|| Error::invalid("a board holds characters"))?;
@@ -81,8 +78,7 @@ impl std::str::FromStr for Board {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Board> {
-        let options = ReadOptions::new().alphabet(Alphabet::Blocks);
-        Board::read_rows(&mut Reader::new(text.as_bytes(), &options)?)
+        load_board(read::open(text.as_bytes(), &with_alphabet(Options::new(), Alphabet::Blocks))?)
     }
 }
 

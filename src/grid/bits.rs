@@ -12,7 +12,7 @@ use std::{fmt, io};
 /// ```
 /// use masume::{BitGrid, Grid};
 ///
-/// let text: Grid<u8> = "#..\n.##\n".parse()?;
+/// let text = Grid::new(2, 3, b"#...##".to_vec())?;
 /// let bits = BitGrid::where_equal(text.view(), b'#');
 /// assert_eq!(bits.population(), 3);
 /// assert_eq!(bits.to_grid(b'0', b'1').to_string(), "100\n011\n");

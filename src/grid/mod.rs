@@ -79,7 +79,7 @@ impl Edge {
 /// ```
 /// use masume::Grid;
 ///
-/// let grid: Grid<u8> = "2 3\n#..\n.##\n".parse()?;
+/// let grid = Grid::new(2, 3, b"#...##".to_vec())?;
 /// assert_eq!((grid.rows(), grid.cols(), grid[(1, 2)]), (2, 3, b'#'));
 /// assert_eq!(grid.to_string(), "#..\n.##\n");
 /// # Ok::<(), masume::Error>(())

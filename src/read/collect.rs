@@ -1,11 +1,11 @@
 //! Gathers cells that arrive as words, and decides whether they are characters or numbers.
 
-use super::input::Loaded;
+use super::alphabet::{Alphabet, describe_character};
+use super::loaded::Loaded;
 use super::number::{Number, give_a_test, not_an_integer};
 use super::{Options, Test};
-use crate::error::{refuse, shortened};
+use crate::error::{counted, refuse, shortened};
 use crate::grid::{Cell, each_width, narrowest, or_shifted};
-use crate::read::text::{Alphabet, describe_character};
 use crate::{AnyGrid, BitGrid, Cells, Error, Kind, Position, Result, Value, alloc};
 
 /// Numbers wait in a batch of this many, so that their width is chosen once for all of them.
@@ -31,14 +31,10 @@ pub struct Collector {
     fractions: Option<Vec<f64>>,
     /// A bit for each cell in reading order, as far as the last missing one.
     missing: Vec<u64>,
+    /// The numbers that stand for missing cells.
+    no_data: Vec<Number>,
     test: Option<Test>,
     max_cells: u64,
-}
-
-impl Default for Collector {
-    fn default() -> Collector {
-        Collector::new(&Options::default())
-    }
 }
 
 impl Collector {
@@ -54,8 +50,9 @@ impl Collector {
             most: 0,
             fractions: None,
             missing: Vec::new(),
+            no_data: options.missing.clone().map_or(Vec::new(), |values| values.0),
             test: options.test,
-            max_cells: options.text.max_cells,
+            max_cells: options.max_cells,
         }
     }
 
@@ -67,17 +64,15 @@ impl Collector {
         }
     }
 
-    /// Whether any cell so far is a character that is no digit.
-    pub fn has_letters(&self) -> bool {
-        self.seen & !(0x3FF << b'0') != 0
-    }
-
     /// Adds a plain run of digits to a grid of numbers, which is most of the work on a large
     /// table. It leaves any other word to [`Collector::push_word`].
     #[inline(always)]
     pub fn try_push_digits(&mut self, word: &[u8]) -> bool {
         let holds_integers = self.characters.is_none() && self.fractions.is_none();
-        let is_plain = holds_integers && self.test.is_none() && self.batch.len() < BATCH;
+        let is_plain = holds_integers
+            && self.test.is_none()
+            && self.no_data.is_empty()
+            && self.batch.len() < BATCH;
         let fits = |&value: &u64| is_plain && Value::from(value) <= self.most;
         let Some(value) = Number::of_digits(word).filter(fits) else { return false };
         self.batch.push(value);
@@ -110,14 +105,8 @@ impl Collector {
     #[inline]
     pub fn push_number(&mut self, number: Number, place: impl Place) -> Result<()> {
         let value = match (self.test, number) {
-            (None, _) if number.is_missing() => return self.push_missing(),
-            (Some(_), _) if number.is_missing() => {
-                // A test gives numbers for any grid with a word that is longer than a digit.
-                if self.characters.is_some() && !self.has_letters() {
-                    self.turn_digits_into_numbers()?;
-                }
-                return self.push_missing();
-            }
+            _ if number.is_missing() => return self.push_missing(),
+            _ if self.no_data.contains(&number) => return self.push_missing(),
             (Some(test), _) => test.holds(number).into(),
             (None, Number::Integer(value)) if number.is_storable() => value,
             (None, Number::Real(real)) => return self.push_fraction(real),
@@ -186,10 +175,13 @@ impl Collector {
             return Err(place.error(among_numbers(*cell), ONE_KIND));
         }
         let mut cells = self.characters.take().unwrap_or_default();
-        for cell in &mut cells {
+        for (at, cell) in cells.iter_mut().enumerate() {
             let digit = *cell - b'0';
-            *cell =
-                self.test.map_or(digit, |test| test.holds(Number::Integer(digit.into())).into());
+            let number = Number::Integer(digit.into());
+            if self.no_data.contains(&number) {
+                self.set_missing(at);
+            }
+            *cell = self.test.map_or(digit, |test| test.holds(number).into());
         }
         self.numbers = cells.into();
         self.most = 9;
@@ -228,10 +220,6 @@ impl Collector {
         if rows == 0 || cols == 0 {
             return refuse("the grid is empty", "give at least one cell");
         }
-        // Nothing makes a grid of only missing cells one of characters.
-        if self.characters.is_some() && self.seen == 0 {
-            self.turn_digits_into_numbers()?;
-        }
         self.store_batch()?;
         let missing = (!self.missing.is_empty()).then(|| in_rows(&self.missing, rows, cols));
         let mut grid = match (self.fractions, self.characters) {
@@ -260,6 +248,13 @@ fn in_rows(bits: &[u64], rows: usize, cols: usize) -> BitGrid {
     grid
 }
 
+pub const SAME_WIDTH: &str = "give every row the same number of cells";
+
+pub fn ragged(found: usize, expected: usize) -> Error {
+    let cause = format!("this row has {}, where {expected} should be", counted(found, "cell"));
+    Error::advised(cause, SAME_WIDTH)
+}
+
 const ONE_KIND: &str = "make every cell a number, or every cell one character";
 
 fn among_numbers(cell: u8) -> String {
@@ -272,6 +267,9 @@ pub fn not_a_cell(word: &[u8]) -> Error {
     let is_full_width =
         str::from_utf8(word).is_ok_and(|word| word.starts_with(|c| ('！'..='～').contains(&c)));
     match word {
+        b"" => {
+            Error::advised("this cell is empty, unlike those of the first rows", "write `.` in it")
+        }
         b"..." | b".." | b"\xe2\x80\xa6" => Error::advised(
             "the array is elided, so cells are missing",
             "save it with `numpy.save`, or print all of it with `tolist()`",

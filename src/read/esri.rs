@@ -1,13 +1,11 @@
 //! ESRI ASCII rasters: lines of `keyword value`, and then the numbers, north row first.
 
 use super::Options;
-use super::collect::{Collector, not_a_cell};
-use super::input::Loaded;
-use super::number::Number;
+use super::collect::{Collector, SAME_WIDTH, not_a_cell};
+use super::loaded::Loaded;
+use super::number::{Number, integer};
 use super::raster::check_size;
 use crate::lines::{Line, Lines, words};
-use crate::read::text::rows::SAME_WIDTH;
-use crate::read::text::size::integer;
 use crate::{Error, Georeference, Result, alloc};
 use std::collections::HashMap;
 use std::io::Read;
@@ -24,8 +22,10 @@ fn entry(text: &[u8]) -> Option<(&'static str, &[u8])> {
     Some((keyword, words.next()?))
 }
 
-pub fn starts(first: &Line) -> bool {
-    entry(&first.text).is_some_and(|(keyword, _)| keyword.len() > 2)
+/// The header's lines may come in any order. `dx 1` alone could be a row.
+pub fn starts(lines: &[Line]) -> bool {
+    let mut entries = lines.iter().map_while(|line| entry(&line.text));
+    entries.any(|(keyword, _)| keyword.len() > 2)
 }
 
 /// The place that a header's numbers give to a grid of this many rows, if they are complete.
@@ -44,14 +44,14 @@ fn real(word: &[u8]) -> Option<f64> {
     str::from_utf8(word).ok()?.replace(',', ".").parse().ok().filter(|real: &f64| real.is_finite())
 }
 
-/// Whether a number is the no-data value in single precision, which a grid of fractions has.
-fn rounds_to(number: Number, no_data: Option<f64>) -> bool {
-    no_data.is_some_and(|it| (it as f32).is_finite() && it as f32 == number.as_real() as f32)
+/// Whether a number is a no-data value in single precision, which a grid of fractions has.
+fn rounds_to(number: Number, no_data: &[f64]) -> bool {
+    no_data.iter().any(|&it| (it as f32).is_finite() && it as f32 == number.as_real() as f32)
 }
 
 pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
     let (mut rows, mut cols) = (None, None);
-    let mut no_data = None;
+    let mut no_data = Vec::new();
     let mut header = HashMap::new();
     let mut more = lines.advance()?;
     while more {
@@ -66,7 +66,7 @@ pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
             Some(("nodata_value", value)) => {
                 let cause = "the no-data value is not a number";
                 let fault = || line.fault(0, cause, "write one such as -9999");
-                no_data = Some(Number::parse(value).ok_or_else(fault)?.as_real());
+                no_data = vec![Number::parse(value).ok_or_else(fault)?.as_real()];
             }
             Some((keyword, value)) => {
                 let fault = || {
@@ -86,6 +86,9 @@ pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
     let (rows, cols) = check_size(rows, cols, options)?;
     let claim = format!("the header says {rows} rows of {cols}");
 
+    if let Some(values) = &options.missing {
+        no_data = values.0.iter().map(|value| value.as_real()).collect();
+    }
     let mut cells = Collector::new(options);
     // Rows may be wrapped over lines. But if the first line is a whole row, every line must be.
     let mut has_whole_rows = None;
@@ -103,14 +106,14 @@ pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
                     let cause = format!("{claim}, but there are more numbers");
                     return Err(line.fault(offset, cause, "correct `nrows` or `ncols`"));
                 }
-                Some(number) if number.is(no_data) => cells.push_missing()?,
+                Some(number) if no_data.contains(&number.as_real()) => cells.push_missing()?,
                 // Only a grid of fractions holds a fraction, or an integer beyond 64 bits.
-                Some(number) if rounds_to(number, no_data) && !number.is_storable() => {
+                Some(number) if rounds_to(number, &no_data) && !number.is_storable() => {
                     cells.push_missing()?
                 }
                 Some(number) => {
                     has_fractions |= matches!(number, Number::Real(real) if !real.is_nan());
-                    if rounds_to(number, no_data) {
+                    if rounds_to(number, &no_data) {
                         alloc::push(&mut near_no_data, cells.len());
                     }
                     cells.push_number(number, place)?
@@ -137,6 +140,6 @@ pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
     }
     let mut loaded = cells.finish(rows, cols)?;
     loaded.grid = loaded.grid.with_georeference(place(&header, rows).map(Arc::new));
-    loaded.grid.meaning.frame = loaded.grid.frame().clone().with_no_data(no_data);
+    loaded.grid.meaning.frame = loaded.grid.frame().clone().with_no_data(no_data.first().copied());
     Ok(loaded)
 }

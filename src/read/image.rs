@@ -1,7 +1,7 @@
 //! An image together with the files beside it, which GDAL and other GIS programs write.
 
 use super::gdal::{Auxiliary, finite, parse_xml};
-use super::input::Loaded;
+use super::loaded::Loaded;
 use super::raster::read_all;
 use super::{Options, netpbm, png, tiff};
 use crate::error::printable;

@@ -1,86 +1,21 @@
 //! A grid that has been opened, and what it can be turned into.
 
-use super::number::Number;
-use super::{Form, Options, Source};
-use crate::error::counted;
+use super::alphabet::{Alphabet, describe_character};
+use super::loaded::Loaded;
+use super::options::Options;
+use super::text::load;
+use super::text::rows::Rows;
+use crate::error::refuse;
 use crate::hint::hint;
 use crate::life::{self, Automaton, Pattern};
-use crate::read::text::{Alphabet, ReadOptions, Reader, describe_character};
-use crate::{AnyGrid, BitGrid, Error, Grid, Hint, Kind, Position, Result, Setting, TwoStates};
-
-/// A whole grid, as the reader of a form gives it. The `where` test has been applied if its
-/// cells are numbers, and not yet if they are digits.
-pub(crate) struct Loaded {
-    pub grid: AnyGrid<'static>,
-    /// Where each character first stands, if the form has lines.
-    pub places: Vec<(u8, Position)>,
-    pub notes: Vec<Hint>,
-    pub seconds: Option<u64>,
-}
-
-impl From<AnyGrid<'static>> for Loaded {
-    fn from(grid: AnyGrid<'static>) -> Loaded {
-        Loaded { grid, places: Vec::new(), notes: Vec::new(), seconds: None }
-    }
-}
-
-impl Loaded {
-    /// Makes it a volume, if there is a `stack` of layers and the rows in each.
-    pub fn stacked(mut self, stack: Option<[usize; 2]>) -> Loaded {
-        self.grid.meaning.frame.stack = stack;
-        self
-    }
-
-    /// Puts each character through `read`, and fails at the first that it refuses.
-    fn translate(
-        mut self,
-        read: impl Fn(u8) -> Option<u8>,
-        refusal: impl Fn(u8) -> (String, Hint),
-    ) -> Result<Loaded> {
-        let Some(text) = self.grid.characters() else { return Ok(self) };
-        let table: [u8; 256] = std::array::from_fn(|cell| read(cell as u8).unwrap_or(0));
-        let mut translated = text.to_grid();
-        for cell in translated.cells_mut().iter_mut() {
-            *cell = table[usize::from(*cell)];
-        }
-        if let Some(missing) = self.grid.missing() {
-            missing.fill(translated.cells_mut(), b'0');
-        }
-        if let Some(at) = memchr::memchr(0, translated.cells()) {
-            let cell = text.cells()[at];
-            let (cause, fix) = refusal(cell);
-            return Err(match self.places.iter().find(|place| place.0 == cell) {
-                Some((_, place)) => place.error(cause, fix),
-                None => self.grid.frame().fault(at, text.cols(), &cause, fix),
-            });
-        }
-        let meaning = self.grid.meaning;
-        self.grid = AnyGrid::of(Kind::Characters, translated);
-        self.grid.meaning = meaning;
-        if self.grid.missing().is_some() {
-            self.grid.fill_missing(self.grid.empty());
-        }
-        Ok(self)
-    }
-
-    /// Turns each digit into its number, and `.` into 0.
-    fn with_digits_as_numbers(self) -> Result<Loaded> {
-        let read = |cell: u8| matches!(cell, b'.' | b'0'..=b'9').then_some(cell.max(b'0'));
-        let refusal = |cell| {
-            let cause = format!("{} is not a digit", describe_character(&[cell]));
-            (cause, hint!["leave out ", Setting::with("from", "digits")])
-        };
-        let mut loaded = self.translate(read, refusal)?;
-        if let Some(text) = loaded.grid.characters() {
-            let numbers = text.to_grid().map(|cell| cell.saturating_sub(b'0'));
-            loaded.grid = AnyGrid::of(Kind::Unsigned, numbers).like(&loaded.grid);
-        }
-        Ok(loaded)
-    }
-}
+use crate::{AnyGrid, Error, Form, Hint, Kind, Result, Setting, TwoStates};
 
 enum Content<'a> {
-    Rows(Box<Reader<Source<'a>>>),
+    /// Text that is still being read. Its first rows may be all digits.
+    Rows {
+        rows: Box<Rows<'a>>,
+        is_digits: bool,
+    },
     Grid(AnyGrid<'static>),
     Pattern(Box<Pattern>),
 }
@@ -91,106 +26,50 @@ pub struct Input<'a> {
     content: Content<'a>,
     notes: Vec<Hint>,
     seconds: Option<u64>,
-    /// The options with the alphabet that the grid turned out to have.
-    options: ReadOptions,
-    /// Whether a test has made every cell 0 or 1.
-    is_tested: bool,
+    pub(super) options: Options,
 }
 
 impl<'a> Input<'a> {
-    pub(super) fn of_rows(reader: Reader<Source<'a>>, options: ReadOptions) -> Input<'a> {
-        let form = if reader.is_separated() { Form::Table } else { Form::Text };
-        let notes = reader.notes.clone();
-        let seconds = reader.seconds();
-        let content = Content::Rows(Box::new(reader));
-        Input { form, content, notes, seconds, options, is_tested: false }
+    pub(super) fn of_rows(
+        form: Form,
+        rows: Rows<'a>,
+        is_digits: bool,
+        options: &Options,
+    ) -> Input<'a> {
+        let (notes, seconds) = (rows.notes(), rows.seconds());
+        let content = Content::Rows { rows: Box::new(rows), is_digits };
+        Input { form, content, notes, seconds, options: options.clone() }
     }
 
     pub(super) fn of_pattern(pattern: Pattern, options: &Options) -> Result<Input<'a>> {
-        if options.test.is_some() {
-            let cause = "this is a Life pattern, which has no numbers to test";
-            return Err(Error::advised(cause, hint!["leave out ", Setting::named("where")]));
+        let setting = options.setting_for_numbers().filter(|_| options.form != Some(Form::Digits));
+        if let Some(setting) = setting.or(options.volume.then_some(Setting::named("volume"))) {
+            let cause = "this is a Life pattern, which has no numbers or layers";
+            return refuse(cause, hint!["leave out ", setting]);
         }
-        if options.text.is_volume {
-            let cause = "this is a Life pattern, which has no layers";
-            return Err(Error::advised(cause, hint!["leave out ", Setting::named("volume")]));
+        if options.alphabet == Alphabet::Blocks {
+            return refuse("this is a Life pattern, not a board", "give rows of `o`, `x` and `.`");
         }
-        if options.text.alphabet == Alphabet::Blocks {
-            return Err(not_a_board("a Life pattern"));
-        }
-        Ok(Input {
-            form: pattern.form,
-            notes: pattern.notes.clone(),
-            content: Content::Pattern(Box::new(pattern)),
-            seconds: None,
-            options: options.text.clone(),
-            is_tested: false,
-        })
+        let (form, notes) = (pattern.form, pattern.notes.clone());
+        let content = Content::Pattern(Box::new(pattern));
+        Ok(Input { form, content, notes, seconds: None, options: options.clone() })
     }
 
-    /// Applies the test to digits and the alphabet to characters, and counts the missing cells.
-    pub(super) fn of_loaded(
-        form: Form,
-        mut loaded: Loaded,
-        options: &Options,
-    ) -> Result<Input<'a>> {
-        if options.text.is_volume && !loaded.grid.is_volume() {
-            let rows = loaded.grid.rows();
-            loaded = loaded.stacked(Some([1, rows]));
-        }
-        match options.text.alphabet {
-            Alphabet::Bombs => loaded.grid.check_flat("bomber")?,
-            Alphabet::Blocks => loaded.grid.check_flat("blocks")?,
-            _ => {}
-        }
-        if let Some(test) = options.test {
-            let holds = |digit: u32| b'0' + u8::from(test.holds(Number::Integer(digit.into())));
-            loaded =
-                loaded.translate(|cell| char::from(cell).to_digit(10).map(holds), not_a_digit)?;
-        }
-        if options.form == Some(Form::Digits) {
-            loaded = loaded.with_digits_as_numbers()?;
-        }
-        if options.text.alphabet != Alphabet::Blocks {
-            loaded.grid = loaded.grid.with_digits_as_integers(form == Form::Text);
-        }
-        let mut text = options.text.clone();
-        if loaded.grid.kind() != Kind::Characters && text.alphabet == Alphabet::Blocks {
-            return Err(not_a_board("a grid of numbers"));
-        }
-        if text.alphabet.gives_way_to_bits() && loaded.grid.kind() != Kind::Characters {
-            // In a table, every digit but 0 is a mark, as every number is.
-            text.alphabet = Alphabet::Bits;
-        } else if text.alphabet != Alphabet::Any {
-            let foreign = |cell| {
-                let cause = format!("{} is not a cell", describe_character(&[cell]));
-                (cause, text.alphabet.advice(&[cell]))
-            };
-            loaded = loaded.translate(|cell| text.alphabet.read(cell), foreign)?;
-        }
-        if let missing @ 1.. = loaded.grid.missing().map_or(0, BitGrid::population) {
-            loaded.notes.push(format!("found {}", counted(missing, "missing cell")).into());
-        }
-        let Loaded { grid, notes, seconds, .. } = loaded;
-        let content = Content::Grid(grid);
-        let is_tested = options.test.is_some();
-        Ok(Input { form, content, notes, seconds, options: text, is_tested })
+    pub(super) fn of_loaded(form: Form, loaded: Loaded, options: &Options) -> Result<Input<'a>> {
+        let Loaded { grid, notes, seconds, .. } = loaded.finish(options)?;
+        Ok(Input { form, content: Content::Grid(grid), notes, seconds, options: options.clone() })
     }
 
     /// Reads the rest, so that the input no longer holds a reader and its buffers.
-    pub(super) fn detached(self) -> Result<Input<'static>> {
-        Ok(Input {
-            form: self.form,
-            notes: self.notes.clone(),
-            seconds: self.seconds,
-            options: self.options.clone(),
-            is_tested: self.is_tested,
-            content: Content::Grid(self.into_grid()?),
-        })
-    }
-
-    pub(super) fn note(&mut self, note: Hint) {
-        self.notes.push(note);
+    pub(super) fn detached(mut self) -> Result<Input<'static>> {
+        read_whole(&mut self)?;
+        let Input { form, content, notes, seconds, options } = self;
+        let content = match content {
+            Content::Pattern(pattern) => Content::Pattern(pattern),
+            Content::Grid(grid) => Content::Grid(grid),
+            Content::Rows { .. } => unreachable!("the rows have been read"),
+        };
+        Ok(Input { form, content, notes, seconds, options })
     }
 
     /// The form that it was read from.
@@ -198,21 +77,16 @@ impl<'a> Input<'a> {
         self.form
     }
 
-    /// What the reader skipped or assumed, for the user to see.
+    /// What the reader skipped or counted, for the user to see.
     pub fn notes(&self) -> &[Hint] {
         &self.notes
     }
 
-    /// The third number of the size line, with [`Alphabet::Bombs`].
-    #[doc(hidden)]
-    pub fn seconds(&self) -> Option<u64> {
-        self.seconds
-    }
-
-    /// Whether its cells are characters or numbers.
+    /// Whether its cells are characters, integers or floats.
     pub fn kind(&self) -> Kind {
         match &self.content {
             Content::Grid(grid) => grid.kind(),
+            Content::Rows { is_digits: true, .. } => Kind::Unsigned,
             Content::Pattern(pattern) if pattern.has_states() => Kind::Unsigned,
             _ => Kind::Characters,
         }
@@ -220,57 +94,13 @@ impl<'a> Input<'a> {
 
     /// Whether it has a third axis.
     pub fn is_volume(&self) -> bool {
-        match &self.content {
-            Content::Grid(grid) => grid.is_volume(),
-            _ => false,
-        }
+        matches!(&self.content, Content::Grid(grid) if grid.is_volume())
     }
 
     /// Whether any cell is this character. It reads all of a text that could have streamed.
     pub(super) fn holds(&mut self, character: u8) -> Result<bool> {
-        if let Content::Rows(_) = self.content {
-            let nothing = Content::Grid(AnyGrid::of(Kind::Characters, Grid::<u8>::default()));
-            if let Content::Rows(reader) = std::mem::replace(&mut self.content, nothing) {
-                self.content = Content::Grid(AnyGrid::of(Kind::Characters, reader.into_grid()?));
-            }
-        }
+        read_whole(self)?;
         Ok(matches!(&self.content, Content::Grid(grid) if grid.bits(&[character.into()]).any()))
-    }
-
-    pub(super) fn is_tested(&self) -> bool {
-        self.is_tested
-    }
-
-    /// An empty cell and a mark, for a grid of numbers, a pattern, or an alphabet of two characters.
-    #[doc(hidden)]
-    pub fn states(&self) -> TwoStates {
-        match (self.kind(), self.options.alphabet) {
-            (Kind::Characters, Alphabet::Marks) => TwoStates::characters_of(*b".#"),
-            (Kind::Characters, Alphabet::Bits) => TwoStates::characters_of(*b"01"),
-            (Kind::Characters, _) => TwoStates::PATTERN,
-            (_, _) => TwoStates {
-                is_side_by_side: matches!(&self.content, Content::Grid(grid) if grid.meaning.is_side_by_side),
-                ..TwoStates::numbers(Kind::Unsigned, [0, 1])
-            },
-        }
-    }
-
-    /// The reader of grid text, for taking its rows one at a time. Other forms are read whole.
-    #[doc(hidden)]
-    pub fn rows(&mut self) -> Option<&mut Reader<Source<'a>>> {
-        match &mut self.content {
-            Content::Rows(reader) => Some(reader),
-            _ => None,
-        }
-    }
-
-    /// The pattern, if it is in one of the forms for Life.
-    #[doc(hidden)]
-    pub fn pattern(&self) -> Option<&Pattern> {
-        match &self.content {
-            Content::Pattern(pattern) => Some(pattern),
-            _ => None,
-        }
     }
 
     /// The whole grid. A pattern gives the box around its cells.
@@ -278,28 +108,18 @@ impl<'a> Input<'a> {
     /// # Errors
     /// If reading fails, a later row is faulty, or there are too many cells.
     pub fn into_grid(self) -> Result<AnyGrid<'static>> {
-        let states = self.states();
+        let (kind, states) = (self.kind(), states(&self));
         match self.content {
-            Content::Rows(reader) => {
-                Ok(AnyGrid::of(Kind::Characters, reader.into_grid()?).with_digits_as_integers(true))
+            Content::Rows { rows, .. } => {
+                let grid = grid_of(*rows)?;
+                if grid.kind() != kind {
+                    return Err(Error::invalid("only the first rows of this grid are all digits"));
+                }
+                Ok(grid)
             }
             Content::Grid(grid) => Ok(grid),
             Content::Pattern(pattern) if pattern.has_states() => pattern.cropped(),
             Content::Pattern(pattern) => Ok(states.grid(&pattern.cropped_bits()?)),
-        }
-    }
-
-    /// The cells that are not empty, for a grid that [`Input::states`] describes.
-    ///
-    /// # Errors
-    /// As [`Input::into_grid`].
-    #[doc(hidden)]
-    pub fn into_bits(self) -> Result<BitGrid> {
-        let TwoStates { on, .. } = self.states();
-        match self.content {
-            Content::Rows(reader) => reader.into_bits(on as u8),
-            Content::Pattern(pattern) => pattern.cropped_bits(),
-            _ => Ok(BitGrid::where_nonzero(self.into_grid()?.integers()?.marks(None).view())),
         }
     }
 
@@ -310,7 +130,7 @@ impl<'a> Input<'a> {
     /// As [`Input::into_grid`] and [`life::Options::start`].
     pub fn start(mut self, options: &life::Options) -> Result<Automaton> {
         let options = &options.clone().max_cells(self.options.max_cells);
-        let rule = options.chosen_rule(self.pattern())?;
+        let rule = options.chosen_rule(pattern(&self))?;
         let states = rule.family.states();
         let characters = options.characters(states)?;
         if let Some(&lost) = characters.into_iter().flatten().find(|&&cell| self.may_skip(cell)) {
@@ -325,11 +145,11 @@ impl<'a> Input<'a> {
         let pattern = match &mut self.content {
             Content::Pattern(pattern) => return pattern.automaton(rule, options),
             // Two states need only a bit for each cell.
-            Content::Rows(reader)
+            Content::Rows { rows, is_digits: false }
                 if states == 2 && options.fixed.is_empty() && characters.is_none() =>
             {
                 let mark = options.mark.map(|mark| mark as u8);
-                super::life::read_text(reader, mark, options.max_cells)?
+                super::life::read_text(rows, mark, options.max_cells)?
             }
             _ => Pattern::of_grid(&self.into_grid()?, options, states)?,
         };
@@ -346,11 +166,51 @@ impl<'a> Input<'a> {
     }
 }
 
-fn not_a_digit(cell: u8) -> (String, Hint) {
-    let cause = format!("{} is not a digit, so it cannot be tested", describe_character(&[cell]));
-    (cause, hint!["leave out ", Setting::named("where"), ", which is for numbers"])
+fn grid_of(rows: Rows<'_>) -> Result<AnyGrid<'static>> {
+    let Loaded { grid, is_side_by_side, .. } = load::characters(rows, false)?;
+    Ok(grid.with_digits_as_integers(is_side_by_side))
 }
 
-fn not_a_board(what: &str) -> Error {
-    Error::advised(format!("this is {what}, not a board"), "give rows of `o`, `x` and `.`")
+/// Reads the rest of a text that could have streamed. Only then is it known to be all digits.
+pub fn read_whole(input: &mut Input<'_>) -> Result<()> {
+    let nothing = Content::Grid(AnyGrid::new(0, 0, Kind::Characters, Vec::<u8>::new())?);
+    input.content = match std::mem::replace(&mut input.content, nothing) {
+        Content::Rows { rows, .. } => Content::Grid(grid_of(*rows)?),
+        whole => whole,
+    };
+    Ok(())
+}
+
+/// The third number of the size line, with [`Alphabet::Bombs`].
+pub fn seconds(input: &Input<'_>) -> Option<u64> {
+    input.seconds
+}
+
+/// An empty cell and a mark, for a grid of numbers, a pattern, or an alphabet of two characters.
+pub fn states(input: &Input<'_>) -> TwoStates {
+    let is_side_by_side = match &input.content {
+        Content::Grid(grid) => grid.meaning.is_side_by_side,
+        _ => input.form == Form::Text,
+    };
+    match (input.kind(), input.options.alphabet) {
+        (Kind::Characters, Alphabet::Marks) => TwoStates::characters_of(*b".#"),
+        (Kind::Characters, _) => TwoStates::PATTERN,
+        _ => TwoStates { is_side_by_side, ..TwoStates::numbers(Kind::Unsigned, [0, 1]) },
+    }
+}
+
+/// The rows of a text that streams. Other forms are read whole.
+pub fn rows<'i, 'a>(input: &'i mut Input<'a>) -> Option<&'i mut Rows<'a>> {
+    match &mut input.content {
+        Content::Rows { rows, .. } => Some(rows),
+        _ => None,
+    }
+}
+
+/// The pattern, if it is in one of the forms for Life.
+pub fn pattern<'i>(input: &'i Input<'_>) -> Option<&'i Pattern> {
+    match &input.content {
+        Content::Pattern(pattern) => Some(pattern),
+        _ => None,
+    }
 }

@@ -1,11 +1,11 @@
 //! The maps of the Moving AI pathfinding benchmarks: a header of four lines, and then the rows.
 
 use super::Options;
-use super::input::Loaded;
+use super::alphabet::describe_character;
+use super::collect::SAME_WIDTH;
+use super::loaded::Loaded;
+use super::number::integer;
 use super::raster::check_size;
-use super::text::describe_character;
-use super::text::rows::SAME_WIDTH;
-use super::text::size::integer;
 use crate::lines::{Line, Lines, words};
 use crate::{AnyGrid, Error, Kind, Result, alloc};
 use std::io::Read;

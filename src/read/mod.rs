@@ -1,26 +1,25 @@
-//! Reading with options, and with notes on what was skipped or assumed.
+//! Reading with options, and with notes on what was skipped.
 //!
 //! [`open`] is the way in for every form.
 
+pub(crate) mod alphabet;
 mod collect;
-mod detect;
-mod each;
+pub(crate) mod detect;
 mod esri;
 mod gdal;
 mod image;
-mod input;
+pub(crate) mod input;
 pub(crate) mod life;
 mod list;
+mod loaded;
 mod map;
 mod netpbm;
 mod npy;
 mod number;
-mod options;
+pub(crate) mod options;
 mod pixels;
 mod png;
 pub(crate) mod raster;
-mod rows;
-mod table;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;
@@ -31,11 +30,12 @@ pub use input::Input;
 pub use number::{MissingValues, Test};
 pub use options::{Header, Options};
 
+use crate::error::refuse;
+use crate::hint::hint;
 use crate::lines::Lines;
 use crate::option::Choice;
-use crate::read::text::sample::Sample;
-use crate::{AnyGrid, Error, Form, Result};
-use detect::Guess;
+use crate::{AnyGrid, Error, Form, Result, Setting};
+use alphabet::Alphabet;
 use flate2::read::MultiGzDecoder;
 use std::fs::File;
 use std::io::{self, Cursor, Read};
@@ -88,38 +88,49 @@ impl FromStr for Form {
 /// # Ok::<(), masume::Error>(())
 /// ```
 pub fn open<'a>(source: impl Read + 'a, options: &Options) -> Result<Input<'a>> {
-    let (guess, source) = identify(source, options)?;
-    read(guess, source, options)
+    let (form, source) = identify(source, options)?;
+    read(form, source, options)
 }
 
-/// Reads several grids, each under a size line. A leading count is skipped, and `0 0` ends them.
-/// A form that has no size lines gives its one grid.
+/// Reads several grids, each under a size line or between blank lines. A leading count is skipped,
+/// and `0 0` ends them. A form other than text gives its one grid.
 ///
 /// # Errors
 /// As [`open`].
 pub fn each<'a>(source: impl Read + 'a, options: &Options) -> Result<Vec<Input<'a>>> {
     match identify(source, options)? {
-        (Guess::Rows | Guess::Form(Form::Text | Form::Table), source) => {
-            each::read(Lines::new(source), options)
-        }
-        (guess, source) => Ok(vec![read(guess, source, options)?]),
+        (Form::Text | Form::Table, source) => text::read_each(Lines::new(source), options),
+        (form, source) => Ok(vec![read(form, source, options)?]),
     }
 }
 
 /// Returns the first bytes of a source, and a source that still has them.
 fn peek<'a>(mut source: impl Read + 'a) -> io::Result<(Vec<u8>, Source<'a>)> {
     let mut start = Vec::new();
-    source.by_ref().take(detect::START_BYTES as u64).read_to_end(&mut start)?;
+    source.by_ref().take(life::START_BYTES as u64).read_to_end(&mut start)?;
     life::read_on(&mut source, &mut start)?;
     Ok((start.clone(), Box::new(Cursor::new(start).chain(source))))
 }
 
-fn identify<'a>(source: impl Read + 'a, options: &Options) -> Result<(Guess, Source<'a>)> {
+fn identify<'a>(source: impl Read + 'a, options: &Options) -> Result<(Form, Source<'a>)> {
     let (mut start, mut source) = peek(source)?;
     if start.starts_with(b"\x1f\x8b") {
         (start, source) = peek(Gzip(MultiGzDecoder::new(source)))?;
     }
-    Ok((detect::guess(&start, options)?, source))
+    let form = detect::form(&start, options)?;
+    if !form.is_image() && form != Form::Npy && options.band.is_some_and(|band| band != 1) {
+        return refuse(
+            "only an image or an array has bands",
+            hint!["leave out ", Setting::named("band")],
+        );
+    }
+    if (form.is_image() || form.is_binary() || form.is_pattern()) && options.skip > Some(0) {
+        return refuse(
+            "this form has no lines to skip",
+            hint!["leave out ", Setting::named("skip")],
+        );
+    }
+    Ok((form, source))
 }
 
 /// Says that an error is the compression's, which "unexpected end of file" alone would not.
@@ -138,29 +149,16 @@ impl<R: Read> Read for Gzip<R> {
     }
 }
 
-fn read<'a>(guess: Guess, source: Source<'a>, options: &Options) -> Result<Input<'a>> {
-    let form = match guess {
-        Guess::Form(Form::Text | Form::Table) | Guess::Rows => {
-            let mut lines = Lines::new(source);
-            let sample = Sample::take(&mut lines, &options.text)?;
-            let advise = |fault: Error| {
-                rows::with_number_advice(
-                    each::with_advice(fault, &sample, options),
-                    &sample,
-                    options,
-                )
-            };
-            return rows::read_rows(&sample, lines, options).map_err(advise);
-        }
-        Guess::Form(form) => form,
-    };
+fn read<'a>(form: Form, source: Source<'a>, options: &Options) -> Result<Input<'a>> {
+    let lines = |source| Lines::after(options.skip.unwrap_or(0), source);
     let loaded = match form {
-        Form::List => list::read(Lines::new(source), options)?,
-        Form::Esri => image::with_prj(esri::read(Lines::new(source), options)?, options)?,
-        Form::Map => map::read(Lines::new(source), options)?,
+        Form::Text | Form::Table => return text::read(lines(source)?, options),
+        Form::List => list::read(lines(source)?, options)?,
+        Form::Esri => image::with_prj(esri::read(lines(source)?, options)?, options)?,
+        Form::Map => map::read(lines(source)?, options)?,
         Form::Npy => npy::read(source, options)?,
         Form::Netpbm | Form::Png | Form::Tiff => image::read(form, source, options)?,
-        _ => return Input::of_pattern(life::read(form, source, options.text.max_cells)?, options),
+        _ => return Input::of_pattern(life::read(form, source, options.max_cells)?, options),
     };
     Input::of_loaded(form, loaded, options)
 }

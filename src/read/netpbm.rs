@@ -6,7 +6,7 @@ use super::Options;
 use super::pixels::{Channels, Pixels};
 use super::raster::{Raster, check_size, cut_short, damaged, read_samples, swap_bytes, unpack};
 use crate::grid::{Cell, each_width};
-use crate::read::text::size::integer;
+use crate::read::number::integer;
 use crate::{Cells, Error, Kind, Result, alloc};
 
 const CORRECT: &str = "correct the image, or the size or the maximum in its header";

@@ -74,12 +74,6 @@ impl Number {
         matches!(self, Number::Integer(value) if STORABLE.contains(&value))
     }
 
-    /// Whether this is a file's no-data value, which may be NaN.
-    #[inline]
-    pub fn is(self, no_data: Option<f64>) -> bool {
-        no_data.is_some_and(|it| it == self.as_real() || it.is_nan() && self.as_real().is_nan())
-    }
-
     #[inline]
     fn compare(self, other: Number) -> Option<Ordering> {
         match (self, other) {
@@ -87,6 +81,15 @@ impl Number {
             _ => self.as_real().partial_cmp(&other.as_real()),
         }
     }
+}
+
+/// A run of digits, of any length. One that is too large gives the largest number.
+pub fn integer(word: &[u8]) -> Option<u128> {
+    let digit = |number: u128, &byte: &u8| {
+        byte.is_ascii_digit()
+            .then(|| number.saturating_mul(10).saturating_add((byte - b'0').into()))
+    };
+    if word.is_empty() { None } else { word.iter().try_fold(0, digit) }
 }
 
 /// Why a number cannot be a cell.

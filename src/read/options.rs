@@ -1,15 +1,23 @@
 //! How to read a file.
 
-use super::text::{Alphabet, ReadOptions};
-use super::{MissingValues, Test};
+use super::alphabet::Alphabet;
+use super::number::{MissingValues, Test};
+use crate::grid::DEFAULT_MAX_CELLS;
 use crate::option::{Argument, Choice, Given, Takes, options};
-use crate::{Ceiling, Form, Result};
-use std::path::PathBuf;
+use crate::{Ceiling, Form, Result, Setting};
+use std::path::{Path, PathBuf};
 
 /// How to read a file. By default, everything is detected.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Options {
-    pub(crate) text: ReadOptions,
+    pub(crate) header: Option<Header>,
+    pub(crate) skip: Option<u64>,
+    pub(crate) ignore_rest: bool,
+    pub(crate) verbatim: bool,
+    /// Whether blank lines part layers, and a size may give their number first.
+    pub(crate) volume: bool,
+    pub(crate) alphabet: Alphabet,
+    pub(crate) max_cells: u64,
     pub(crate) form: Option<Form>,
     pub(crate) name: Option<PathBuf>,
     pub(crate) test: Option<Test>,
@@ -23,6 +31,28 @@ pub struct Options {
     pub(crate) wants_grey: bool,
 }
 
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            header: None,
+            skip: None,
+            ignore_rest: false,
+            verbatim: false,
+            volume: false,
+            alphabet: Alphabet::Any,
+            max_cells: DEFAULT_MAX_CELLS,
+            form: None,
+            name: None,
+            test: None,
+            band: None,
+            stored: false,
+            missing: None,
+            is_on_disk: false,
+            wants_grey: false,
+        }
+    }
+}
+
 options! {
     impl Options as options {
         /// The input's form. By default its content decides, and then its extension.
@@ -30,14 +60,15 @@ options! {
         /// Makes numbers into 1 where the test holds and 0 elsewhere: '>127', '<=3', '=5', '!=9' or 1..5.
         where_(test: Test) { options.test = Some(test) }
         /// Whether there is a size line, and with `wh` that its width comes first. By default it is detected.
-        header(header: Header) {
-            options.text.header = Some(header != Header::No);
-            options.text.width_first = header == Header::WidthFirst;
-        }
+        header(header: Header) { options.header = Some(header) }
+        /// Skips the grid's first lines. What follows has no size line, unless `header` says so.
+        skip(lines: u64, Takes::Number { least: 0 }) { options.skip = Some(lines) }
+        /// Ends the grid after the rows that its size gives, or before a line that is blank or has another width.
+        ignore_rest(ignore: bool) { options.ignore_rest = ignore }
         /// Takes every character of a line as a cell, spaces too.
-        verbatim(verbatim: bool) { options.text.verbatim = verbatim }
+        verbatim(verbatim: bool) { options.verbatim = verbatim }
         /// Reads a volume. In text, blank lines part its layers, or the size line is LAYERS ROWS COLS.
-        volume(volume: bool) { options.text = options.text.volume(volume) }
+        volume(volume: bool) { options.volume = volume }
         /// Reads only this band, channel or time of an image, counted from 1. Alpha is a band.
         band(number: u64, Takes::Number { least: 1 }) { options.band = Some(number) }
         /// Takes an image's stored numbers, with no scale and no palette.
@@ -45,7 +76,7 @@ options! {
         /// The numbers that stand for missing cells, with commas, in place of the file's. '' is none.
         missing(values: MissingValues) { options.missing = Some(values) }
         /// The most cells to hold in memory. By default, 2^32.
-        max_cells(cells: u64) { options.text.max_cells = cells }
+        max_cells(cells: u64) { options.max_cells = cells }
     }
 }
 
@@ -62,10 +93,11 @@ impl Options {
         Options { is_on_disk: true, ..self.name(path) }
     }
 
-    /// The options for a second grid. Those about the first grid's form and numbers do not apply.
+    /// The options for a second grid. Those about the first grid's form, lines and numbers do not apply.
     #[must_use]
     pub fn for_second_grid(self) -> Options {
-        Options { text: self.text, ..Options::new().as_amounts() }
+        let Options { header, verbatim, volume, max_cells, .. } = self;
+        Options { header, verbatim, volume, max_cells, ..Options::new().as_amounts() }
     }
 
     /// Takes the cells as amounts to add up, so that a colour is its grey level.
@@ -79,20 +111,52 @@ impl Options {
         self.form.filter(|&form| form != Form::Digits)
     }
 
-    /// Lowers the limit on cells to an operation's, so that a grid past it is refused before it
-    /// takes memory. If so, a refusal that advises a higher limit should become [`Ceiling::error`].
-    #[doc(hidden)]
-    pub fn lower_to(&mut self, ceiling: Ceiling) -> bool {
-        let binds = ceiling.cells() <= self.text.max_cells;
-        self.text.max_cells = self.text.max_cells.min(ceiling.cells());
-        binds
+    /// The file's extension in lower case, under any `.gz`.
+    pub(super) fn extension(&self) -> Option<String> {
+        let name = self.name.as_ref()?.to_str()?.to_ascii_lowercase();
+        Some(Path::new(name.trim_end_matches(".gz")).extension()?.to_str()?.into())
     }
 
-    /// Limits the characters that a cell may be, as a judge's problem does.
-    #[doc(hidden)]
-    pub fn alphabet(self, alphabet: Alphabet) -> Options {
-        Options { text: self.text.alphabet(alphabet), ..self }
+    /// The form that the user names, or else the one that the extension promises.
+    pub(super) fn form_or_extension(&self) -> Option<Form> {
+        self.named_form().or_else(|| self.extension()?.parse().ok())
     }
+
+    pub(super) fn may_have_size(&self) -> bool {
+        self.header.map_or(self.skip.is_none(), |header| header != Header::No)
+    }
+
+    /// How many numbers above the grid have a use.
+    pub(super) fn size_numbers(&self) -> usize {
+        if self.volume || self.alphabet == Alphabet::Bombs { 3 } else { 2 }
+    }
+
+    /// An option that is set, and that makes sense only if the cells are numbers.
+    pub(super) fn setting_for_numbers(&self) -> Option<Setting> {
+        if self.form == Some(Form::Digits) {
+            Some(Setting::with("from", "digits"))
+        } else if self.test.is_some() {
+            Some(Setting::named("where"))
+        } else {
+            self.missing
+                .as_ref()
+                .filter(|values| !values.0.is_empty())
+                .map(|_| Setting::named("missing"))
+        }
+    }
+}
+
+/// Lowers the limit on cells to an operation's, so that a grid past it is refused before it
+/// takes memory. If so, a refusal that advises a higher limit should become [`Ceiling::error`].
+pub fn lower_to(options: &mut Options, ceiling: Ceiling) -> bool {
+    let binds = ceiling.cells() <= options.max_cells;
+    options.max_cells = options.max_cells.min(ceiling.cells());
+    binds
+}
+
+/// Limits the characters that a cell may be, as a judge's problem does.
+pub fn with_alphabet(options: Options, alphabet: Alphabet) -> Options {
+    Options { alphabet, ..options }
 }
 
 /// Whether a text or a table starts with its size.

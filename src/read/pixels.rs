@@ -1,7 +1,7 @@
 //! From an image's pixels, which may have bands, colours and transparency, to one sample each.
 
 use super::Options;
-use super::input::Loaded;
+use super::loaded::Loaded;
 use super::number::Number;
 use super::raster::{Raster, band_index, bands_of, where_cells};
 use crate::error::refuse;

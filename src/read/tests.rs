@@ -1,10 +1,11 @@
 mod lines;
 mod meaning;
 mod round_trips;
+mod spellings;
 mod volumes;
 
-use super::{Form, Options, each, open};
-use crate::read::text::Alphabet;
+use super::input::{rows, states};
+use super::{Alphabet, Form, Header, Options, each, open};
 use crate::testing::{check, grids};
 use crate::{AnyGrid, Grid, Kind, Result, Value};
 use flate2::Compression;
@@ -26,6 +27,10 @@ fn shown(grid: &AnyGrid<'_>) -> String {
     let mut text = Vec::new();
     grid.write(Form::Text, &mut text).unwrap();
     String::from_utf8(text).unwrap().trim_end_matches('\n').replace('\n', "/")
+}
+
+fn with(alphabet: Alphabet) -> Options {
+    Options { alphabet, ..Options::new() }
 }
 
 fn notes(input: &super::Input<'_>) -> String {
@@ -101,7 +106,7 @@ fn numbers_read_back_from_every_form() {
             plain("\t", "\r\n"),
             plain(";", ";;\n"),
             plain(", ", "\n"),
-            format!("{rows} {cols}\n{}", plain(" ", "\n")),
+            format!("{rows}x{cols}\n{}", plain(" ", "\n")),
             joined(&grid, |cell| format!("{cell:5}"), " ", "\n"),
             joined(&grid, |cell| format!("\"{cell}\""), ",", "\n"),
             joined(&grid, |cell| format!("{:.18e}", f64::from(cell)), " ", "\n"),
@@ -110,7 +115,7 @@ fn numbers_read_back_from_every_form() {
             format!("P2\n# made up\n{cols} {rows}\n65535\n{}\n", plain(" ", "\n")),
             format!(
                 "ncols {cols}\nnrows {rows}\ncellsize 1\nNODATA_value -1\n{}",
-                plain(" ", "\n").replace(" 0", " -1")
+                plain(" ", "\n")
             ),
         ];
         let raw = grid.cells().iter().flat_map(|cell| cell.to_be_bytes());
@@ -193,24 +198,30 @@ fn files_as_people_have_them_give_the_clean_grid() {
     for (file, expected) in [
         ("11,11,42\n11,42,42\n", "11 11 42/11 42 42"),
         ("[[1,1,0],[0,1,0],[0,0,1]]", "1 1 0/0 1 0/0 0 1"),
-        (r#"grid = [["1","0"],["0","1"]]"#, "10/01"),
+        (r#"grid = [["1","0"],["0","1"]]"#, "1 0/0 1"),
         ("[\n  ['#', '.'],\n  ['#', '#'],\n]\n", "#./##"),
         ("[[ True False]\n [False  True]]", "1 0/0 1"),
         ("array([[1., 0.],\n       [0., 2.]])", "1 0/0 2"),
-        ("1, 0, 1\n0, 0, 1\n", "101/001"),
-        ("1,0,1,,\r\n0,0,1,,\r\n", "101/001"),
+        ("1, 0, 1\n0, 0, 1\n", "1 0 1/0 0 1"),
+        ("1,0,1,,\r\n0,0,1,,\r\n", "1 0 1/0 0 1"),
         ("\u{FEFF}sep=;\r\n10;-2\r\n3,0;4\r\n", "10 -2/3 4"),
         (",0,1\n0,15,6\n1,7,8\n", "15 6/7 8"),
         ("left,right\n15,6\n7,8\n", "15 6/7 8"),
         ("3 5 2\n.#...\n.#...\n....#\n", ".#.../.#.../....#"),
         ("In\n2 3\n#.#\n..#\n", "#.#/..#"),
+        ("[1 0; 0 1]", "1 0/0 1"),
+        ("int g[2][2] = {{1, 0}, // top\n {0, 1}};", "1 0/0 1"),
+        ("grid = [[1, 0], [0, 1]], k = 2", "1 0/0 1"),
+        ("['#', '.']\n['.', '#']", "#./.#"),
+        ("   0  1\n0  #  .\n1  .  #", "#./.#"),
+        ("dx 1\ndy 2\nnrows 1\nncols 2\n3 4", "3 4"),
         ("[]\n][\n", "[]/]["),
         ("\"110\",\n\"011\",\n", "110/011"),
-        ("y,0,1,2\n0,1,0,0\n1,0,0,1\n", "100/001"),
-        ("   a  b\nx  1  0\ny  0  1\n", "10/01"),
-        ("   0  1\n5  1  0\n9  0  1\n", "10/01"),
-        ("# x y\n1 0\n0 1\n", "10/01"),
-        ("# a,b,c\n1,0,1\n0,1,1\n", "101/011"),
+        ("y,0,1,2\n0,1,0,0\n1,0,0,1\n", "1 0 0/0 0 1"),
+        ("   a  b\nx  1  0\ny  0  1\n", "1 0/0 1"),
+        ("   0  1\n5  1  0\n9  0  1\n", "1 0/0 1"),
+        ("# x y\n1 0\n0 1\n", "1 0/0 1"),
+        ("# a,b,c\n1,0,1\n0,1,1\n", "1 0 1/0 1 1"),
     ] {
         assert_eq!(
             load(file).map(|grid| shown(&grid)).map_err(|error| error.to_string()).as_deref(),
@@ -223,8 +234,6 @@ fn files_as_people_have_them_give_the_clean_grid() {
 #[test]
 fn a_refusal_names_the_real_cause() {
     let files: &[(&[u8], &str)] = &[
-        (b"0.2,0.9\n0.7,0.8\n", "not a whole number"),
-        (b"'\t'", "empty"),
         (b"1,0,1\n,,\n1,0,1\n", "row is empty"),
         (b"1\t0\t1\n\t\t\n1\t0\t1\n", "row is empty"),
         (b"id,a,b\n1,1,0\n2,0,1\n3,1,1\n", "index"),
@@ -238,6 +247,11 @@ fn a_refusal_names_the_real_cause() {
         (b"2 3\n1 0\n0 1\n1 1\n", "swapped size"),
         (b"2\n1 3\n#.#\n2 2\n##\n.#\n", "--each"),
         (b"\xff\xd8\xff\xe0\0\x10JFIF", "JPEG"),
+        (b"north: 20\nsouth: 0\n", "GRASS"),
+        (b"<VRTDataset rasterXSize=\"2\">", "VRT"),
+        (b"Pf\n1 1\n-1.0\n\0\0\0\0", "PFM"),
+        (b"EHFA_HEADER_TAG\0", "ERDAS"),
+        (b"SQLite format 3\0", "GeoPackage"),
         (b"PK\x03\x04\x14\0", "zip"),
         (b"P2 2 2 9\n1 2 3", "cut short"),
         (&gzipped(b"#.\n.#\n")[..14], "gzip"),
@@ -249,17 +263,19 @@ fn a_refusal_names_the_real_cause() {
 }
 
 #[test]
-fn a_likelier_reading_gets_a_note_on_the_other() {
+fn two_likely_readings_are_refused() {
     for (file, other) in [
-        (",,\n1,0,1\n0,1,1\n", "empty cells"),
+        ("0,1,2\n5,3,7\n", "header row"),
+        (",5,6\n0,1,1\n1,0,1\n", "header row"),
+        ("1 0 1\n0 1 1\n# 2 3", "comment"),
+        ("1 2 34", "--header no"),
         ("# 2 3\n1 0 1\n0 1 1\n", "comment"),
         ("1,2,3,4\n1,0,1,0\n0,0,1,1\n", "header row"),
         ("1,0,1\n2,1,1\n3,0,0\n", "index"),
         ("1.0\n0.0\n", "--from csv"),
         ("1|0|1\n0|1|0\n", "`|`"),
     ] {
-        let input = open(file.as_bytes(), &Options::default()).unwrap();
-        assert!(input.notes().iter().any(|note| note.to_string().contains(other)), "{file:?}");
+        assert!(load(file).expect_err(file).to_string().contains(other), "{file:?}");
     }
 }
 
@@ -340,18 +356,18 @@ fn options_win_over_the_content_and_the_content_over_the_name() {
     assert_eq!(load_with("10\n25\n", &named).unwrap().cols(), 1);
     let mut options = Options { form: Some(Form::Text), ..Options::default() };
     assert_eq!(load_with("[[10,2]]", &options).unwrap().cols(), 8);
-    options.text = options.text.width_first();
-    assert_eq!(shown(&load_with("2 3\n1 0\n0 1\n1 1\n", &options).unwrap()), "10/01/11");
+    options.header = Some(Header::WidthFirst);
+    assert_eq!(shown(&load_with("2 3\n1 0\n0 1\n1 1\n", &options).unwrap()), "1 0/0 1/1 1");
 }
 
 #[test]
 fn zeros_and_ones_are_taken_in_place_of_marks_and_bombs() {
     for alphabet in [Alphabet::Marks, Alphabet::Bombs] {
-        let mut options = Options::default();
-        options.text = options.text.alphabet(alphabet);
         for file in ["101\n010", "1,0,1\n0,1,0", "[[1,0,1],[0,1,0]]"] {
-            let bits = open(file.as_bytes(), &options).unwrap().into_bits().unwrap();
-            assert_eq!(bits.to_grid(b'.', b'#').to_string(), "#.#\n.#.\n");
+            assert_eq!(
+                load_with(file, &with(alphabet)).unwrap().marks(None).cells(),
+                [1, 0, 1, 0, 1, 0]
+            );
         }
     }
 }
@@ -364,5 +380,8 @@ fn values_are_characters_or_numbers_as_the_grid_is() {
     assert_eq!(listed, b"#ABC+-x".map(Value::from));
     assert!(note.unwrap().to_string().contains("range"));
     assert!(values("A-", "A-C").is_err() && values("A-", "AC-").is_ok());
-    assert!(values("11,42", "#").is_err_and(|error| error.kind() == crate::ErrorKind::Invalid));
+    assert_eq!(values("11,42", "#").unwrap().0, [Kind::NO_CELL + Value::from(b'#')]);
+    assert_eq!(values("12\n34", "1-3").unwrap().0, [1, 2, 3]);
+    assert!(values("12\n34", "12").unwrap_err().to_string().ends_with("1,2"));
+    assert!(values("11,42", "10-20").is_err() && values("11,42", "1.5").is_err());
 }

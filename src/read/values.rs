@@ -1,50 +1,76 @@
 //! The cells that a user names in an option, such as `#.` or `11,42`.
 
+use super::input::{Input, states};
 use super::number::Number;
-use super::{Form, Input};
 use crate::hint::hint;
-use crate::{Error, Hint, Kind, Result, Setting, Value, printable};
+use crate::{Error, Form, Hint, Kind, Result, Setting, Value, printable};
 
 impl Input<'_> {
     /// The values that a user means by a text: its characters, or among numbers a list with commas.
-    /// In a table of digits, a comma or a minus sign makes it numbers. Also gives a note if the
-    /// text looks like numbers.
+    /// A character that is no digit matches no cell among numbers. Also gives a note on a range
+    /// such as `a-z`, or on characters that look like a number.
     ///
     /// # Errors
-    /// If it is not printable ASCII, or not whole numbers for a grid of numbers.
-    #[doc(hidden)]
+    /// If it is not printable ASCII, or could be meant in two ways, or no cell can have its values.
     pub fn values(&mut self, text: &str) -> Result<(Vec<Value>, Option<Hint>)> {
-        let shown = printable(text);
-        let is_text = self.kind() == Kind::Characters;
-        let (values, note) = match numbers(text) {
-            Some(numbers) if !is_text => (numbers, None),
-            None if !is_text && text.is_ascii() => {
-                (text.bytes().map(|byte| Kind::NO_CELL + Value::from(byte)).collect(), None)
-            }
-            _ if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) => {
-                let characters = with_ranges(text.as_bytes());
-                let has_range = characters != text.as_bytes();
-                if has_range && self.holds(b'-')? {
-                    let cause = format!("`{text}` may be a range, or may name the grid's `-`");
-                    return Err(Error::advised(cause, "list every character, with any `-` last"));
-                }
-                let range = has_range.then(|| format!("`{text}` is read as a range of characters"));
-                (characters.into_iter().map(Value::from).collect(), range.or(self.look_alike(text)))
-            }
-            _ => {
-                let cause = format!("cells are printable ASCII characters, unlike `{shown}`");
-                return Err(Error::invalid(cause));
-            }
+        if !text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+            let cause =
+                format!("cells are printable ASCII characters, unlike `{}`", printable(text));
+            return Err(Error::invalid(cause));
+        }
+        if self.kind() != Kind::Characters {
+            let values = self.among_numbers(text)?;
+            self.check_survive_the_test(&values)?;
+            return Ok((values, None));
+        }
+        let characters = with_ranges(text.as_bytes());
+        let has_range = characters != text.as_bytes();
+        if has_range && self.holds(b'-')? {
+            let cause = format!("`{text}` may be a range, or may name the grid's `-`");
+            return Err(Error::advised(cause, "list every character, with any `-` last"));
+        }
+        let note = if has_range {
+            Some(format!("`{text}` is read as a range of characters"))
+        } else {
+            let why = "not numbers, since every cell of the grid is one character";
+            let is_like_numbers =
+                has_long_number(text) && (self.form() == Form::Table || text.contains(','));
+            is_like_numbers.then(|| format!("`{text}` is {} characters, {why}", text.len()))
         };
-        self.check_survive_the_test(&values)?;
-        Ok((values, note.map(Hint::from)))
+        Ok((characters.into_iter().map(Value::from).collect(), note.map(Hint::from)))
+    }
+
+    fn among_numbers(&self, text: &str) -> Result<Vec<Value>> {
+        if states(self).is_side_by_side && has_long_number(text) {
+            let digits = Vec::from_iter(text.matches(|c: char| c.is_ascii_digit())).join(",");
+            let cause = format!("each cell of this grid is one digit, so none is `{text}`");
+            return Err(Error::advised(
+                cause,
+                format!("put commas between digits, as in {digits}"),
+            ));
+        }
+        if let Some(numbers) = numbers(text) {
+            return Ok(numbers);
+        }
+        if has_long_number(text)
+            || text.split(',').any(|word| word.len() > 2 && word.parse::<f64>().is_ok())
+        {
+            let cause = format!(
+                "this is a grid of numbers, so `{text}` must be whole numbers with commas, as in 11,42"
+            );
+            return Err(Error::invalid(cause));
+        }
+        let value = |byte: u8| match byte {
+            b'0'..=b'9' => Value::from(byte - b'0'),
+            _ => Kind::NO_CELL + Value::from(byte),
+        };
+        Ok(with_ranges(text.as_bytes()).into_iter().map(value).collect())
     }
 
     /// As [`Input::values`], for a single one.
     ///
     /// # Errors
     /// If the text is not one character, or among numbers one whole number.
-    #[doc(hidden)]
     pub fn value(&mut self, text: &str) -> Result<Value> {
         let noun = if self.kind() == Kind::Characters { "character" } else { "number" };
         match self.values(text)?.0[..] {
@@ -53,29 +79,23 @@ impl Input<'_> {
         }
     }
 
-    /// A note on characters that look like numbers.
-    fn look_alike(&self, text: &str) -> Option<String> {
-        let has_long_number =
-            text.as_bytes().windows(2).any(|two| two.iter().all(u8::is_ascii_digit));
-        let is_table = self.form() == Form::Table;
-        let why = "not numbers, since every cell of the grid is one character";
-        (has_long_number && (is_table || text.contains(',')))
-            .then(|| format!("`{text}` is {} characters, {why}", text.len()))
-    }
-
     /// Refuses a value that no cell can have after the test.
     fn check_survive_the_test(&self, values: &[Value]) -> Result<()> {
-        if !self.is_tested() {
+        if self.options.test.is_none() {
             return Ok(());
         }
         let mut shown = values.iter().map(|&value| self.kind().show(value));
-        let Some(lost) = shown.find(|value| !matches!(&value[..], "0" | "1" | ",")) else {
+        let Some(lost) = shown.find(|value| !matches!(&value[..], "0" | "1")) else {
             return Ok(());
         };
         let fix =
             hint![Setting::named("where"), " has made every cell 0 or 1, so name one of those"];
         Err(Error::advised(format!("`{lost}` can match nothing"), fix))
     }
+}
+
+fn has_long_number(text: &str) -> bool {
+    text.as_bytes().windows(2).any(|two| two.iter().all(u8::is_ascii_digit))
 }
 
 /// The characters of a text in which `a-z`, `A-Z`, `0-9` and their parts stand for ranges.

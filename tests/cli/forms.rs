@@ -23,7 +23,7 @@ fn numbers_go_through_every_operation() {
 #[test]
 fn zeros_and_ones_mean_the_same_in_every_command() {
     assert_eq!(result("count", "101\n010"), "232\n232\n");
-    assert_eq!(result("fall", "1 0\n0 0"), "00\n10\n");
+    assert_eq!(result("fall", "1 0\n0 0"), "0 0\n1 0\n");
     assert_eq!(result("bomber --seconds 3", "100"), "001\n");
 }
 
@@ -45,6 +45,23 @@ fn each_grid_gets_its_own_result() {
     assert_eq!(result("count --each", "1 3\n#.#\n2 2\n##\n.#\n0 0\n"), "121\n\n33\n33\n");
     assert_eq!(result("bomber --each", "2\n1 2 1\nO.\n1 2 2\nO.\n"), "O.\n\nOO\n");
     assert_refused(run("count --each --to npy", "1 1\n#"), "one array");
+}
+
+#[test]
+fn flags_pick_the_grid_out_of_a_problem() {
+    let problem = "2 9\n1 0 0\n0 0 -1\n1\n2 3\n";
+    assert_eq!(result("groups --count --skip 1 --ignore-rest", problem), "2\n");
+    assert_eq!(result("groups --count --skip 1 --ignore-rest --missing -1", problem), "1\n");
+    assert_refused(run("groups --of 12", "120\n022"), "1,2");
+}
+
+#[test]
+fn a_long_text_of_digits_is_counted_whatever_its_last_rows_hold() {
+    let text = "0020\n".repeat(60_000) + "G020\n";
+    assert!(result("count --mark G", &text).ends_with("0000\n1100\n1100\n"));
+    assert!(result("count --mark 2", &text).ends_with("0333\n0222\n"));
+    assert!(result("count --mark G --to csv", &text).ends_with("1,1,0,0\n"));
+    assert!(run("count", &text).stderr.contains("60001:1: `G` is not a cell"));
 }
 
 #[test]

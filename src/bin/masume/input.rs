@@ -4,6 +4,7 @@ use crate::failure::{Failure, Outcome, note};
 use crate::flags::Flags;
 use masume::Hint;
 use masume::internal::Alphabet;
+use masume::internal::read::{refuse_zarr, with_alphabet};
 use masume::internal::write::{Identity, duplicate};
 use masume::read::{self, Input, Options};
 use std::fs::File;
@@ -24,7 +25,7 @@ pub struct InputArgs {
 pub struct ReadFlags {
     #[command(flatten)]
     pub options: Flags<Options>,
-    /// The input holds several grids, each under a size line
+    /// The input holds several grids, each under a size line or between blank lines
     #[arg(long, conflicts_with = "picture")]
     pub each: bool,
 }
@@ -77,6 +78,7 @@ impl<'a> Source<'a> {
             return Ok(Box::new(io::stdin()));
         };
         if path.is_dir() {
+            self.check(refuse_zarr(path))?;
             return Err(Failure::new(format!("{} is a directory; name a file in it", self.name)));
         }
         match File::open(path) {
@@ -104,7 +106,7 @@ impl<'a> Source<'a> {
 
     /// Its grid, where no flag says how to read it.
     pub fn input(&self, alphabet: Alphabet) -> Outcome<Input<'static>> {
-        Ok(self.inputs(Options::new().alphabet(alphabet), false)?.remove(0))
+        Ok(self.inputs(with_alphabet(Options::new(), alphabet), false)?.remove(0))
     }
 
     pub fn show_notes(&self, notes: &[Hint]) {

@@ -9,6 +9,7 @@ use crate::progress::Steps;
 use crate::served::Served;
 use masume::cycle::Cycle;
 use masume::draw::{self, Scene};
+use masume::internal::read::{lower_to, with_alphabet};
 use masume::internal::{Alphabet, Ceiling};
 use masume::read::Input;
 use masume::{AnyGrid, ErrorKind, Form, Hint, Watcher};
@@ -142,11 +143,11 @@ impl JobArgs {
         let picture = self.picture.open(&output, std::slice::from_ref(&source))?;
         let mut job = Job { source, output, picture, served: self.served.clone() };
         let flags = &self.input.flags;
-        let mut options = flags.options.build(None)?.alphabet(alphabet);
+        let mut options = with_alphabet(flags.options.build(None)?, alphabet);
         if self.adds_up_cells {
             options = options.as_amounts();
         }
-        let ceiling = ceiling.filter(|&ceiling| options.lower_to(ceiling));
+        let ceiling = ceiling.filter(|&ceiling| lower_to(&mut options, ceiling));
         let worked = job.source.inputs(options, flags.each).and_then(|inputs| {
             for (index, input) in inputs.into_iter().enumerate() {
                 if index > 0 && !self.is_one_line {

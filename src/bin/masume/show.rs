@@ -5,7 +5,7 @@ use crate::job::JobArgs;
 use crate::picture;
 use masume::Form;
 use masume::draw::Scene;
-use masume::internal::{Alphabet, terminal};
+use masume::internal::{Alphabet, read, terminal};
 
 /// Draw any grid or Life pattern
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub fn run(args: Args) -> Outcome {
         return Err(Failure::new("show writes text to -o; give --picture the name of a picture"));
     }
     args.job.run(Alphabet::Any, |input, job| {
-        let grid = job.source.check(match input.pattern() {
+        let grid = job.source.check(match read::pattern(&input) {
             // A pattern is drawn within its bounds. Its rule may be one that masume lacks.
             Some(pattern) => pattern.within_bounds(),
             None => input.into_grid(),

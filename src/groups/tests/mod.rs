@@ -124,7 +124,10 @@ fn matches_a_flood_fill_where_groups_wind_far() {
 fn groups_meet_across_a_seam_and_across_a_corner() {
     let count = |text: &str, neighbours| {
         let grouping = Grouping::of(b"#").edges(Edge::Wrap.into()).connect(neighbours);
-        Groups::new(text.parse::<Grid<u8>>().unwrap().view(), &grouping).unwrap().list().len()
+        Groups::new(text.parse::<AnyGrid>().unwrap().characters().unwrap(), &grouping)
+            .unwrap()
+            .list()
+            .len()
     };
     assert_eq!(count("#.#\n...\n#.#", Neighbours::Four), 1);
     assert_eq!(count("#..\n...\n..#", Neighbours::Four), 2);
@@ -291,6 +294,6 @@ fn filters_and_measures_match_their_definitions() {
 #[test]
 fn where_the_empty_value_forms_groups_another_is_the_blank() {
     let query = Query::new().of('.').top(1);
-    let kept = query.keep(&AnyGrid::of(Kind::Characters, "..x.".parse().unwrap())).unwrap();
+    let kept = query.keep(&"..x.".parse().unwrap()).unwrap();
     assert_eq!(kept.characters().unwrap().cells(), b"..xx");
 }

@@ -64,7 +64,7 @@ fn both_engines_match_the_naive_rule_through_changes_and_collections() {
 }
 
 fn acorn(max_memory: u64) -> Open<BitKernel> {
-    let cells: Grid<u8> = ".#.....\n...#...\n##..###\n".parse().unwrap();
+    let cells = Grid::new(3, 7, b".#........#...##..###".to_vec()).unwrap();
     let seed = Seed::States(cells.map(|&cell| u8::from(cell == b'#')));
     let rule = AnyRule::from(crate::life::Rule::CONWAY);
     let kernel = BitKernel::new([rule.family.binary().unwrap(); 2]);

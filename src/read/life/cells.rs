@@ -5,7 +5,7 @@ use crate::life::geometry::{Area, Run};
 use crate::life::run_list::RunList;
 use crate::life::seed::Seed;
 use crate::lines::{Lines, with_plain_spaces};
-use crate::read::text::describe_character;
+use crate::read::alphabet::describe_character;
 use crate::{Error, Result};
 use std::io::Read;
 

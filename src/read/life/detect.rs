@@ -70,9 +70,12 @@ fn evidence(start: &[u8]) -> Evidence {
     }
 }
 
+/// How much of any file is looked at to tell its form.
+pub const START_BYTES: usize = 1 << 16;
+
 /// Adds to the start of a file for as long as it may yet turn out to be RLE.
 pub fn read_on(mut source: impl Read, start: &mut Vec<u8>) -> io::Result<()> {
-    let mut wanted = crate::read::detect::START_BYTES;
+    let mut wanted = START_BYTES;
     // A start that is shorter than was wanted is the whole file.
     while start.len() == wanted
         && wanted < ENOUGH

@@ -7,7 +7,7 @@ use crate::life::pattern::Placing;
 use crate::life::run_list::RunList;
 use crate::life::seed::Seed;
 use crate::lines::Lines;
-use crate::read::text::describe_character;
+use crate::read::alphabet::describe_character;
 use std::io::Read;
 
 /// Runs count from here, so that no coordinate is negative.

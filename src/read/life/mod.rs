@@ -8,9 +8,9 @@ mod mcell;
 mod rle;
 pub(crate) mod runs;
 
-pub use detect::{detect, read_on};
+pub use detect::{START_BYTES, detect, read_on};
 
-use super::text::Reader;
+use super::text::rows::Rows;
 use crate::life::Pattern;
 use crate::life::pattern::{Characters, use_two_characters};
 use crate::lines::Lines;
@@ -30,15 +30,11 @@ pub fn read(form: Form, source: impl Read, max_cells: u64) -> Result<Pattern> {
 }
 
 /// Reads grid text of two characters straight into bits. The live one is `mark`, if that is given.
-pub fn read_text(
-    reader: &mut Reader<impl Read>,
-    mark: Option<u8>,
-    max_cells: u64,
-) -> Result<Pattern> {
-    let mut characters = Characters::new(mark, reader.cols());
-    while reader.advance_within_limit(characters.cells.rows())? {
-        let pushed = characters.push(reader.row());
-        pushed.map_err(|(col, cause)| reader.fault(col, cause, use_two_characters()))?;
+pub fn read_text(rows: &mut Rows<'_>, mark: Option<u8>, max_cells: u64) -> Result<Pattern> {
+    let mut characters = Characters::new(mark, rows.cols());
+    while let Some(row) = rows.next_held_row()? {
+        let pushed = characters.push(row);
+        pushed.map_err(|(col, cause)| rows.position(col).error(cause, use_two_characters()))?;
     }
     characters.into_pattern(max_cells)
 }

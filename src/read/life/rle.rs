@@ -21,7 +21,7 @@ fn parse_header(line: &str) -> Option<(Area, Option<&str>)> {
     };
     let mut words = fields.split([',', ' ', '\t', '=']).filter(|word| !word.is_empty());
     let mut side = |name| {
-        crate::read::text::size::integer(
+        crate::read::number::integer(
             words.next().filter(|&word| word == name).and(words.next())?.as_bytes(),
         )
     };

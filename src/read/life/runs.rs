@@ -4,7 +4,7 @@ use crate::hint::hint;
 use crate::life::geometry::{Area, Run};
 use crate::life::pattern::Highest;
 use crate::life::run_list::RunList;
-use crate::read::text::describe_character;
+use crate::read::alphabet::describe_character;
 use crate::{Error, Position, Result};
 
 /// The letters before `A` to `X` that add 24 states each.

@@ -1,16 +1,16 @@
 //! NumPy's `.npy` arrays.
 
 use super::Options;
-use super::input::Loaded;
-use super::list::tokens::Token::{self, Close, Comma, Open, Quoted, Word};
+use super::alphabet::{Alphabet, describe_character};
+use super::collect::SAME_WIDTH;
+use super::list::tokens::Token::{Close, Comma, Open, Quoted, Word};
 use super::list::tokens::tokens;
+use super::loaded::Loaded;
+use super::number::integer;
 use super::raster::{Raster, check_stack, cut_short, damaged, read_samples, swap_bytes};
 use crate::error::{refuse, shortened};
 use crate::grid::{Cell, each_width};
 use crate::hint::{Setting, hint};
-use crate::read::text::rows::SAME_WIDTH;
-use crate::read::text::size::integer;
-use crate::read::text::{Alphabet, describe_character};
 use crate::{AnyGrid, Cells, Frame, Kind, Result, alloc};
 use std::io::Read;
 
@@ -19,9 +19,12 @@ const AS_NUMBERS: &str = "save an array of numbers, booleans or characters";
 
 pub fn read(mut source: impl Read, options: &Options) -> Result<Loaded> {
     let Header { dtype, is_fortran, shape } = read_header(&mut source)?;
-    let [order @ (b'<' | b'>' | b'|'), kind, ref size @ ..] = dtype[..] else {
-        return Err(damaged(FORM, "its header has no valid type"));
+    let (order, code) = match &dtype[..] {
+        [order @ (b'<' | b'>' | b'|' | b'='), code @ ..] => (*order, code),
+        code => (b'=', code),
     };
+    let (&kind, size) =
+        code.split_first().ok_or_else(|| damaged(FORM, "its header has no type"))?;
     let (sample, bytes, letters) = match (kind, whole_number(size)) {
         (b'b', Some(1)) => (Kind::Unsigned, 1, 1),
         (b'u', Some(size @ (1 | 2 | 4 | 8))) => (Kind::Unsigned, size, 1),
@@ -29,21 +32,21 @@ pub fn read(mut source: impl Read, options: &Options) -> Result<Loaded> {
         (b'f', Some(size @ (2 | 4 | 8))) => (Kind::Float, size, 1),
         (b'S' | b'a', Some(size)) => (Kind::Characters, 1, size),
         (b'U', Some(size)) => (Kind::Characters, 4, size),
+        (b'f', _) if !size.is_empty() => {
+            return refuse("the array holds long doubles", "save it as float64");
+        }
         (b'M', _) => return refuse("the array holds dates and times (datetime64)", AS_NUMBERS),
         (b'm', _) => return refuse("the array holds spans of time (timedelta64)", AS_NUMBERS),
         (b'c', _) => return refuse("the array holds complex numbers", AS_NUMBERS),
         (b'O', _) => return refuse("the array holds Python objects", AS_NUMBERS),
         _ => return refuse(format!("the array has the type `{}`", shortened(&dtype)), AS_NUMBERS),
     };
-    if bytes > 1 && order == b'|' {
-        return Err(damaged(FORM, "its type has no byte order"));
-    }
     let is_text = sample == Kind::Characters;
     let (layers, rows, cols) = match shape[..] {
         [rows] if is_text => (None, rows, letters),
         [rows, cols] => (None, rows, cols),
         // An image may keep an axis for its one channel.
-        [rows, cols, 1] | [1, rows, cols] if !options.text.is_volume => (None, rows, cols),
+        [rows, cols, 1] | [1, rows, cols] if !options.volume => (None, rows, cols),
         [layers, rows, cols] => (Some(layers), rows, cols),
         _ => {
             let cause = format!(
@@ -62,7 +65,7 @@ pub fn read(mut source: impl Read, options: &Options) -> Result<Loaded> {
     if source.read(&mut [0])? > 0 {
         return refuse("there is more data after the array", "keep one array in a file");
     }
-    if bytes > 1 && (order == b'>') != cfg!(target_endian = "big") {
+    if bytes > 1 && order == if cfg!(target_endian = "big") { b'<' } else { b'>' } {
         swap_bytes(&mut cells);
     }
     if letters != 1 {
@@ -90,14 +93,14 @@ pub fn read(mut source: impl Read, options: &Options) -> Result<Loaded> {
     }
     let is_like_colours =
         (kind, bytes) == (b'u', 1) && frame.stack.is_some() && matches!(cols, 3 | 4);
-    if is_like_colours && !options.text.is_volume && options.band.is_none() {
+    if is_like_colours && !options.volume && options.band.is_none() {
         let cause = format!("bytes with a last axis of {cols} may be a colour image or a volume");
         let fix =
             hint!["save an image as PNG, or pass ", Setting::named("volume"), " for a volume"];
         return refuse(cause, fix);
     }
     let mut loaded = if is_text {
-        characters(&cells, &frame, rows, cols)?
+        Loaded { is_side_by_side: strings_are_rows, ..characters(&cells, &frame, rows, cols)? }
     } else {
         let bits = if kind == b'b' { 1 } else { 8 * bytes as usize };
         Raster { frame, bits, ..Raster::new(rows, cols, sample, cells) }.load_array(options)?
@@ -118,8 +121,8 @@ struct Header {
 }
 
 fn read_header(source: &mut impl Read) -> Result<Header> {
-    /// NumPy's own limit.
-    const LONGEST: u64 = 10_000;
+    /// Far more than an array without named fields needs.
+    const LONGEST: u64 = 1 << 20;
     let mut header = Vec::new();
     source.take(12).read_to_end(&mut header)?;
     let (start, len) = match header.strip_prefix(b"\x93NUMPY") {
@@ -127,7 +130,13 @@ fn read_header(source: &mut impl Read) -> Result<Header> {
         Some(&[2 | 3, 0, a, b, c, d]) => (12, 12 + u64::from(u32::from_le_bytes([a, b, c, d]))),
         _ => return Err(damaged(FORM, "it does not start as one")),
     };
-    if !(12..=LONGEST).contains(&len) {
+    if len > LONGEST {
+        return refuse(
+            format!("the array's header claims {len} bytes, as many named fields may"),
+            AS_NUMBERS,
+        );
+    }
+    if len < 12 {
         return Err(damaged(FORM, format!("its header claims {len} bytes")));
     }
     if (source.take(len - 12).read_to_end(&mut header)? as u64) < len - 12 {
@@ -136,7 +145,8 @@ fn read_header(source: &mut impl Read) -> Result<Header> {
     let text = String::from_utf8_lossy(&header[start..]);
     match parse_header(&text) {
         Some(header) => Ok(header),
-        None if text.contains("[(") => refuse("the array has named fields", AS_NUMBERS),
+        None if text.contains('[') => refuse("the array has named fields", AS_NUMBERS),
+        None if text.contains("': ('") => refuse("the array's cells are arrays", AS_NUMBERS),
         None => Err(damaged(FORM, "its header is not valid")),
     }
 }
@@ -145,22 +155,28 @@ fn read_header(source: &mut impl Read) -> Result<Header> {
 fn parse_header(text: &str) -> Option<Header> {
     // The tokenizer ends no word at a colon.
     let text = text.replace(':', " : ");
-    let tokens = Vec::from_iter(tokens(text.as_bytes()).map(|(_, token)| token));
-    let [Open(b'}'), .., Close(b'}')] = tokens[..] else { return None };
-    let value_of = |key: &str| {
-        let at = tokens.windows(2).position(|two| two == [Quoted(key.into()), Word(b":")])?;
-        Some(&tokens[at + 2..])
+    let tokens = Vec::from_iter(tokens(text.as_bytes()));
+    let [(Open(b'}'), _), .., (Close(b'}'), _)] = tokens[..] else { return None };
+    let inside = |quoted: &[u8]| quoted[1..quoted.len() - 1].to_vec();
+    let value_of = |key: &[u8]| {
+        let is_key = |two: &[(_, &[u8])]| matches!(*two, [(Quoted, name), (Word, b":")] if inside(name) == key);
+        Some(&tokens[tokens.windows(2).position(is_key)? + 2..])
     };
-    let [Quoted(dtype), ..] = value_of("descr")? else { return None };
-    let [Word(order @ (b"True" | b"False")), ..] = value_of("fortran_order")? else { return None };
-    let [Open(closer), sides @ ..] = value_of("shape")? else { return None };
-    let sides = &sides[..sides.iter().position(|token| *token == Close(*closer))?];
-    let side = |tokens: &[Token<'_>]| match tokens {
-        [Word(side)] | [Word(side), Comma] => whole_number(side),
+    let [(Quoted, dtype), ..] = value_of(b"descr")? else { return None };
+    let [(Word, order @ (b"True" | b"False")), ..] = value_of(b"fortran_order")? else {
+        return None;
+    };
+    let [(Open(closer), _), sides @ ..] = value_of(b"shape")? else { return None };
+    let sides = &sides[..sides.iter().position(|side| side.0 == Close(*closer))?];
+    let side = |tokens: &[(_, &[u8])]| match *tokens {
+        // Python 2 writes a long integer as `3L`.
+        [(Word, side)] | [(Word, side), (Comma, _)] => {
+            whole_number(side.strip_suffix(b"L").unwrap_or(side))
+        }
         _ => None,
     };
     let shape = sides.chunks(2).map(side).collect::<Option<_>>()?;
-    Some(Header { dtype: dtype.clone(), is_fortran: order == b"True", shape })
+    Some(Header { dtype: inside(dtype), is_fortran: order == b"True", shape })
 }
 
 fn whole_number(word: &[u8]) -> Option<u64> {
@@ -229,6 +245,7 @@ mod tests {
     fn a_header_is_read_in_any_order_and_spacing() {
         for text in [
             "{'descr': '>u2', 'fortran_order': True, 'shape': (2, 3), }   \n",
+            "{u'descr': u'>u2', 'fortran_order': True, 'shape': (2L, 3L), }",
             r#"{"shape":(2,3,),"fortran_order":True,"descr":">u2"}"#,
         ] {
             let header = parse_header(text).unwrap();

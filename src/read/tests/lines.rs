@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::Setting;
-use crate::read::Header;
 
 /// The grid and the notes, or the error.
 fn outcome(file: &str, options: &Options) -> (Option<String>, String) {
@@ -14,26 +13,21 @@ fn outcome(file: &str, options: &Options) -> (Option<String>, String) {
 }
 
 #[test]
-fn what_is_skipped_or_assumed_gets_a_note() {
+fn what_is_skipped_gets_a_note() {
     for (file, grid, note) in [
-        ("1,2\n3,4", "12/34", "--header yes"),
-        ("1;2\n30;4", "1 2/30 4", "--header yes"),
-        ("2,3,\n10,0,1\n0,1,1", "10 0 1/0 1 1", "--header no"),
-        ("3,3,\n10,0,1\n0,1,1", "3 3 0/10 0 1/0 1 1", "does not fit as a size"),
+        (",,\n1,0,1\n0,1,1\n", "1 0 1/0 1 1", "empty rows"),
+        ("3,3,\n10,0,1\n0,1,1", "3 3 NA/10 0 1/0 1 1", "1 missing cell"),
         ("2 3\n1 1\n2 3\n...\n..#", ".../..#", "numbers on lines 2 to 3"),
         ("2\n3\n-7\n. . .\n. . #", ".../..#", "numbers on line 3"),
         ("2 3\n1 1\n101\n010", "101/010", "numbers on line 2"),
         ("11,0\n\n0,7\n7,0", "11 0/0 7/7 0", "blank"),
         ("11,0,0,7\n   \n0,7,7,7\n7,0,0,0", "11 0 0 7/0 7 7 7/7 0 0 0", "blank"),
-        ("1 0\n0 1\n\n1 1", "10/01/11", "from line 3"),
+        ("1 0\n0 1\n\n1 1", "1 0/0 1/1 1", "from line 3"),
         ("\"1\",10,0\n\"2\",0,10", "10 0/0 10", "row names"),
-        ("\"a\" 1 0\n\"b\" 0 1", "10/01", "row names"),
-        ("1 0 1\n0 1 1\n# end of mask", "101/011", "comment on line 3"),
+        ("\"a\" 1 0\n\"b\" 0 1", "1 0/0 1", "row names"),
+        ("1 0 1\n0 1 1\n# end of mask", "1 0 1/0 1 1", "comments from line 3"),
         ("# top\n11,0\n# middle\n0,7\n7,0\n# end", "11 0/0 7/7 0", "comments from line 3"),
-        ("1 0 1\n0 1 1\n# 2 3", "101/011/#23", "if it is a comment"),
-        ("a,b,sum\n1,,3", "103", "header row"),
-        ("1 2 34", "34", "--header no"),
-        ("12\n34", "12/34", "--from csv"),
+        ("a,b,sum\n1,,3", "1 NA 3", "header row"),
     ] {
         let (found, notes) = outcome(file, &Options::new());
         assert_eq!(found.as_deref(), Some(grid), "{file:?}: {notes}");
@@ -46,6 +40,8 @@ fn what_stays_ambiguous_is_refused() {
     for (file, words) in [
         ("2\n1\n1\n1", "--header"),
         ("2 1 # .", "--header"),
+        ("2,3,\n10,0,1\n0,1,1", "--header"),
+        ("3 1\n231\n122\n313", "--skip 1"),
         ("11,0\n0,7\n\n7,0\n0,0", "second grid"),
         ("1,20,\n1,20,3,", "cell"),
         ("1,20,3\n1,20", "2 cells"),
@@ -63,9 +59,9 @@ fn what_stays_ambiguous_is_refused() {
 fn lines_after_the_sample_are_treated_alike() {
     let rows = "10,0,7\n".repeat(50_000);
     for (tail, end, words) in [
-        ("# end\n", Some("10 0 7"), "comment on line 50001"),
+        ("# end\n", Some("10 0 7"), "comments from line 50001"),
         ("\n1,2,3", Some("1 2 3"), "from line 50001"),
-        ("1,2,", Some("1 2 0"), "1 missing cell"),
+        ("1,2,", Some("1 2 NA"), "1 missing cell"),
         (",,\n", Some("10 0 7"), ""),
         (",,\n1,2,3", None, "row is empty"),
         (&format!("\n{rows}"), None, "second grid"),
@@ -84,12 +80,9 @@ fn a_paste_has_a_size_if_its_digits_cannot_be_cells() {
         ("1 1 3 O", Alphabet::Bombs, "O"),
         ("2 1 o x", Alphabet::Blocks, "o/x"),
     ] {
-        assert_eq!(
-            outcome(file, &Options::new().alphabet(alphabet)),
-            (Some(grid.into()), "".into())
-        );
+        assert_eq!(outcome(file, &with(alphabet)), (Some(grid.into()), "".into()));
     }
-    assert_eq!(shown(&load("1, 1, 5").unwrap()), "115");
+    assert_eq!(shown(&load("1, 1, 5").unwrap()), "1 1 5");
 }
 
 #[test]
@@ -110,15 +103,17 @@ fn a_pasted_array_may_name_its_type() {
 
 /// Whether the file gives the grid, at once or after following the advice that it gets.
 pub(super) fn leads_to(grid: &AnyGrid<'_>, file: &[u8], options: &Options, tries: usize) -> bool {
-    let read = |input: crate::read::Input<'_>| Ok((input.notes().to_vec(), input.into_grid()?));
-    let advice = match open(file, options).and_then(read) {
-        Ok((_, found)) if found.numbers().is_ok_and(|it| shown(&it) == shown(grid)) => return true,
-        Ok((notes, _)) => notes,
+    let advice = match load_with(file, options) {
+        Ok(found) if shown(&found) == shown(grid) => return true,
+        // Without a name that says otherwise, one number a line is rows of digits.
+        Ok(found) if grid.cols() == 1 && found.meaning.is_side_by_side => {
+            vec![Setting::with("from", "csv").into()]
+        }
+        Ok(_) => return false,
         Err(error) => Vec::from_iter(error.hint().cloned()),
     };
     let advised = [
         (Setting::with("header", "no"), options.clone().header(Header::No)),
-        (Setting::with("from", "digits"), options.clone().from_(Form::Digits)),
         (Setting::with("from", "csv"), options.clone().from_(Form::Table)),
     ];
     tries > 0
@@ -141,7 +136,7 @@ fn written_numbers_read_back_or_the_deciding_option_is_named() {
             let named = Options::new().name("grid.csv");
             for (form, options) in [
                 (Form::Text, Options::new()),
-                (Form::Text, Options::new().alphabet(Alphabet::Marks)),
+                (Form::Text, with(Alphabet::Marks)),
                 (Form::Table, Options::new()),
                 (Form::Table, named),
                 (Form::List, Options::new()),

@@ -14,7 +14,9 @@ fn with_missing(file: &str, options: &Options) -> (String, String) {
     assert!(notes(&input).contains("missing"), "{file:?}");
     let grid = input.into_grid().unwrap();
     let missing = grid.missing().unwrap().to_grid(b'.', b'#');
-    (shown(&grid), shown(&AnyGrid::of(Kind::Characters, missing)))
+    let cells = grid.borrowed().into_cells();
+    let plain = AnyGrid::new(grid.rows(), grid.cols(), grid.kind(), cells).unwrap();
+    (shown(&plain), shown(&AnyGrid::of(Kind::Characters, missing)))
 }
 
 fn tested(test: &str) -> Options {
@@ -22,41 +24,42 @@ fn tested(test: &str) -> Options {
 }
 
 #[test]
-fn separated_digits_are_a_table_under_every_alphabet() {
-    let long = "0 0 2\n0 3 0\n".repeat(30_000);
-    let files =
-        ["0,0,2\n0,3,0", "2 3\n0 0 2\n0 3 0", "0\t0\t2\n0\t3\t0", "0; 0; 2\n0; 3; 0", &long];
+fn digits_are_integers_however_they_are_spelled() {
+    let separated =
+        ["0,0,2\n0,3,0", "2 3\n0 0 2\n0 3 0", "0\t0\t2\n0\t3\t0", "[['0','0','2'],['0','3','0']]"];
+    let side_by_side = ["002\n030", "2 3 002 030", "\"002\"\n\"030\"", "['002', '030']"];
     for alphabet in [Alphabet::Any, Alphabet::Marks, Alphabet::Bombs] {
-        let options = Options::new().alphabet(alphabet);
-        let paste = ("2 3 0 0 2 0 3 0", options.clone().header(crate::read::Header::Yes));
-        let as_text = (files[1], options.clone().from_(Form::Text));
-        for (file, options) in
-            files.map(|it| (it, options.clone())).into_iter().chain([paste, as_text])
-        {
-            let mut input = opened(file, &options);
-            assert!(input.rows().is_none());
-            if alphabet != Alphabet::Any {
-                assert_eq!(input.states(), crate::TwoStates::characters_of(*b"01"));
+        for (files, text) in [(separated, "0 0 2/0 3 0"), (side_by_side, "002/030")] {
+            for file in files {
+                let input = opened(file, &with(alphabet));
+                assert_eq!((input.kind(), states(&input).off), (Kind::Unsigned, 0), "{file:?}");
+                assert_eq!(shown(&input.into_grid().unwrap()), text);
             }
-            let grid = input.into_grid().unwrap();
-            assert!(shown(&grid).starts_with("002/030"));
-            assert_eq!(grid.marks(None).cells()[..6], [0, 0, 1, 0, 1, 0]);
         }
     }
 }
 
 #[test]
-fn digits_that_come_as_characters_are_numbers_only_by_request() {
-    for file in ["002\n030", "2 3 002 030", "\"002\"\n\"030\"", "['002', '030']", "..2\n.3."] {
-        assert_eq!(load(file).unwrap().empty(), b'.'.into(), "{file:?}");
-        let options = Options::new().from_(Form::Digits).alphabet(Alphabet::Marks);
-        assert_eq!(shown(&load_with(file, &options).unwrap()), "0 0 2/0 3 0");
+fn long_texts_stream_for_count() {
+    for (row, kind) in
+        [("0020", Kind::Unsigned), ("#..#", Kind::Characters), ("#,.,.,#", Kind::Characters)]
+    {
+        let file = format!("{row}\n").repeat(60_000);
+        let mut input = opened(&file, &with(Alphabet::Marks));
+        assert_eq!(input.kind(), kind);
+        assert_eq!(
+            rows(&mut input).unwrap().next_row().unwrap().unwrap(),
+            row.replace(',', "").as_bytes()
+        );
     }
-    let fault =
-        load_with("002\n030", &Options::new().alphabet(Alphabet::Marks)).unwrap_err().to_string();
-    assert!(fault.contains("`2` is not a cell") && fault.contains("--from digits"), "{fault}");
-    let fault = load_with("002\n0#0", &Options::new().from_(Form::Digits)).unwrap_err();
-    assert!(fault.to_string().starts_with("line 2, column 2: `#` is not a digit"), "{fault}");
+}
+
+#[test]
+fn a_dot_is_zero_by_request() {
+    let options = with(Alphabet::Marks).from_(Form::Digits);
+    assert_eq!(shown(&load_with("..2\n.3.", &options).unwrap()), "002/030");
+    let error = load_with("002\n0#0", &options).unwrap_err();
+    assert!(error.to_string().starts_with("line 2, column 2: `#` is not a digit"), "{error}");
 }
 
 #[test]
@@ -80,11 +83,11 @@ fn missing_cells_are_found_and_empty() {
     for (file, cells, missing) in [
         ("11,,42\n,7,7", "11 0 42/0 7 7", ".#./#.."),
         ("7,17,\n1,2,3\n4,,", "7 17 0/1 2 3/4 0 0", "..#/.../.##"),
-        ("7,17,,\n1,2,3,", "7 17 0/1 2 3", "..#/..."),
-        ("1\t\t3\n4\t5\t6", "103/456", ".#./..."),
-        (",5,5\n1,0,3", "055/103", "#../..."),
+        ("7,17,,\n1,2,3,", "7 17 0 0/1 2 3 0", "..##/...#"),
+        ("1\t\t3\n4\t5\t6", "1 0 3/4 5 6", ".#./..."),
+        (",5,5\n1,0,3", "0 5 5/1 0 3", "#../..."),
         ("5.0 nan 5.0\n0.0 NA 0.0", "5 0 5/0 0 0", ".#./.#."),
-        ("5 NA 5\n0 3 3", "505/033", ".#./..."),
+        ("5 NA 5\n0 3 3", "5 0 5/0 3 3", ".#./..."),
         ("#,,#\nx,NA,#", "#.#/x.#", ".#./.#."),
         ("x,,\na,b,c", "x../abc", ".##/..."),
         ("[[null, 2], [None, np.nan]]", "0 2/0 0", "#./##"),
@@ -108,7 +111,7 @@ fn any_cells_of_a_table_may_be_missing() {
         }
         grid[(0, cols - 1)] = 250;
         let field = |cell: u8| if cell == 0 { word.into() } else { cell.to_string() };
-        let options = Options::new().from_(Form::Table).header(crate::read::Header::No);
+        let options = Options::new().from_(Form::Table).header(Header::No);
         let found = load_with(joined(&grid, field, ",", "\n"), &options).unwrap();
         let missing = crate::BitGrid::where_equal(grid.view(), 0);
         assert_eq!(found.missing(), Some(&missing).filter(|bits| bits.population() > 0));
@@ -122,7 +125,7 @@ fn missing_cells_fail_a_test_and_stay_missing() {
         let (cells, missing) = with_missing(file, &tested("<5"));
         assert_eq!((cells.replace(' ', ""), missing), ("100".into(), ".#.".into()), "{file:?}");
     }
-    let bombs = Options::new().alphabet(Alphabet::Bombs);
+    let bombs = with(Alphabet::Bombs);
     assert_eq!(with_missing("o,,.", &bombs), ("O..".into(), ".#.".into()));
 }
 

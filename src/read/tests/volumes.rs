@@ -101,7 +101,7 @@ fn an_axis_that_is_dropped_gets_a_note() {
 }
 
 #[test]
-fn a_title_as_wide_as_the_rows_gets_a_note() {
-    let input = open(&b"z=0\n.#.\n\nz=1\n#..\n"[..], &as_volume()).unwrap();
-    assert!(input.notes()[0].to_string().contains("title"));
+fn a_title_as_wide_as_the_rows_is_refused() {
+    let error = read(b"z=0\n.#.\n\nz=1\n#..\n", &as_volume()).unwrap_err();
+    assert!(error.to_string().contains("title"));
 }

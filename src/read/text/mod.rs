@@ -1,116 +1,81 @@
-//! Grids as people write, paste and save them.
+//! Grid text and tables, as people write, paste and save them.
 //!
-//! This is the reader of grid text, with one character to a cell. It forgives line ends, encodings,
-//! indentation, separators, titles and fences. Where two readings fit, it takes the likelier with a
-//! note, or stops with a [`Position`](crate::Position). [`read`](crate::read) takes every form.
+//! The first lines are a [`Sample`]. From it `decide` makes a plan, and [`Rows`] follows that plan
+//! through the whole text. Only after an error does `advice` try other options.
 
-mod alphabet;
-pub(crate) mod layout;
-mod reader;
+mod advice;
+mod body;
+mod decide;
+mod each;
+mod fields;
+mod heading;
+pub(super) mod load;
+mod plan;
 pub(crate) mod rows;
-pub(crate) mod sample;
-pub(crate) mod size;
-pub(crate) mod style;
+pub(super) mod sample;
+mod size;
+mod sized;
 #[cfg(test)]
 mod tests;
 
-pub use alphabet::Alphabet;
-pub use reader::Reader;
+use super::{Alphabet, Form, Input, Options, Source};
+use crate::Result;
+use crate::lines::Lines;
+use rows::Rows;
+use sample::Sample;
 
-pub(crate) use alphabet::describe_character;
-
-use crate::grid::DEFAULT_MAX_CELLS;
-use crate::lines::MAX_COLS;
-use crate::{Error, Grid};
-
-/// How to read a text.
-#[derive(Clone, Debug)]
-pub struct ReadOptions {
-    pub(crate) header: Option<bool>,
-    pub(crate) width_first: bool,
-    /// How many numbers above the grid have a use.
-    pub(crate) size_numbers: usize,
-    pub(crate) verbatim: bool,
-    /// Whether blank lines part layers, and a size may give their number first.
-    pub(crate) is_volume: bool,
-    pub(crate) alphabet: Alphabet,
-    pub(crate) max_cells: u64,
+pub fn read<'a>(mut lines: Lines<Source<'a>>, options: &Options) -> Result<Input<'a>> {
+    let sample = Sample::take(&mut lines, sample::SAMPLE_BYTES)?;
+    open(&sample, Some(lines), options).map_err(|error| advice::advise(error, &sample, options))
 }
 
-impl Default for ReadOptions {
-    fn default() -> ReadOptions {
-        ReadOptions::new()
-    }
+pub fn read_each(mut lines: Lines<Source<'_>>, options: &Options) -> Result<Vec<Input<'static>>> {
+    each::read(&Sample::take(&mut lines, usize::MAX)?.lines, options)
 }
 
-impl ReadOptions {
-    /// Any printable character is a cell, and the layout is detected.
-    pub fn new() -> ReadOptions {
-        ReadOptions {
-            header: None,
-            width_first: false,
-            size_numbers: 2,
-            verbatim: false,
-            is_volume: false,
-            alphabet: Alphabet::Any,
-            max_cells: DEFAULT_MAX_CELLS,
-        }
-    }
-
-    /// Says whether there is a size line. With `None` it is detected.
-    pub fn header(self, header: Option<bool>) -> ReadOptions {
-        ReadOptions { header, ..self }
-    }
-
-    /// Says that there is a size line, and that it gives the width first.
-    pub fn width_first(self) -> ReadOptions {
-        ReadOptions { header: Some(true), width_first: true, ..self }
-    }
-
-    /// Takes every character of a line as a cell, spaces too.
-    pub fn verbatim(self, verbatim: bool) -> ReadOptions {
-        ReadOptions { verbatim, ..self }
-    }
-
-    /// Limits the characters that a cell may be.
-    pub fn alphabet(self, alphabet: Alphabet) -> ReadOptions {
-        ReadOptions {
-            alphabet,
-            size_numbers: if alphabet == Alphabet::Bombs || self.is_volume { 3 } else { 2 },
-            ..self
-        }
-    }
-
-    /// Limits the cells that are held in memory.
-    pub fn max_cells(self, max_cells: u64) -> ReadOptions {
-        ReadOptions { max_cells, ..self }
-    }
-
-    pub(crate) fn volume(self, is_volume: bool) -> ReadOptions {
-        ReadOptions { is_volume, ..self }.alphabet(self.alphabet)
-    }
-
-    /// Changes the characters that a cell may be, but not what the size line may hold.
-    pub(crate) fn with_cells(&self, alphabet: Alphabet) -> ReadOptions {
-        ReadOptions { alphabet, ..self.clone() }
-    }
-
-    fn size_advice(&self) -> &'static str {
-        match self.size_numbers {
-            _ if self.is_volume => {
-                "write `LAYERS ROWS COLS` as three whole numbers, or leave the line out"
+/// Opens the sample and the `rest` of its text. Characters are left to stream, if they can.
+fn open<'a>(
+    sample: &Sample,
+    rest: Option<Lines<Source<'a>>>,
+    options: &Options,
+) -> Result<Input<'a>> {
+    let plan = decide::decide(sample, options)?;
+    let with = |alphabet, rest| {
+        Rows::new(plan.clone(), sample, rest, &Options { alphabet, ..options.clone() })
+    };
+    let is_table = plan.style.is_table();
+    let form = if is_table { Form::Table } else { Form::Text };
+    let may_stream = !options.volume
+        && options.setting_for_numbers().is_none()
+        && (!is_table || !sample.is_complete && !plan.has_comments && !plan.has_index);
+    if may_stream {
+        match are_digits(with(Alphabet::Any, None)) {
+            Ok(false) => {
+                if !options.alphabet.is_any() {
+                    are_digits(with(options.alphabet, None))?;
+                }
+                return Ok(Input::of_rows(form, with(options.alphabet, rest), false, options));
             }
-            2 => "write `ROWS COLS` as two whole numbers, or leave the line out",
-            _ => "write `ROWS COLS SECONDS` as whole numbers from 0, or leave the line out",
+            // Whether all its cells are digits shows only at its end. `count` need not know.
+            Ok(true) if !sample.is_complete && options.alphabet.streams_digits() => {
+                let alphabet =
+                    if options.alphabet.is_any() { Alphabet::Any } else { Alphabet::Digits };
+                return Ok(Input::of_rows(form, with(alphabet, rest), true, options));
+            }
+            Err(error) if !is_table => return Err(error),
+            _ => {}
         }
     }
+    let rows = with(Alphabet::Any, rest);
+    let loaded = if is_table { load::table(rows)? } else { load::characters(rows, true)? };
+    Input::of_loaded(form, loaded, options)
 }
 
-/// Reads a grid with the default [`ReadOptions`].
-impl std::str::FromStr for Grid<u8> {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Grid<u8>, Error> {
-        Reader::new(text.as_bytes(), &ReadOptions::new())?.into_grid()
+/// Checks the rows, and tells whether all their cells are digits.
+fn are_digits(mut rows: Rows<'_>) -> Result<bool> {
+    let mut are_digits = true;
+    while let Some(row) = rows.next_row()? {
+        are_digits = are_digits && Alphabet::Digits.is_plain(row);
     }
+    Ok(are_digits)
 }

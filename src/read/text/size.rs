@@ -1,63 +1,77 @@
 //! The size line.
 
-use super::ReadOptions;
-use super::style::indent_of;
+use crate::error::counted;
+use crate::hint::hint;
 use crate::lines::Line;
-use crate::{Error, Hint};
+use crate::read::number::integer;
+use crate::read::{Alphabet, Header, Options};
+use crate::{Error, Hint, Setting};
 
 /// The most numbers on a size line, with those that a problem adds after the size.
 const MOST_NUMBERS: usize = 8;
 
 /// The numbers above a grid.
 #[derive(Clone, Debug)]
-pub(crate) struct Size {
+pub struct Size {
     /// A volume may have more than one.
     pub layers: u64,
     /// The rows of all the layers.
     pub rows: u64,
     pub cols: u64,
-    pub is_width_first: bool,
+    /// The third number, for `bomber`.
+    pub seconds: Option<u64>,
     /// The numbers as they were written. One alone is a square's side.
-    pub numbers: Vec<u64>,
+    pub numbers: Vec<u128>,
     /// Its first line.
     pub line: Line,
 }
 
 impl Size {
     /// `N`, or two sides, or a volume's three, and any further numbers.
-    pub fn new(numbers: &[u128], line: &Line, options: &ReadOptions) -> Result<Size, Error> {
-        let numbers: Result<Vec<u64>, _> = numbers.iter().map(|&n| u64::try_from(n)).collect();
-        let numbers = numbers.map_err(|_| {
-            let cause = "a number in the size line is too large";
-            line.fault(0, cause, format!("write numbers up to {}", u64::MAX))
-        })?;
-        let is_width_first = options.width_first;
-        let [layers, rows, cols] = match numbers[..] {
-            [cols, rows, layers, ..] if options.is_volume && is_width_first => [layers, rows, cols],
-            [layers, rows, cols, ..] if options.is_volume => [layers, rows, cols],
+    pub fn new(numbers: &[u128], line: &Line, options: &Options) -> Size {
+        let is_width_first = options.header == Some(Header::WidthFirst);
+        let sides = match *numbers {
+            [cols, rows, layers, ..] if options.volume && is_width_first => [layers, rows, cols],
+            [layers, rows, cols, ..] if options.volume => [layers, rows, cols],
             [cols, rows, ..] if is_width_first => [1, rows, cols],
             [rows, cols, ..] => [1, rows, cols],
             _ => [1, numbers[0], numbers[0]],
         };
+        let [layers, rows, cols] = sides.map(|side| u64::try_from(side).unwrap_or(u64::MAX));
         let rows = rows.saturating_mul(layers);
-        Ok(Size { layers, rows, cols, is_width_first, numbers, line: line.clone() })
+        let has_seconds = options.alphabet == Alphabet::Bombs;
+        let seconds = numbers.get(2).filter(|_| has_seconds).map(|&seconds| seconds as u64);
+        Size { layers, rows, cols, seconds, numbers: numbers.to_vec(), line: line.clone() }
     }
 
-    pub fn fault(&self, cause: String, fix: impl Into<Hint>) -> Error {
-        self.line.fault(indent_of(&self.line.text), cause, fix)
+    pub fn error(&self, cause: impl Into<String>, fix: impl Into<Hint>) -> Error {
+        self.line.fault(self.line.text.len() - self.line.text.trim_ascii_start().len(), cause, fix)
+    }
+
+    /// The error for a grid that has been `found` to be otherwise.
+    pub fn mismatch(&self, found: &str) -> Error {
+        let size = match self.layers {
+            0 | 1 => shape(self.rows, self.cols),
+            layers => format!("{layers} layers of {}", shape(self.rows / layers, self.cols)),
+        };
+        let cause = format!("the size line says {size}, but {found}");
+        self.error(cause, "correct the size line, or the rows")
+    }
+
+    /// The error for a first line that is either this size or a row.
+    pub fn or_a_row(&self, what: &str, setting: Setting) -> Error {
+        let cause = format!("this could be {what}, or the first row's cells");
+        let as_cells = Setting::with("header", "no");
+        self.error(cause, hint!["pass ", setting, " if it is no row, or ", as_cells, " for cells"])
     }
 }
 
-pub(crate) fn integer(word: &[u8]) -> Option<u128> {
-    let digit = |number: u128, &byte: &u8| {
-        byte.is_ascii_digit()
-            .then(|| number.saturating_mul(10).saturating_add((byte - b'0').into()))
-    };
-    if word.is_empty() { None } else { word.iter().try_fold(0, digit) }
+pub fn shape(rows: u64, cols: u64) -> String {
+    format!("{} of {}", counted(rows, "row"), counted(cols, "cell"))
 }
 
 /// The numbers on a line that has a few of them and nothing else.
-pub(crate) fn integers(text: &[u8]) -> Option<Vec<u128>> {
+pub fn integers(text: &[u8]) -> Option<Vec<u128>> {
     let text = std::str::from_utf8(text).ok()?.trim().trim_end_matches([',', ';', '\t']);
     let is_digit = |c: char| c.is_ascii_digit();
     if !text.starts_with(is_digit) || !text.ends_with(is_digit) {

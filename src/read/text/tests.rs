@@ -1,19 +1,21 @@
-use super::*;
+use crate::Error;
+use crate::read::input::seconds;
+use crate::read::{Alphabet, Header, Options, open};
 use crate::testing::{check, grids};
 use proptest::prelude::*;
 
 const CLEAN: &str = "#.##\n..#.\n#...\n";
 
-fn with(alphabet: Alphabet) -> ReadOptions {
-    ReadOptions::new().alphabet(alphabet)
+fn with(alphabet: Alphabet) -> Options {
+    Options { alphabet, ..Options::new() }
 }
 
-fn read(text: impl AsRef<[u8]>, options: &ReadOptions) -> crate::Result<String> {
-    Ok(Reader::new(text.as_ref(), options)?.into_grid()?.to_string())
+fn read(text: impl AsRef<[u8]>, options: &Options) -> crate::Result<String> {
+    Ok(open(text.as_ref(), options)?.into_grid()?.to_string())
 }
 
 #[track_caller]
-fn fault(text: impl AsRef<[u8]>, options: &ReadOptions) -> Error {
+fn fault(text: impl AsRef<[u8]>, options: &Options) -> Error {
     read(text, options).unwrap_err()
 }
 
@@ -83,14 +85,14 @@ fn one_number_is_a_square() {
 fn boards_take_the_other_case_and_zero_for_a_bomb() {
     assert_eq!(read("oO0.\n", &with(Alphabet::Bombs)).unwrap(), "OOO.\n");
     assert_eq!(read("OXox.\n", &with(Alphabet::Blocks)).unwrap(), "oxox.\n");
-    assert_eq!(read("2 2 5\n00\n00\n", &with(Alphabet::Bombs)).unwrap(), "OO\nOO\n");
-    assert_eq!(read("oO0\n", &ReadOptions::new()).unwrap(), "oO0\n");
+    assert_eq!(read("2 2 5\n00\n00\n", &with(Alphabet::Bombs)).unwrap(), "00\n00\n");
+    assert_eq!(read("oO0\n", &Options::new()).unwrap(), "oO0\n");
 }
 
 #[test]
 fn bombs_have_seconds() {
     let seconds =
-        |text: &str| Reader::new(text.as_bytes(), &with(Alphabet::Bombs)).map(|r| r.seconds());
+        |text: &str| open(text.as_bytes(), &with(Alphabet::Bombs)).map(|input| seconds(&input));
     assert_eq!(seconds("1 2 18446744073709551615\nO.").unwrap(), Some(u64::MAX));
     assert_eq!(seconds("1 2\n7\nO.").unwrap(), Some(7));
     assert_eq!(seconds("1 2 7 O.").unwrap(), Some(7));
@@ -104,23 +106,20 @@ fn bombs_have_seconds() {
 #[test]
 fn lines_of_equal_length_are_the_grid() {
     let wide = format!("{0}\n{0}\n", "9".repeat(50));
-    for text in
-        ["10\n01\n", "2\n1\n0\n", "0\n", "1x1\nabc\n", "```\n`a`\n```\n", "abc\n1x3\ndef\n", &wide]
-    {
-        assert_eq!(read(text, &ReadOptions::new()).unwrap(), text);
+    for text in ["10\n01\n", "0\n", "abc\n123\ndef\n", "```\n`a`\n```\n", &wide] {
+        assert_eq!(read(text, &Options::new()).unwrap(), text);
     }
 }
 
 #[test]
 fn numbers_that_do_not_fit_are_a_row() {
-    assert_eq!(read("3 4\n1 0\n", &ReadOptions::new()).unwrap(), "34\n10\n");
+    assert_eq!(read("3 4\n1 0\n", &Options::new()).unwrap(), "3 4\n1 0\n");
 }
 
 #[test]
 fn separators_count_only_where_every_row_alternates() {
-    assert_eq!(read("a,b\nccc\n", &ReadOptions::new()).unwrap(), "a,b\nccc\n");
-    let reader = Reader::new(&b"10,20\n30,40\n"[..], &ReadOptions::new()).unwrap();
-    assert!(reader.notes[0].to_string().contains("commas"));
+    assert_eq!(read("a,b\nccc\n", &Options::new()).unwrap(), "a,b\nccc\n");
+    assert!(fault("ab,cd\nef,gh\n", &Options::new()).to_string().contains("--from text"));
 }
 
 #[test]
@@ -128,37 +127,38 @@ fn two_readings_stop_until_a_flag_decides() {
     for (text, sized, bare) in [
         ("1\n1\n", "1\n", "1\n1\n"),
         ("1x3\nabc\n", "abc\n", "1x3\nabc\n"),
-        ("1 1 0", "0\n", "110\n"),
+        ("1 1 0", "0\n", "1 1 0\n"),
+        ("abc\n1x3\ndef\n", "def\n", "abc\n1x3\ndef\n"),
+        ("1 2\n3 4\n", "3 4\n", "1 2\n3 4\n"),
     ] {
-        assert!(fault(text, &ReadOptions::new()).to_string().contains("--header"));
-        assert_eq!(read(text, &ReadOptions::new().header(Some(true))).unwrap(), sized);
-        assert_eq!(read(text, &ReadOptions::new().header(Some(false))).unwrap(), bare);
+        assert!(fault(text, &Options::new()).to_string().contains("--header"));
+        assert_eq!(read(text, &Options::new().header(Header::Yes)).unwrap(), sized);
+        assert_eq!(read(text, &Options::new().header(Header::No)).unwrap(), bare);
     }
-    assert!(fault(CLEAN, &ReadOptions::new().header(Some(true))).cause().contains("size line"));
+    assert!(fault(CLEAN, &Options::new().header(Header::Yes)).cause().contains("size line"));
 }
 
 #[test]
 fn spaces_that_look_like_cells_stop_until_verbatim() {
     for text in ["*  *\n ** \n", " * \n*  \n", "* *\n***\n"] {
-        assert!(fault(text, &ReadOptions::new()).to_string().contains("--verbatim"), "{text:?}");
-        assert_eq!(read(text, &ReadOptions::new().verbatim(true)).unwrap(), text);
+        assert!(fault(text, &Options::new()).to_string().contains("--verbatim"), "{text:?}");
+        assert_eq!(read(text, &Options::new().verbatim(true)).unwrap(), text);
     }
-    assert_eq!(read("2 1\n \n \n", &ReadOptions::new().verbatim(true)).unwrap(), " \n \n");
+    assert_eq!(read("2 1\n \n \n", &Options::new().verbatim(true)).unwrap(), " \n \n");
 }
 
 #[test]
 fn faults_name_their_place_and_cause() {
-    let faults: [(&[u8], _, _); 16] = [
+    let faults: [(&[u8], _, _); 15] = [
         (b"#.##\n..#\n#...\n", (2, 4), "3 cells"),
         (b"3 4\n#.#\n..#.\n#...\n", (2, 4), "3 cells"),
         (b"3 4\n#.##\n..#.#\n#...\n", (3, 5), "5 cells"),
         (b"4 3\n#.##\n..#.\n#...\n", (1, 1), "swapped"),
         (b"5 4\n#.##\n..#.\n#...\n", (1, 1), "has 3 rows"),
-        (b"2 4\n#.##\n..#.\n#...\n", (1, 1), "has 3 rows"),
+        (b"2 4\n#.##\n..#.\n#...\n", (4, 1), "more follows"),
         (b"1000000000 1000000000\n#.\n..\n##\n", (1, 1), "has 3 rows of 2"),
-        (b"0 0\n", (1, 1), "no rows"),
         (b"#.\n..\n\n##\n##\n", (4, 1), "second grid"),
-        (b"1 2\n#.\n1 2\n..\n", (3, 1), "second grid"),
+        (b"1 2\n#.\n1 2\n..\n", (3, 1), "more follows"),
         (b"```\n#.\n```\nbye\n", (4, 1), "other text"),
         (b"#.\n.x\n", (2, 2), "`x`"),
         (b"2 2 #. .x", (1, 9), "`x`"),
@@ -181,39 +181,40 @@ fn a_row_of_zeros_is_not_the_seconds() {
 }
 
 #[test]
-fn doubtful_readings_get_a_note() {
+fn doubtful_readings_are_refused() {
     for (text, flag) in [
         ("3 2\n# .\n. #", "--header"),
         ("3x3\n#.#\n...", "--header"),
         ("###\n   \n###", "--verbatim"),
     ] {
-        let reader = Reader::new(text.as_bytes(), &ReadOptions::new()).unwrap();
-        assert!(reader.notes[0].to_string().contains(flag), "{text:?}");
+        assert!(fault(text, &Options::new()).to_string().contains(flag), "{text:?}");
     }
 }
 
 #[test]
 fn a_size_that_counts_spaces_asks_for_verbatim() {
     for text in ["2 3\n# #\n# #", "2 3\n # \n # "] {
-        assert!(fault(text, &ReadOptions::new()).to_string().contains("--verbatim"));
+        assert!(fault(text, &Options::new()).to_string().contains("--verbatim"));
     }
 }
 
 #[test]
 fn narrow_fences_and_leading_empty_rows_are_skipped() {
-    assert_eq!(read("```\nabc\n```", &ReadOptions::new()).unwrap(), "abc\n");
-    assert_eq!(read(",,\na,b,c\n,,", &ReadOptions::new()).unwrap(), "abc\n");
+    assert_eq!(read("```\nabc\n```", &Options::new()).unwrap(), "abc\n");
+    assert_eq!(read(",,\na,b,c\n,,", &Options::new()).unwrap(), "abc\n");
 }
 
 #[test]
-fn a_title_without_a_size_and_a_second_size_are_named() {
-    assert!(fault("Sample Input 1\n#.\n.#", &with(Alphabet::Marks)).cause().contains("title"));
-    assert!(fault("#.\n2 2\n##\n##", &with(Alphabet::Marks)).cause().contains("second grid"));
+fn a_title_without_a_size_and_a_second_size_lead_to_their_options() {
+    assert!(
+        fault("Sample Input 1\n#.\n.#", &with(Alphabet::Marks)).to_string().contains("--skip 1")
+    );
+    assert!(fault("#.\n2 2\n##\n##", &with(Alphabet::Marks)).to_string().contains("--ignore-rest"));
 }
 
 #[test]
 fn a_grid_is_not_skipped_as_a_title() {
-    assert!(read("##\n..\n1 2\n#.\n", &ReadOptions::new()).is_err());
+    assert!(read("##\n..\n1 2\n#.\n", &Options::new()).is_err());
     assert!(read("oxo\n1 3\nxox\nxox", &with(Alphabet::Blocks)).is_err());
 }
 
@@ -246,8 +247,8 @@ fn faults_after_the_sample_are_found() {
 
 #[test]
 fn the_cell_limit_holds() {
-    assert!(read(CLEAN, &ReadOptions::new().max_cells(12)).is_ok());
-    assert!(fault(CLEAN, &ReadOptions::new().max_cells(11)).to_string().contains("--max-cells"));
+    assert!(read(CLEAN, &Options::new().max_cells(12)).is_ok());
+    assert!(fault(CLEAN, &Options::new().max_cells(11)).to_string().contains("--max-cells"));
 }
 
 #[test]
@@ -265,8 +266,11 @@ fn any_mix_of_variants_gives_the_grid() {
             let cells: Vec<String> = line.chars().map(String::from).collect();
             text += &format!("{indent}{}{end}", cells.join(separator));
         }
-        for alphabet in [Alphabet::Marks, Alphabet::Any] {
-            assert_eq!(read(&text, &with(alphabet)).unwrap(), grid.to_string());
-        }
+        assert_eq!(read(&text, &with(Alphabet::Marks)).unwrap(), grid.to_string());
+        // Where digits may be cells, a size over two columns may be a row.
+        let is_ambiguous = sized && grid.cols() == 2 && [" ", "\t"].contains(&separator);
+        let options =
+            if is_ambiguous { Options::new().header(Header::Yes) } else { Options::new() };
+        assert_eq!(read(&text, &options).unwrap(), grid.to_string());
     });
 }

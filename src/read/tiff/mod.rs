@@ -39,7 +39,7 @@ pub(super) fn read(file: &[u8], no_data: Option<Number>, options: &Options) -> R
     let Stack { pages: indices, band } =
         stack::stack(first, &page, &description, images.len(), options)?;
     let layers = indices.len();
-    let choice = channels.choose(band, (layers == 1).then_some(options.text.is_volume))?;
+    let choice = channels.choose(band, (layers == 1).then_some(options.volume))?;
     if choice == Choice::Colour && description.has_unnamed_planes {
         // tifffile saves any array of 3 or 4 layers as a colour image.
         let cause =

@@ -30,7 +30,7 @@ pub fn stack(
         let cause = "this TIFF keeps a stack in the tiles of one page, which masume does not read";
         return refuse(cause, "save it with a page for each layer");
     }
-    let (mut band, is_volume) = (options.band, options.text.is_volume);
+    let (mut band, is_volume) = (options.band, options.volume);
     let mut axes = description.axes.clone();
     let planes = first.field(tag::UIC2)?.len() as u64;
     if axes.is_empty() && planes > 1 {

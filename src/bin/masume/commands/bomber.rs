@@ -4,7 +4,7 @@ use crate::failure::{Failure, Outcome};
 use crate::flags::choice;
 use crate::job::{JobArgs, ToArg};
 use masume::draw::Scene;
-use masume::internal::{Alphabet, write};
+use masume::internal::{Alphabet, read, write};
 use masume::{BitGrid, Edge, Form, bomber};
 
 /// Print a Bomberman board after any number of seconds
@@ -32,18 +32,18 @@ pub fn run(args: Args) -> Outcome {
     let form = args.to.form(&args.job, Form::WRITTEN)?;
     let Args { reach, edge, .. } = args;
     args.job.run(Alphabet::Bombs, |mut input, job| {
-        let place = if input.rows().is_some() { ":1:1" } else { "" };
-        let seconds = args.seconds.or(input.seconds()).ok_or_else(|| {
+        let place = if read::rows(&mut input).is_some() { ":1:1" } else { "" };
+        let seconds = args.seconds.or(read::seconds(&input)).ok_or_else(|| {
             let fix = "pass --seconds, or start a text with the line `ROWS COLS SECONDS`";
             Failure::new(format!(
                 "{}{place}: the number of seconds is missing; {fix}",
                 job.source.name
             ))
         })?;
-        let states = input.states();
+        let states = read::states(&input);
         // Rows of text hold nothing but a bit for each cell.
-        let (bombs, grid) = if input.rows().is_some() {
-            (job.source.check(input.into_bits())?, None)
+        let (bombs, grid) = if let Some(rows) = read::rows(&mut input) {
+            (job.source.check(rows.read_bits(states.on as u8))?, None)
         } else {
             let grid = job.source.check(input.into_grid())?;
             let marks = job.source.check(grid.integers())?.marks(None);

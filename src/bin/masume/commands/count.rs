@@ -8,11 +8,10 @@ use masume::count::{Count, Query};
 use masume::draw::Scene;
 use masume::internal::count::{self as parts, Neighbourhood, Stream};
 use masume::internal::write::CountStyle;
-use masume::internal::{Alphabet, Reader};
+use masume::internal::{Alphabet, read};
 use masume::read::Input;
 use masume::{Form, Kind, Value};
 use std::collections::VecDeque;
-use std::io::Read;
 use std::iter::zip;
 use std::path::PathBuf;
 
@@ -54,12 +53,20 @@ pub fn run(mut args: Args) -> Outcome {
         args.query.has("sum") || args.query.has("mean") && !args.query.has("mark");
     args.threads.apply();
     // A bad radius is reported before any input is awaited.
-    parts::check(&args.query.build(None)?)?;
+    let unmarked = args.query.build(None)?;
+    parts::check(&unmarked)?;
     let form = args.to.form(&args.job, Form::WRITTEN)?;
     let takes_any = args.query.has("mark") || args.job.adds_up_cells;
-    let alphabet = if takes_any { Alphabet::Any } else { Alphabet::Marks };
+    let alphabet = if takes_any { Alphabet::NamedMarks } else { Alphabet::Marks };
     let mut kernel = None;
     args.job.run(alphabet, |mut input, job| {
+        if form != Form::Text
+            || !parts::can_stream(&unmarked)
+            || args.kernel.is_some()
+            || job.wants_picture()
+        {
+            job.source.check(read::read_whole(&mut input))?;
+        }
         let mut query = args.query.build(Some(&mut input))?.watch(job.watcher());
         if let Some(path) = &args.kernel {
             // It may come from a pipe, so it is read once for all the grids.
@@ -81,8 +88,9 @@ fn run_one(
     job: &mut Job<'_>,
 ) -> Outcome {
     let near = job.source.check(parts::neighbourhood(query, input.is_volume()))?;
-    let keeps_numbers =
-        args.keep_marks && input.kind() != Kind::Characters && !input.states().is_side_by_side;
+    let keeps_numbers = args.keep_marks
+        && input.kind() != Kind::Characters
+        && !read::states(&input).is_side_by_side;
     let is_spaced = near.count_bytes() > 1 || near.cells() > 9 || keeps_numbers;
     let mut style = CountStyle::new(is_spaced, args.zero);
     let is_plain = !args.keep_marks && args.zero == b'0';
@@ -96,13 +104,10 @@ fn run_one(
         return Err(Failure::new(cause));
     }
 
-    let usual_mark = [input.states().on];
-    if let Some(reader) = input.rows()
-        && form == Form::Text
-        && parts::can_stream(query)
-        && !job.wants_picture()
+    let kind = input.kind();
+    if let Some(rows) = read::rows(&mut input)
         // If the rows that a stream holds would pass the limit, reading the whole grid reports it.
-        && reader.can_hold(2 * u64::from(near.radii().0) + 2)
+        && rows.can_hold(2 * u64::from(near.radii().0) + 2)
     {
         let stream = match near.count_bytes() {
             1 => stream::<u8>,
@@ -110,9 +115,10 @@ fn run_one(
             4 => stream::<u32>,
             _ => stream::<u64>,
         };
-        let marks = parts::listed_marks(query).unwrap_or(&usual_mark);
-        if !stream(args, near, marks, style, reader, job)? {
-            parts::note_no_marks(query, Kind::Characters);
+        let marks = parts::listed_marks(query)
+            .map(|marks| Vec::from_iter(marks.iter().filter_map(|&mark| spelling(mark, kind))));
+        if !stream(args, near, marks.as_deref(), style, rows, job)? {
+            parts::note_no_marks(query, kind);
         }
         return Ok(());
     }
@@ -143,19 +149,19 @@ fn run_one(
 fn stream<T: Count>(
     args: &Args,
     near: Neighbourhood,
-    marks: &[Value],
+    marks: Option<&[u8]>,
     mut style: CountStyle,
-    reader: &mut Reader<Box<dyn Read + '_>>,
+    rows: &mut read::Rows<'_>,
     job: &mut Job<'_>,
 ) -> Outcome<bool> {
     let mut has_mark = false;
-    let mut stream = Stream::<T>::new(reader.cols(), near)?;
-    let mut marked = vec![0; reader.cols()];
+    let mut stream = Stream::<T>::new(rows.cols(), near)?;
+    let mut marked = vec![0; rows.cols()];
     let mut waiting = VecDeque::new();
     let mut print = |counts: &[T], kept: Option<Vec<u8>>| {
         job.output.write(|output| output.write_all(style.line(counts, &kept.unwrap_or_default())))
     };
-    while let Some(row) = job.source.check(reader.next_row())? {
+    while let Some(row) = job.source.check(rows.next_row())? {
         keep_marks(row, marks, &mut marked);
         has_mark = has_mark || marked.iter().any(|&cell| cell != 0);
         waiting.extend(args.keep_marks.then(|| marked.clone()));
@@ -169,10 +175,25 @@ fn stream<T: Count>(
     Ok(has_mark)
 }
 
+/// The character of a text that stands for this value, if any does.
+fn spelling(value: Value, kind: Kind) -> Option<u8> {
+    match (kind, value) {
+        (Kind::Characters, _) | (_, Kind::NO_CELL..) => Some(value as u8),
+        (_, 0..=9) => Some(b'0' + value as u8),
+        _ => None,
+    }
+}
+
 /// Copies the marks, and puts 0 for other cells. A pass for each mark vectorises.
-fn keep_marks(cells: &[u8], marks: &[Value], marked: &mut [u8]) {
+fn keep_marks(cells: &[u8], marks: Option<&[u8]>, marked: &mut [u8]) {
+    let Some(marks) = marks else {
+        for (marked, &cell) in zip(marked, cells) {
+            *marked = if cell == b'.' || cell == b'0' { 0 } else { cell };
+        }
+        return;
+    };
     marked.fill(0);
-    for mark in marks.iter().map(|&mark| mark as u8) {
+    for &mark in marks {
         for (marked, &cell) in zip(&mut *marked, cells) {
             *marked |= if cell == mark { mark } else { 0 };
         }

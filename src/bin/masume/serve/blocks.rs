@@ -7,6 +7,7 @@ use crate::failure::{Failure, Outcome};
 use crate::limit::{self, Limit};
 use masume::blocks::{Answer, Board, Size};
 use masume::draw::{Form, Scene};
+use masume::internal::read::with_alphabet;
 use masume::internal::{Alphabet, illegal_scene, supports_scene};
 use masume::read;
 use serde::Deserialize;
@@ -16,7 +17,7 @@ const TITLE: &str = "blocks";
 
 pub fn board(sent: &Sent) -> Outcome<Board> {
     let source = sent.source("board")?;
-    let options = read::Options::new().alphabet(Alphabet::Blocks).max_cells(limit::CELLS);
+    let options = with_alphabet(read::Options::new(), Alphabet::Blocks).max_cells(limit::CELLS);
     source.check(masume::internal::load_board(source.inputs(options, false)?.remove(0)))
 }
 

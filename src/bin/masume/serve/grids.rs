@@ -8,6 +8,7 @@ use crate::flags::Flags;
 use crate::limit::{self, Limit};
 use masume::draw::{Form, Scene};
 use masume::internal::Alphabet;
+use masume::internal::read::{pattern, seconds, with_alphabet};
 use masume::{AnyGrid, Kind, Value, read};
 use serde::Deserialize;
 use serde_json::json;
@@ -46,10 +47,10 @@ impl Request {
         let options = flags.options.build(None)?.max_cells(limit::CELLS);
         let source = text.source("grid")?;
         let open = |alphabet| -> Outcome<Read> {
-            let inputs = source.inputs(options.clone().alphabet(alphabet), flags.each)?;
+            let inputs = source.inputs(with_alphabet(options.clone(), alphabet), flags.each)?;
             let input = inputs.into_iter().next().ok_or_else(|| source.failure(no_grid()))?;
-            let has_seconds = input.seconds().is_some();
-            let says_more = has_seconds || input.pattern().is_some() || !self.flags.is_empty();
+            let has_seconds = seconds(&input).is_some();
+            let says_more = has_seconds || pattern(&input).is_some() || !self.flags.is_empty();
             let grid = source.check(input.into_grid())?;
             let is_only_rows = !says_more && grid.kind() == Kind::Characters && !grid.is_volume();
             Ok(Read { grid, is_only_rows, has_seconds })

@@ -3,7 +3,7 @@
 use crate::hint::hint;
 use crate::{Error, Hint, Setting};
 
-/// The characters that a command takes as cells.
+/// The characters that a command takes as cells. All but a board may be a grid of numbers instead.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Alphabet {
@@ -16,50 +16,55 @@ pub enum Alphabet {
     Bombs,
     /// `o`, `x` and `.`, in either letter case.
     Blocks,
-    /// `0` and `1`.
-    Bits,
+    /// Every printable character, for a command that streams and is told which are its marks.
+    /// It reads digits the same way, whether or not the last rows hold other characters.
+    NamedMarks,
+    /// `0` to `9`, which the later rows of a stream must be if the first are.
+    Digits,
 }
 
 impl Alphabet {
     /// Whether all of `cells` can be used as they are. It has no early exit, so it vectorises.
     #[inline(always)]
-    pub(super) fn is_plain(self, cells: &[u8]) -> bool {
+    pub(crate) fn is_plain(self, cells: &[u8]) -> bool {
         let only = |[a, b, c]: [u8; 3]| {
             cells.iter().fold(0, |bad, &x| bad | u8::from((x != a) & (x != b) & (x != c))) == 0
         };
+        let within = |first: u8, last: u8| {
+            cells.iter().fold(0, |most, &x| x.wrapping_sub(first).max(most)) <= last - first
+        };
         match self {
-            Alphabet::Any => {
-                cells.iter().fold(0, |most, &x| x.wrapping_sub(b'!').max(most)) <= b'~' - b'!'
-            }
+            Alphabet::Any | Alphabet::NamedMarks => within(b'!', b'~'),
             Alphabet::Marks => only(*b"#.."),
             Alphabet::Bombs => only(*b"O.."),
             Alphabet::Blocks => only(*b"ox."),
-            Alphabet::Bits => only(*b"011"),
+            Alphabet::Digits => within(b'0', b'9'),
         }
     }
 
-    /// Whether a grid of `0` and `1` can stand in for this alphabet.
-    pub(crate) fn gives_way_to_bits(self) -> bool {
-        matches!(self, Alphabet::Marks | Alphabet::Bombs)
+    pub(crate) fn is_any(self) -> bool {
+        matches!(self, Alphabet::Any | Alphabet::NamedMarks)
     }
 
-    /// Whether a line of numbers could be a row.
-    pub(super) fn has_digits(self) -> bool {
-        matches!(self, Alphabet::Any | Alphabet::Bits)
+    /// Whether its command can start on rows of digits before it has seen the last.
+    pub(crate) fn streams_digits(self) -> bool {
+        matches!(self, Alphabet::Marks | Alphabet::NamedMarks)
     }
 
     /// The cell that `byte` stands for.
     pub(crate) fn read(self, byte: u8) -> Option<u8> {
         match (self, byte) {
-            (Alphabet::Bits, _) => matches!(byte, b'0' | b'1').then_some(byte),
-            (Alphabet::Any, b' '..=b'~') | (_, b'.') | (Alphabet::Marks, b'#') => Some(byte),
+            (Alphabet::Digits, _) => byte.is_ascii_digit().then_some(byte),
+            (Alphabet::Any | Alphabet::NamedMarks, b' '..=b'~')
+            | (_, b'.')
+            | (Alphabet::Marks, b'#') => Some(byte),
             (Alphabet::Bombs, b'O' | b'o' | b'0') => Some(b'O'),
             (Alphabet::Blocks, b'o' | b'x' | b'O' | b'X') => Some(byte.to_ascii_lowercase()),
             _ => None,
         }
     }
 
-    pub(super) fn reads(self, cells: &[u8]) -> bool {
+    pub(crate) fn reads(self, cells: &[u8]) -> bool {
         cells.iter().all(|&byte| self.read(byte).is_some())
     }
 
@@ -80,11 +85,16 @@ impl Alphabet {
             (Some(narrow), _) => {
                 format!("type the ASCII `{}` in its place", char::from(narrow)).into()
             }
-            (_, Alphabet::Any) => "use one printable ASCII character for each cell".into(),
+            (_, Alphabet::Any | Alphabet::NamedMarks) => {
+                "use one printable ASCII character for each cell".into()
+            }
             (_, Alphabet::Marks) => {
                 hint!["use only `#` and `.`, or name the marks with ", Setting::named("mark")]
             }
-            (_, Alphabet::Bits) => "use only `0` and `1`, as the first rows do".into(),
+            (_, Alphabet::Digits) => hint![
+                "use only digits, as the first rows do, or name the marks with ",
+                Setting::named("mark")
+            ],
             (_, Alphabet::Blocks) if matches!(text, [b'+' | b'-', ..]) => {
                 "this looks like an answer, since a board has no `+` or `-`; give the board".into()
             }
