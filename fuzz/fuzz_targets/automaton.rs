@@ -7,13 +7,13 @@ fn open(data: &[u8], form: Option<Form>, options: &Options) -> masume::Result<Au
 }
 
 /// Any bytes give an error, or a pattern that steps, and reads back as itself once it is written.
-pub fn check(data: &[u8], form: Form, mut options: Options) {
-    options.max_memory = 1 << 20;
-    let Ok(mut automaton) = open(data, Some(form), &options) else { return };
+pub fn check(data: &[u8], form: Form, options: Options) {
+    let Ok(mut automaton) = open(data, Some(form), &options.max_memory(1)) else { return };
     if automaton.advance(1).is_err() {
         return;
     }
-    (options.rule, options.max_memory) = (None, 1 << 26);
+    let mut options = Options::new().max_memory(64);
+    options.look_for_rules(None, Some(&std::env::temp_dir()));
     let written = if form == Form::Macrocell { form } else { Form::Rle };
     let Ok(write) = automaton.writer(written, true) else { return };
     let mut text = Vec::new();
