@@ -40,12 +40,12 @@ pub fn advise(mut error: Error, sample: &Sample, options: &Options) -> Error {
         Setting::named("verbatim"),
         " if every character is a cell",
     );
-    let is_column = options.form.is_none() && lines.last().is_some_and(|line| are_numbers(line));
-    offer(
-        is_column && fits(with().from_(Form::Table)),
-        Setting::with("from", "csv"),
-        " for one number a line",
-    );
+    if let Some(last) = lines.last().filter(|_| options.form.is_none()) {
+        let is_spaced = words(&last.text).count() > 1;
+        let why = if is_spaced { " if the spaces part cells" } else { " for one number a line" };
+        let helps = (is_spaced || are_numbers(last)) && fits(with().from_(Form::Table));
+        offer(helps, Setting::with("from", "csv"), why);
+    }
     offer(
         fits(with().header(Header::No)),
         Setting::with("header", "no"),

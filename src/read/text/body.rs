@@ -25,6 +25,7 @@ impl<'a> Body<'a> {
     pub fn of(lines: &[&'a Line], prefers_table: bool, options: &Options) -> Body<'a> {
         let is_verbatim = options.verbatim;
         let is_text = is_verbatim || options.form == Some(Form::Text);
+        let prefers_table = prefers_table || options.form == Some(Form::Table);
         let is_quoted = !is_text && are_quoted(lines);
         let split = |separator| Body::split(lines, Style { separator, is_quoted, is_verbatim });
         // Commas come after tabs and semicolons, since they may be decimal marks.
