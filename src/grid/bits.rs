@@ -124,7 +124,7 @@ impl BitGrid {
     }
 
     /// Writes `value` in each of `cells`, a grid of this size, whose bit is on.
-    pub(crate) fn fill<T: Copy>(&self, cells: &mut [T], value: T) {
+    pub fn fill<T: Copy>(&self, cells: &mut [T], value: T) {
         for (row, cells) in cells.chunks_mut(self.cols.max(1)).enumerate() {
             for cols in self.runs(row) {
                 cells[cols].fill(value);

@@ -68,6 +68,18 @@ impl<'a> AnyGrid<'a> {
         }
     }
 
+    /// The same grid, in whose source this value stood for a missing cell. No cell changes.
+    #[must_use]
+    pub fn with_no_data(mut self, no_data: Option<f64>) -> AnyGrid<'a> {
+        self.meaning.frame = self.meaning.frame.with_no_data(no_data);
+        self
+    }
+
+    /// Whether its numbers came as digits with no separators.
+    pub fn is_side_by_side(&self) -> bool {
+        self.meaning.is_side_by_side
+    }
+
     /// The grid, borrowed unless it has missing cells, which then are empty. In a result they may not be.
     pub(crate) fn with_empty_missing(&self) -> AnyGrid<'_> {
         let mut grid = self.borrowed();
