@@ -1,8 +1,8 @@
 """Fast operations on grids: count neighbours, run Life, let blocks fall, find groups and distances.
 
-A grid is a 2-D array of booleans, integers or characters, a list of strings with one row each, or
-one string in any form that the command reads. No function changes it, and no other thread may
-change it during a call.
+A grid is a 2-D array of booleans, numbers or characters, which may be masked or an `xarray.DataArray`.
+It may also be a list of strings with one row each, or one string in any form that the command reads.
+No function changes it, and no other thread may change it during a call.
 
 >>> import masume
 >>> masume.count(["#.##", "..#.", "#..."])

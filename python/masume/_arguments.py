@@ -2,6 +2,7 @@
 
 import numbers
 import operator
+from collections.abc import Mapping
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -48,9 +49,26 @@ def radii(radius: Any) -> list[int]:
     return [whole("radius", each, 0, 2**31 - 1) for each in (radius if np.ndim(radius) else [radius])]
 
 
+def asks_for_three_axes(options: Mapping[str, Any]) -> bool:
+    """Whether one of an operation's keywords suits only a volume."""
+    for name in ("radius", "edge", "spacing", "start_at", "goal_at"):
+        given = options.get(name)
+        if np.asarray(given.split(",") if isinstance(given, str) else given, object).shape[-1:] == (3,):
+            return True
+    return word(options.get("connect")) in ("6", "18", "26") or np.ndim(options.get("kernel", ())) == 3
+
+
 def thread_count(threads: int | None) -> int:
     """0 stands for all cores, which are counted only if the work is large."""
     return 0 if threads is None else whole("threads", threads, 1, 1024)
+
+
+def points(name: str, given: Any) -> list[list[float]]:
+    """Each point, as its x and y."""
+    array = np.asarray(given, object)
+    if array.size and (array.ndim not in (1, 2) or array.shape[-1] != 2):
+        raise ValueError(f"{name} must be an x and a y, or a list of those, not {given!r}")
+    return [[real(name, number) for number in point] for point in array.reshape(-1, 2)]
 
 
 def places(name: str, given: Any) -> list[list[int]]:

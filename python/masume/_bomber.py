@@ -2,7 +2,7 @@
 
 from . import _core
 from ._arguments import Edge, whole, word
-from ._cells import Array, Cells, GridLike, is_by_columns, masked_if, packed
+from ._cells import Array, Cells, GridLike, is_by_columns, packed
 
 
 def bomber(grid: GridLike, seconds: int | None = None, *, reach: int = 1, edge: Edge = "bounded") -> Array:
@@ -22,5 +22,6 @@ def bomber(grid: GridLike, seconds: int | None = None, *, reach: int = 1, edge: 
         later = _core.bomber(packed(bombs.T), seconds, reach, word(edge)).T
     else:
         later = _core.bomber(packed(bombs), seconds, reach, word(edge))
-    still_missing = None if cells.missing is None else cells.missing & (later == 0)
-    return masked_if(cells.is_masked, cells.two_state(later, *cells.states), still_missing)
+    missing = cells.integers().missing
+    still_missing = None if missing is None else missing & (later == 0)
+    return cells.dressed(cells.two_state(later, *cells.states), still_missing, is_alike=True)

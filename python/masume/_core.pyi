@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, final
@@ -11,9 +11,9 @@ from ._text import Loaded, Text
 __all__ = [
     "DEFAULT_MAX_CELLS",
     "DEFAULT_MAX_MEMORY",
+    "NO_CELL",
     "VERSION",
     "Pattern",
-    "among_digits",
     "bomber",
     "check_flat",
     "count",
@@ -25,6 +25,7 @@ __all__ = [
     "fall_cycle",
     "generate",
     "groups",
+    "integers",
     "keep",
     "label",
     "moments",
@@ -44,20 +45,21 @@ __all__ = [
 _T = TypeVar("_T")
 _Rectangle: TypeAlias = tuple[int, int, int, int]
 _Bytes: TypeAlias = NDArray[np.uint8]
-_Bits: TypeAlias = tuple[NDArray[Any], str, _Bytes | None]
+_Bits: TypeAlias = tuple[NDArray[Any], str, _Bytes | None, float | None]
 _Keywords: TypeAlias = dict[str, Any]
-_Wanted: TypeAlias = tuple[list[str], _Bits | NDArray[np.float64] | None]
+_Wanted: TypeAlias = tuple[list[str], _Bits | None]
 _Folder: TypeAlias = str | PathLike[str] | None
 
 DEFAULT_MAX_CELLS: int
 DEFAULT_MAX_MEMORY: int
+NO_CELL: int
 VERSION: str
 
 def read(text: Text, alphabet: str, framed: bool, operation: str) -> list[Loaded]: ...
 def write(cells: _Bits, to: str | None, destination: str | Callable[[bytes], None], like: Text | None) -> None: ...
 def options() -> dict[str, dict[str, tuple[str, int]]]: ...
 def split_costs(text: str) -> tuple[bool, list[tuple[str, float]]]: ...
-def among_digits(number: int) -> int: ...
+def integers(cells: _Bits) -> NDArray[Any]: ...
 def check_flat(shape: tuple[int, ...], operation: str) -> None: ...
 def note_on_colours(shape: tuple[int, ...]) -> str | None: ...
 def warn(notes: list[str]) -> None: ...
@@ -79,7 +81,7 @@ def crofton_length(straight: int, diagonal: int) -> float: ...
 def distance(
     cells: _Bits,
     keywords: _Keywords,
-    costs: NDArray[np.float64] | _Bits | None,
+    costs: _Bits | None,
     question: str,
     single_precision: bool,
     threads: int,
@@ -102,7 +104,7 @@ class Pattern:
     def extent(self) -> _Rectangle | None: ...
     def after(self, steps: int, threads: int) -> Pattern: ...
     def cycle(self, most: int | None, threads: int) -> tuple[int, int, int, int]: ...
-    def grid(self) -> tuple[NDArray[Any], bool]: ...
+    def grid(self) -> tuple[NDArray[Any], bool, bool]: ...
     def states(self, area: _Rectangle | None) -> _Bytes: ...
     def text(self, to: str, position: bool) -> str: ...
 

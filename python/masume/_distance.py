@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, overload
 import numpy as np
 from numpy.typing import DTypeLike
 
-from . import _core
-from ._arguments import Edges, Neighbours, thread_count
-from ._cells import Array, Bits, Cells, GridLike, Values, fractions, has_fractions
+from . import _core, _xarray
+from ._arguments import Edges, Neighbours, places, points, thread_count
+from ._cells import Array, Cells, GridLike, Values, missing_in
 from ._options import converted
 
 if TYPE_CHECKING:
@@ -16,11 +16,14 @@ if TYPE_CHECKING:
 
 #: An index for each axis, or several such places.
 Places: TypeAlias = Sequence[int] | Sequence[Sequence[int]] | Array
+#: An x and a y, or several such points.
+Points: TypeAlias = Sequence[float] | Sequence[Sequence[float]] | Array
 
 
 class _Options(TypedDict, total=False):
     start: Values | None
     start_at: Places
+    start_xy: Points
     wall: Values | None
     metric: Literal["steps", "euclidean", "geodesic"]
     spacing: float | Sequence[float] | None
@@ -30,6 +33,7 @@ class _Options(TypedDict, total=False):
     inside: bool
     inclusive: bool
     edge: Edges
+    volume: bool
     threads: int | None
 
 
@@ -43,41 +47,56 @@ def distance(grid: GridLike, *, farthest: Literal[True], all: bool = ..., **opti
 def distance(grid: GridLike, *, reached: Literal[True], **options: "Unpack[_Options]") -> int: ...
 @overload
 def distance(
-    grid: GridLike, *, path: Literal[True], goal: Values = ..., goal_at: Places = ..., **options: "Unpack[_Options]"
+    grid: GridLike,
+    *,
+    path: Literal[True],
+    goal: Values = ...,
+    goal_at: Places = ...,
+    goal_xy: Points = ...,
+    **options: "Unpack[_Options]",
 ) -> Array: ...
 @overload
-def distance(grid: GridLike, *, goal: Values, goal_at: Places = ..., **options: "Unpack[_Options]") -> Any: ...
+def distance(
+    grid: GridLike, *, goal: Values, goal_at: Places = ..., goal_xy: Points = ..., **options: "Unpack[_Options]"
+) -> Any: ...
 @overload
-def distance(grid: GridLike, *, goal_at: Places, **options: "Unpack[_Options]") -> Any: ...
+def distance(grid: GridLike, *, goal_at: Places, goal_xy: Points = ..., **options: "Unpack[_Options]") -> Any: ...
+@overload
+def distance(grid: GridLike, *, goal_xy: Points, **options: "Unpack[_Options]") -> Any: ...
 def distance(
     grid: GridLike,
     *,
     goal: Values | None = None,
     goal_at: Places = (),
+    goal_xy: Points | None = None,
     path: bool = False,
     farthest: bool = False,
     all: bool = False,
     reached: bool = False,
     nearest: bool = False,
     dtype: DTypeLike | None = None,
+    volume: bool = False,
     threads: int | None = None,
     **options: Any,
 ) -> Array | float:
-    """The distance from the nearest start to every cell. Walls and cells out of reach get -1.
+    """The distance from the nearest start to every cell.
+
+    Walls and cells out of reach get -1, or `inf` where distances are floats.
 
     `start`, `goal` and `wall` list values. The wall is `#` among characters, and `wall=[]` is none.
     `start_at` and `goal_at` are a `(row, col)`, a `(layer, row, col)` or several, where -1 is the last.
+    `start_xy` and `goal_xy` are an `(x, y)` or several, in the coordinates of a `DataArray`.
 
     `metric` is "steps", "euclidean" for the straight line, or "geodesic" for the shortest way round
-    walls. Those two take the `spacing` of each axis. `cost` is a dict of values, an array, "own", or a
-    text such as "own,G=0".
+    walls. Those two take the `spacing` of each axis, which by default is a `DataArray`'s own, or else 1.
+    `cost` is a dict of values, an array, "own", or a text such as "own,G=0".
     `inside` measures from each cell that is not empty to the nearest of another value. `connect`,
-    `no_corner_cutting`, `inclusive` and `edge` are the command's flags.
+    `no_corner_cutting`, `inclusive`, `edge` and `volume` are the command's flags.
 
     Steps are `int32`, whole costs `int64`, and fractions `float64`, or `float32` if that is the `dtype`.
     With a goal the result is only the distance to the nearest, and with `path` the places of one
     shortest way there, as rows of an array. `farthest` returns only the largest distance, or with `all`
-    -1 unless every open cell is reached. `reached` returns only the number of cells that are. `nearest`
+    -1 or `inf` unless every open cell is reached. `reached` returns only the number of cells that are. `nearest`
     returns the grid with the value of its nearest start in each cell.
 
     >>> distance(["S.#", "#.."], start="S").tolist()
@@ -92,32 +111,42 @@ def distance(
         raise TypeError(
             "start, goal and wall list values, not masks; give the walls as the grid, and start_at=np.argwhere(mask)"
         )
-    has_goal = goal is not None or not (isinstance(goal_at, tuple) and not goal_at)
+    has_goal = goal is not None or goal_xy is not None or not (isinstance(goal_at, tuple) and not goal_at)
     question = _question(has_goal, path, farthest, all, reached, nearest)
     if dtype is not None and np.dtype(dtype) not in (np.float32, np.float64):
         raise TypeError(f"dtype is for fractions, so it must be float32 or float64, not {np.dtype(dtype)}")
 
-    cost = options.get("cost")
-    costs: Array | Bits | None = None
-    if isinstance(cost, str) and cost == "own" and has_fractions(grid):
-        if nearest or any(values is not None for values in listed):
-            raise ValueError("a grid of fractions has no values to name; give start_at and goal_at")
-        cost, grid = grid, np.zeros_like(grid, np.bool_)
-    if not isinstance(cost, str | Mapping | None):
-        options["cost"] = None
-        costs = fractions("cost", cost) if has_fractions(cost) else Cells.of(cost).bits()
-    cells = Cells.of(grid, operation="distance")
+    options["goal"], options["goal_at"] = goal, goal_at
+    cells = Cells.of(grid, "any", "distance", volume, options)
+    costs = None
+    if not isinstance(cost := options.get("cost"), str | Mapping | None):
+        options["cost"], costs = None, cells.beside("cost", cost)
+    for end, given in [("start", options.pop("start_xy", None)), ("goal", goal_xy)]:
+        if given is not None:
+            found = _xarray.places_at(cells.given, cells.axes, end, points(f"{end}_xy", given))
+            named = options.get(f"{end}_at")
+            options[f"{end}_at"] = found if named is None else places(f"{end}_at", named) + found
     for name, values in [("start", listed[0]), ("goal", goal)]:
         if isinstance(values, tuple) and len(values) == cells.array.ndim and not isinstance(values[0], str):
             raise TypeError(f"{name}={values!r} may be a place; pass a place as {name}_at, or values as a list")
-    keywords = converted("distance", {**options, "goal": goal, "goal_at": goal_at}, cells)
+    keywords = converted("distance", options, cells)
+    if (
+        cells.given is not None
+        and "spacing" not in keywords
+        and keywords.get("metric", ["steps"])[0].lower() != "steps"
+    ):
+        keywords |= converted("distance", {"spacing": cells.spacing()})
     is_single = dtype is not None and np.dtype(dtype) == np.float32
     result = _core.distance(cells.bits(), keywords, costs, question, is_single, thread_count(threads))
     if not isinstance(result, np.ndarray) or path:
         return result
     if nearest:
         return cells.retyped(result)
-    return cells.masked(result if dtype is None else result.astype(dtype, copy=False))
+    # Whole distances say -1 for a missing cell, and the others NaN, so only a masked array needs more.
+    missing = None
+    if isinstance(cells.given, np.ma.MaskedArray):
+        missing = missing_in(result) if result.dtype.kind == "f" else cells.missing
+    return cells.dressed(result if dtype is None else result.astype(dtype, copy=False), missing, has_nan=True)
 
 
 def _question(has_goal: bool, path: bool, farthest: bool, all: bool, reached: bool, nearest: bool) -> str:

@@ -1,6 +1,6 @@
 """`groups`, `label` and `keep`"""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, overload
@@ -10,23 +10,26 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import Edges, Neighbours, thread_count
-from ._cells import Array, Bits, Cells, GridLike, Values, fractions, has_fractions
+from ._cells import Array, Bits, Cells, GridLike, Values, missing_in
 from ._options import converted
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-Measure: TypeAlias = Literal["centroid", "wraps", "axes", "crofton", "mass"]
+Measure: TypeAlias = Literal["centroid", "wraps", "axes", "crofton", "mass", "area", "std"]
 
 
 class Options(TypedDict, total=False):
     """What `groups`, `label` and `keep` all take."""
 
     of: Values | None
+    empty: Values | None
     together: bool
     by_value: bool
     connect: Neighbours
     edge: Edges
+    spacing: float | Sequence[float] | None
+    sieve: int
     fill_holes: bool
     min_size: int
     max_size: int | None
@@ -78,6 +81,7 @@ class Groups:
 class _Arguments(Options, total=False):
     measure: Measure | str | Iterable[Measure]
     values: GridLike | None
+    volume: bool
     threads: int | None
 
 
@@ -91,24 +95,30 @@ def groups(
     measure: Measure | str | Iterable[Measure] = (),
     values: GridLike | None = None,
     total: str | None = None,
+    volume: bool = False,
     threads: int | None = None,
     **options: "Unpack[Options]",
 ) -> Groups | int | float:
     """Label and measure the connected groups. Each value forms its own, unless `together`.
 
-    `of` lists the values that form groups. By default they are all but 0 among numbers, and among
-    characters all but `.`, or `1` in a grid of `0` and `1`. `connect=8` joins corners too, as
+    `of` lists the values that form groups. By default they are all but the `empty` ones, which are 0
+    among numbers and digits, and `.` among characters. `empty=[]` makes 0 a class. `connect=8` joins corners too, as
     18 and 26 join edges and corners in a volume, and `edge="wrap"` makes a torus. `by_value` makes
     one group of each value, joined or not, as in a grid of labels, and adds the number of its `patches`
     and the size of the `largest` to the table.
 
-    `fill_holes` first gives each cell of a hole the innermost value that encloses it alone. Then only
+    `sieve` first merges each group of fewer cells than that into its largest neighbour, as `gdal_sieve` does.
+    `fill_holes` next gives each cell of a hole the innermost value that encloses it alone. Then only
     groups from `min_size` to `max_size` are kept, with `inner` only those that touch neither the edge
     nor a missing cell, and of those the `top` largest.
 
-    `measure` adds `centroid`, `wraps`, `axes`, `crofton` or `mass` to the table. `values` is a second grid,
-    which may hold floats. It adds its `sum`, `mean`, `min` and `max` over each group, leaving out NaN and
-    masked cells. `total` returns only the sum over the groups of a column, or of a product of columns.
+    `measure` adds `centroid`, `wraps`, `axes`, `crofton`, `area`, `mass` or `std` to the table. `axes`, `crofton`
+    and `area` are in the units of `spacing`: a cell's size, or its size along each axis, which by default is
+    a `DataArray`'s own, or else 1. `values` is a second grid, which `mass` and `std` need. It adds its `sum`,
+    `mean`, `min` and `max` over each group, leaving out missing cells. `total` returns only the sum over the
+    groups of a column, or of a product of columns.
+
+    `volume` keeps a first or last axis of length 1 as a third axis.
 
     >>> found = groups([[7, 7, 0, 7], [0, 5, 0, 0]], edge="wrap")
     >>> found.labels
@@ -123,27 +133,32 @@ def groups(
     >>> groups(["PPQ", "PQQ"], total="size*perimeter")
     48
     """
-    cells = Cells.of(grid)
-    names: list[str] = [name.strip() for name in measure.split(",")] if isinstance(measure, str) else [*measure]
-    wanted = names, None if values is None else _numbers(values)
+    cells = Cells.of(grid, volume=volume, options=options)
+    names = measure_names(measure)
+    wanted = names, None if values is None else cells.beside("values", values)
+    if cells.given is not None and options.get("spacing") is None and needs_spacing(names):
+        options["spacing"] = cells.spacing()
     if total is not None:
         # Where only zeros matter, True may not reach the library as 1.
         return _core.total(cells.bits(), _ask(cells, options)[1], wanted, total, thread_count(threads))
     labels, words, further = _core.groups(*_ask(cells, options), wanted, thread_count(threads))
-    table = words.view(record(np.dtype("U1") if cells.is_text else cells.array.dtype, labels.ndim == 3))
+    table = words.view(record(_value_type(cells), labels.ndim == 3))
+    if cells.is_side_by_side:
+        table["value"].view("<u4")[:] += ord("0")
     if cells.array.dtype.kind == "b":
         # True need not be stored as 1.
         table["value"] = table["value"].view(np.uint8) != 0
     more = dict(further)
     if max(labels.shape) >= 2**31:
         more |= {side: table[side].view("<u4").astype(np.int64) for side in ("top", "left", "bottom", "right")}
-    return Groups(cells.masked(labels), _widened(table, more) if more else table)
+    return Groups(cells.result(labels), _widened(table, more) if more else table)
 
 
 def label(
     grid: GridLike,
     *,
     out: NDArray[np.int32] | NDArray[np.uint32] | None = None,
+    volume: bool = False,
     threads: int | None = None,
     **options: "Unpack[Options]",
 ) -> tuple[Array, int]:
@@ -155,53 +170,71 @@ def label(
     >>> label([[7, 5, 0, 7]])
     (array([[1, 1, 0, 2]], dtype=int32), 2)
     """
-    cells = Cells.of(grid)
+    cells = Cells.of(grid, volume=volume, options=options)
     options.setdefault("together", not options.get("by_value"))
     if out is None:
         bits, keywords = _ask(cells, options)
         labels, count = _core.label(bits, keywords, None, thread_count(threads))
-        return cells.masked(labels), count
+        return cells.result(labels), count
     if not isinstance(out, np.ndarray) or out.dtype not in (np.int32, np.uint32):
         raise TypeError(f"out must be an array of int32 or uint32, not {getattr(out, 'dtype', type(out).__name__)}")
-    if out.shape != cells.array.shape or not out.flags.carray:
-        raise ValueError(f"out must be a writeable C-ordered array of the shape {cells.array.shape}")
+    if out.shape != cells.shape or not out.flags.carray:
+        raise ValueError(f"out must be a writeable C-ordered array of the shape {cells.shape}")
     if np.may_share_memory(out, cells.array):
         cells = cells._replace(array=cells.array.copy())
-    question = _ask(cells, options)
-    return cells.masked(out), _core.label(*question, out.view(np.uint32), thread_count(threads))[1]
+    flat: Array = out if out.ndim == cells.array.ndim else out.reshape(cells.array.shape)
+    count = _core.label(*_ask(cells, options), flat.view(np.uint32), thread_count(threads))[1]
+    return cells.result(flat), count
 
 
 def keep(
     grid: GridLike,
     *,
+    volume: bool = False,
     threads: int | None = None,
     **options: "Unpack[Options]",
 ) -> Array:
     """The grid, in its own type, with only the groups that `groups` would keep. It is `groups --grid`.
 
+    The other cells become empty, or with `empty=[]` missing.
+
     >>> keep([[7, 7, 0, 7]], top=1)
     array([[7, 7, 0, 0]])
+    >>> keep([[7, 7, 0, 5]], sieve=2)
+    array([[7, 7, 7, 7]])
     """
-    cells = Cells.of(grid)
+    cells = Cells.of(grid, volume=volume, options=options)
     bits, keywords = _ask(cells, options)
     kept = _core.keep(bits, keywords, thread_count(threads))
     # Where every value of the type forms groups, the dropped cells need one from a wider type.
     has_both_booleans = cells.array.dtype.kind == "b" and {0, 1} <= set(keywords.get("of", ()))
     is_wider = has_both_booleans or kept.itemsize > cells.array.itemsize
-    return cells.masked(kept) if is_wider else cells.retyped(kept)
+    if is_wider and "of" in keywords and cells.array.dtype.kind != "f":
+        return cells.dressed(np.asarray(kept), missing_in(kept))
+    return cells.retyped(kept)
+
+
+def measure_names(measure: str | Iterable[str]) -> list[str]:
+    return [name.strip() for name in measure.split(",")] if isinstance(measure, str) else [*measure]
+
+
+def needs_spacing(measures: list[str]) -> bool:
+    return any(str(name).lower() in ("axes", "crofton", "area", "volume") for name in measures)
 
 
 def _ask(cells: Cells, options: Options) -> tuple[Bits, dict[str, Any]]:
     keywords = converted("groups", options, cells)
-    if "of" in keywords:
+    if "of" in keywords or "empty" in keywords or "sieve" in keywords:
         return cells.bits(), keywords
     if cells.array.dtype.kind == "b":
         keywords["together"] = True
     return cells.bits(only_zeros_matter=keywords.get("together", False)), keywords
 
 
-def _numbers(values: Any) -> Bits | NDArray[np.float64]:
-    return fractions("values", values) if has_fractions(values) else Cells.of(values).bits()
+def _value_type(cells: Cells) -> np.dtype[Any]:
+    if cells.is_text or cells.is_side_by_side:
+        return np.dtype("U1")
+    return np.dtype(np.int64) if cells.array.dtype.kind == "f" else cells.array.dtype
 
 
 def _widened(table: Array, more: dict[str, Array]) -> Array:

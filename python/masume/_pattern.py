@@ -4,14 +4,14 @@ import copy
 import os
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import Edge, thread_count, whole
-from ._cells import Array, Cells, GridLike, Values, characters, masked_if
+from ._cells import Array, Cells, GridLike, Values, characters, digits, masked, missing_in, own_fill_value
 from ._options import converted
 from ._text import Text
 
@@ -64,9 +64,11 @@ class Pattern:
     ) -> None:
         options = {"rule": rule, "edge": edge, "states": states, "max_memory": max_memory}
         max_cells = whole("max_cells", max_cells)
-        # The type of the numbers that it gives back.
+        # The type of the numbers that it gives back, and the user's array if results take after that.
         self._dtype: np.dtype[np.generic] = np.dtype(np.int64)
-        self._is_masked = isinstance(grid, np.ma.MaskedArray)
+        self._given: Any = None
+        # The shape of a grid that still has that array's cells.
+        self._shape: tuple[int, ...] | None = None
         if isinstance(grid, str | os.PathLike):
             text = Text.of(grid) if isinstance(grid, str) else Text(iter([]), str(grid), path=os.fsdecode(grid))
             text = replace(text, options={"max_cells": [max_cells]})
@@ -78,6 +80,8 @@ class Pattern:
             keywords = converted("life", {**options, "mark": mark, "fixed": fixed}, cells)
             self._core = _core.Pattern.of(cells.bits(), keywords, rules, max_cells)
             self._dtype = self._dtype if cells.is_text else cells.array.dtype
+            self._given = cells.given
+            self._shape = None if str(edge).lower() == "open" else cells.array.shape
 
     def __repr__(self) -> str:
         return f"<Pattern of {self.population} cells under {self.rule}, at generation {self.generation}>"
@@ -128,11 +132,18 @@ class Pattern:
 
     def grid(self) -> Array:
         """Its cells in the type and the values that it was given, as `life` returns them."""
-        array, is_text = self._core.grid()
-        cells = np.ma.getdata(array)
-        return masked_if(self._is_masked, characters(cells) if is_text else self._typed(cells), np.ma.getmask(array))
+        array, is_text, is_side_by_side = self._core.grid()
+        cells, missing, given = np.asarray(array), missing_in(array), self._given
+        cells = characters(cells) if is_text else digits(cells) if is_side_by_side else self._typed(cells)
+        if cells.shape != self._shape:
+            if isinstance(given, np.ma.MaskedArray):
+                return masked(cells, missing, own_fill_value(given))
+            given = None
+        return Cells(cells, given=given).dressed(cells, missing, is_alike=True)
 
     def _typed(self, array: Array) -> Array:
+        if self._dtype.kind == "f":
+            return array.astype(self._dtype)
         if self._core.facts()[2] > (2 if self._dtype.kind == "b" else np.iinfo(self._dtype.str).max + 1):
             return array.astype(np.promote_types(self._dtype, np.uint8), copy=False)
         return array.view(self._dtype) if array.itemsize == self._dtype.itemsize == 1 else array.astype(self._dtype)

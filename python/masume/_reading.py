@@ -8,7 +8,7 @@ from typing import IO, TYPE_CHECKING, Any, Literal, TypedDict, overload
 
 import numpy as np
 
-from ._cells import Array, characters, masked_if
+from ._cells import Array, characters, masked, missing_in
 from ._options import converted
 from ._text import File, Loaded, Text, encoded
 
@@ -74,7 +74,7 @@ def read_grid(file: File, *, each: bool = False, masked: bool = False, **options
     keywords = converted("read_grid", {**options, "header": names.get(header, header), "where_": where})
     with opened_text("read_grid", file) as plain:
         text = replace(plain, options=keywords, each=bool(each))
-        grids = [_array(grid, is_tested=where is not None, masked=masked) for grid in text.read(framed=True)]
+        grids = [_array(grid, is_tested=where is not None, is_masked=masked) for grid in text.read(framed=True)]
     return grids if each else grids[0]
 
 
@@ -95,10 +95,10 @@ def _chunks(file: IO[Any]) -> Iterator[bytes]:
         yield encoded(chunk)
 
 
-def _array(grid: Loaded, is_tested: bool, masked: bool) -> Array:
+def _array(grid: Loaded, is_tested: bool, is_masked: bool) -> Array:
     cells = np.ma.getdata(grid["cells"])
     if is_tested:
         cells = (cells == 1).view(np.uint8)
     elif grid["is_text"]:
         cells = characters(cells)
-    return masked_if(masked, cells, np.ma.getmask(grid["cells"]))
+    return masked(cells, missing_in(grid["cells"])) if is_masked else cells

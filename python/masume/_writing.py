@@ -46,5 +46,8 @@ def write_grid(
             chunk = chunk[taken:] if taken else b""
 
     destination = os.fsdecode(file) if isinstance(file, str | os.PathLike) else write
+    form = to or (os.path.splitext(destination)[1][1:] if isinstance(destination, str) else "")
+    # These forms hold any shape, so an axis of length 1 stays.
+    cells = Cells.of(grid, volume=not isinstance(grid, str) and str(form).lower() in ("npy", "json"))
     with nullcontext() if like is None else opened_text("like", like) as other:
-        _core.write(Cells.of(grid).bits(), to, destination, other)
+        _core.write(cells.bits(), to, destination, other)

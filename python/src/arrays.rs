@@ -1,6 +1,7 @@
 //! NumPy's arrays as grids, and back.
 
 use crate::failure::Outcome;
+use crate::running;
 use masume::{AnyGrid, BitGrid, Cells, Grid, GridView, Kind, catch_out_of_memory};
 use numpy::{
     Element, PyArray1, PyArrayDescr, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods,
@@ -34,25 +35,28 @@ enum Bits<'py> {
     U64(Input<'py, u64>),
 }
 
-/// `Cells.bits`: an unsigned array, a letter for what it stands for, and its missing cells.
+/// `Cells.bits`: an unsigned array, a letter for what it stands for, its missing cells, and
+/// their no-data value.
 pub struct AnyArray<'py> {
     bits: Bits<'py>,
     letter: char,
     missing: Option<Input<'py>>,
+    no_data: Option<f64>,
 }
 
 impl<'py> FromPyObject<'_, 'py> for AnyArray<'py> {
     type Error = PyErr;
 
-    fn extract(triple: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        let (array, letter, missing): (Bound<'py, PyUntypedArray>, _, _) = triple.extract()?;
+    fn extract(parts: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let (array, letter, missing, no_data): (Bound<'py, PyUntypedArray>, _, _, _) =
+            parts.extract()?;
         let bits = match array.dtype().itemsize() {
             1 => Bits::U8(array.extract()?),
             2 => Bits::U16(array.extract()?),
             4 => Bits::U32(array.extract()?),
             _ => Bits::U64(array.extract()?),
         };
-        Ok(AnyArray { bits, letter, missing })
+        Ok(AnyArray { bits, letter, missing, no_data })
     }
 }
 
@@ -95,8 +99,16 @@ impl AnyArray<'_> {
             Bits::U32(array) => of(array, kind),
             Bits::U64(array) => of(array, kind),
         }?;
-        let Some(missing) = self.missing.as_ref().map(view).transpose()? else { return Ok(grid) };
-        Ok(catch_out_of_memory(|| grid.with_missing(BitGrid::where_nonzero(missing)))??)
+        let missing = self.missing.as_ref().map(view).transpose()?;
+        let complete = || {
+            let grid = match missing.map(BitGrid::where_nonzero) {
+                // Floats that are masked just where they are NaN need no copy.
+                Some(missing) if grid.missing() != Some(&missing) => grid.with_missing(missing)?,
+                _ => grid,
+            };
+            Ok(grid.with_digits_as_integers(true).with_no_data(self.no_data))
+        };
+        Ok(running::guarded(complete)?)
     }
 }
 
@@ -114,7 +126,8 @@ pub fn export_as<'py, T: Element>(
     Ok(PyArray1::from_vec(py, grid.into_cells()).reshape(shape)?)
 }
 
-/// As [`export`]. Characters become their codes, and a grid with missing cells is a masked array.
+/// As [`export`]. Characters become their codes. A missing float is NaN, and any other grid with
+/// missing cells is a masked array.
 pub fn export_any<'py>(py: Python<'py>, grid: AnyGrid<'static>) -> Outcome<Bound<'py, PyAny>> {
     fn of<'py, T: Element + Clone>(
         py: Python<'py>,
@@ -124,7 +137,8 @@ pub fn export_any<'py>(py: Python<'py>, grid: AnyGrid<'static>) -> Outcome<Bound
         Ok(PyArray1::from_vec(py, cells.into_owned()).reshape(shape)?.into_any())
     }
     let (shape, kind) = (&grid.shape(), grid.kind());
-    let missing = catch_out_of_memory(|| grid.missing().map(|missing| missing.to_grid(0, 1)))?;
+    let missing = grid.missing().filter(|_| kind != Kind::Float);
+    let missing = catch_out_of_memory(|| missing.map(|missing| missing.to_grid(0, 1)))?;
     let (array, bytes) = match grid.into_cells() {
         Cells::U8(cells) => (of(py, cells, shape)?, 1),
         Cells::U16(cells) => (of(py, cells, shape)?, 2),
@@ -170,6 +184,13 @@ pub fn written<'py, T: Element>(
         std::slice::from_raw_parts_mut(array.data().cast(), array.len())
     })?;
     Ok(array)
+}
+
+/// Whole floats as integers.
+#[pyfunction]
+pub fn integers<'py>(py: Python<'py>, cells: AnyArray<'py>) -> Outcome<Bound<'py, PyAny>> {
+    let grid = cells.grid()?;
+    export_any(py, running::detached(py, || Ok(grid.integers()?.into_owned()))?)
 }
 
 /// Refuses an array of this shape if it is a volume.

@@ -6,10 +6,11 @@ use crate::options::{self, Keywords};
 use crate::running;
 use masume::count::{Count, Query};
 use masume::internal::count as parts;
-use masume::{AnyGrid, Value};
+use masume::{AnyGrid, Kind, Value};
 use numpy::{Element, PyArrayDescr, PyArrayDescrMethods};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::types::IntoPyDict;
 
 /// With `transposed`, the cells are the transpose of the grid that the keywords are about.
 #[pyfunction]
@@ -37,10 +38,17 @@ pub fn count<'py>(
     if parts::is_signed(&query) {
         let sums = running::run(py, visits, threads, |watcher| query.watch(watcher).counts(&grid))?;
         let Some(dtype) = dtype else { return arrays::export_any(py, sums) };
-        let (least, most) = sums.range();
-        check_fits(&dtype, least)?;
-        check_fits(&dtype, most)?;
-        return Ok(arrays::export_any(py, sums)?.call_method1("astype", (dtype,))?);
+        if sums.kind() != Kind::Float {
+            let (least, most) = sums.range();
+            check_fits(&dtype, least)?;
+            check_fits(&dtype, most)?;
+        } else if dtype.kind() != b'f' {
+            let message =
+                format!("the result is floats, so dtype must be a float type, not {dtype}");
+            return Err(PyTypeError::new_err(message).into());
+        }
+        let copy = [("copy", false)].into_py_dict(py)?;
+        return Ok(arrays::export_any(py, sums)?.call_method("astype", (dtype,), Some(&copy))?);
     }
     let most = Value::from(parts::neighbourhood(&query, grid.is_volume())?.most_cells());
     let dtype = match dtype {

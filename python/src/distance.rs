@@ -33,7 +33,7 @@ pub fn distance<'py>(
         "nearest" => Wanted::NearestStarts,
         _ => Wanted::Distances,
     };
-    let found = running::run(py, cells.len(), threads, |watcher| {
+    let mut found = running::run(py, cells.len(), threads, |watcher| {
         search(&query.watch(watcher), &grid, wanted)
     })?;
     let is_whole = matches!(found.lengths, Lengths::Steps(_) | Lengths::Whole(_));
@@ -46,6 +46,17 @@ pub fn distance<'py>(
     if question == "path" {
         let places = running::detached(py, || Ok(found.places(&grid).map(|&at| i64::from(at))))?;
         return Ok(arrays::export(py, places)?.into_any());
+    }
+    // Missing cells are walls, but for those that were measured, as in a map of roads.
+    if let Some(missing) = grid.missing()
+        && wanted == Wanted::Distances
+        && found.walls.population() > 0
+    {
+        match &mut found.lengths {
+            Lengths::Real(lengths) => missing.fill(lengths.cells_mut(), f64::NAN),
+            Lengths::Single(lengths) => missing.fill(lengths.cells_mut(), f32::NAN),
+            _ => {}
+        }
     }
     let shape = cells.shape();
     Ok(match (question, found.nearest_starts, found.lengths) {

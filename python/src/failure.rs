@@ -29,14 +29,19 @@ pub fn worded(hint: &Hint) -> String {
     hint.worded(keyword)
 }
 
+/// As [`keyword`], where the grid is an array already, and so is past the reader.
+fn keyword_for_array(setting: Setting) -> String {
+    if setting.name() == "where" { "NumPy".into() } else { keyword(setting) }
+}
+
 impl Failure {
     /// Names the file or text that `error` is about.
     pub fn within(name: &str, error: Error) -> Failure {
         let separator = if error.position().is_some() { ", " } else { ": " };
-        Failure::after(&format!("{name}{separator}"), error)
+        Failure::after(&format!("{name}{separator}"), error, keyword)
     }
 
-    fn after(prefix: &str, error: Error) -> Failure {
+    fn after(prefix: &str, error: Error, keyword: fn(Setting) -> String) -> Failure {
         Failure(match error.kind() {
             ErrorKind::OutOfMemory => PyMemoryError::new_err(error.to_string()),
             // It may carry the exception that a Python file raised.
@@ -48,7 +53,7 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
-        Failure::after("", error)
+        Failure::after("", error, keyword_for_array)
     }
 }
 

@@ -22,7 +22,7 @@ mod writing;
 mod _core {
     #[pymodule_export]
     use super::{
-        arrays::{check_flat, note_on_colours},
+        arrays::{check_flat, integers, note_on_colours},
         blocks::{draw, generate, score, solve},
         bomber::bomber,
         count::count,
@@ -49,6 +49,8 @@ mod _core {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     #[pymodule_export]
     const DEFAULT_MAX_MEMORY: u64 = masume::internal::DEFAULT_MAX_MEMORY >> 20;
+    #[pymodule_export]
+    const NO_CELL: masume::Value = masume::Kind::NO_CELL;
     #[pymodule_export]
     const DEFAULT_MAX_CELLS: u64 = masume::internal::DEFAULT_MAX_CELLS;
 }

@@ -111,11 +111,12 @@ impl Pattern {
         Ok((motion.cycle.onset, motion.cycle.period, motion.down, motion.right))
     }
 
-    /// Its frame in the input's terms, and whether those are character codes.
-    fn grid<'py>(&self, py: Python<'py>) -> Outcome<(Bound<'py, PyAny>, bool)> {
+    /// Its frame in the input's terms, whether those are character codes, and whether they are
+    /// digits that came side by side.
+    fn grid<'py>(&self, py: Python<'py>) -> Outcome<(Bound<'py, PyAny>, bool, bool)> {
         let grid = running::detached(py, || self.0.grid())?;
-        let is_text = grid.kind() == Kind::Characters;
-        Ok((arrays::export_any(py, grid)?, is_text))
+        let (is_text, is_side_by_side) = (grid.kind() == Kind::Characters, grid.is_side_by_side());
+        Ok((arrays::export_any(py, grid)?, is_text, is_side_by_side))
     }
 
     fn states<'py>(&self, py: Python<'py>, area: Option<Rectangle>) -> Outcome<Array<'py>> {

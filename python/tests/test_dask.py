@@ -180,16 +180,25 @@ def test_an_input_that_differs_between_passes_is_refused(result):
 
 
 @pytest.mark.parametrize("result", [counts_of, life_of, labels_of, distances_of])
-def test_a_mask_that_the_array_does_not_declare_is_refused(result):
-    array = da.from_array(SQUARE, 3).map_blocks(np.ma.masked_equal, 1, meta=SQUARE[:0, :0])
-    with pytest.raises(TypeError, match="masked"):
-        result(masume.dask, array).compute(scheduler="sync")
+def test_no_mask_is_lost(result):
+    undeclared = da.from_array(SQUARE, 3).map_blocks(np.ma.masked_equal, 1, meta=SQUARE[:0, :0])
+    expected = result(masume, np.ma.masked_equal(SQUARE, 1))
+    declared = da.ma.masked_array(undeclared)
+    assert result(masume.dask, declared).compute(scheduler="sync").tolist() == expected.tolist()
+    if result is life_of:
+        with pytest.raises(TypeError, match="masked_array"):
+            result(masume.dask, undeclared).compute(scheduler="sync")
+    else:
+        found = result(masume.dask, undeclared).compute(scheduler="sync")
+        assert np.ma.masked_where(np.isnan(found), found).tolist() == expected.tolist()
     with pytest.raises(TypeError, match="masked"):
         result(masume.dask, list(np.ma.masked_equal(SQUARE, 1)))
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize(("result", "name"), [(counts_of, "mark"), (life_of, "mark"), (labels_of, "of"), (distances_of, "start")])
+@pytest.mark.parametrize(
+    ("result", "name"), [(counts_of, "mark"), (life_of, "mark"), (labels_of, "of"), (distances_of, "start")]
+)
 def test_a_chunk_that_lacks_a_value_gives_no_note(result, name):
     grid = np.pad([[7, 1]], (0, 4))
     lazy = result(masume.dask, da.from_array(grid, 2), **{name: [7]})
@@ -248,7 +257,7 @@ def test_labels_and_boxes_widen_before_they_overflow(shape, labels, boxes):
 
 def test_a_box_far_along_a_side_keeps_its_place():
     layout = Layout(((0, 1), (0, 2**33, 2**33 + 2)), (False, False))
-    question = Question(layout, None, False, "4", False, (), Filter(0, 9, False, None))
+    question = Question(layout, None, None, False, "4", False, (), (1, 1), Filter(0, 9, False, None))
     border = Border.of(question, (0, 1), np.array([[0, 1]]))
     assert border.parts.table[["left", "right"]].tolist() == [(2**33 + 1, 2**33 + 1)]
 
@@ -268,7 +277,7 @@ def test_counts_are_signed_unless_a_narrow_type_is_asked_for():
 def test_bad_options_fail_before_anything_is_computed():
     array = da.from_array(GRID, TINY)
     for call, kind, cause in [
-        (lambda: masume.dask.count(array / 2), TypeError, "float64"),
+        (lambda: masume.dask.count(array * 1j), TypeError, "complex"),
         (lambda: masume.dask.count(array, mark=1, sum=True), ValueError, "takes no mark"),
         (lambda: masume.dask.count(array, shape="ring"), ValueError, "shape"),
         (lambda: masume.dask.count(array[array[:, 0]]), ValueError, "compute_chunk_sizes"),

@@ -206,23 +206,26 @@ def test_distance_from_far_starts_in_large_chunks():
 @pytest.mark.parametrize("shape", [(3, 4), (0, 4)])
 def test_distance_without_a_start(shape):
     lazy = masume.dask.distance(da.zeros(shape, dtype=int, chunks=2), start=1, metric="euclidean")
-    assert_array_equal(lazy.compute(), np.full(shape, -1.0), strict=True)
+    assert_array_equal(lazy.compute(), np.full(shape, np.inf), strict=True)
 
 
 def test_what_cannot_be_done_is_refused_before_anything_is_computed():
     array = da.ones((4, 4), dtype=int, chunks=2)
     for call, kind, cause in [
         (lambda: masume.dask.groups(array, connect=26), ValueError, "26"),
-        (lambda: masume.dask.groups(array[None], connect=8), ValueError, "6 by faces"),
+        (lambda: masume.dask.groups(array[None], connect=8, volume=True), ValueError, "6 by faces"),
         (lambda: masume.dask.count(array, radius=(1, 2, 3)), ValueError, "radius"),
-        (lambda: masume.dask.life(array[None]), ValueError, "volume"),
+        (lambda: masume.dask.life(da.stack([array] * 2)), ValueError, "volume"),
         (lambda: masume.dask.groups(array, measure="mass"), ValueError, "weights"),
         (lambda: masume.dask.groups(array, measure="girth"), ValueError, "girth"),
         (lambda: masume.dask.groups(array, values=array[1:]), ValueError, "shape"),
         (lambda: masume.dask.groups(array, values=array * 1j), TypeError, "complex"),
-        (lambda: masume.dask.groups(array, values=np.ma.masked_all((4, 4))), TypeError, "masked"),
         (lambda: masume.dask.distance(array, start=(0, 1), metric="euclidean"), TypeError, "may be a place"),
-        (lambda: masume.dask.distance(array[None], start=(0, 1, 2), metric="euclidean"), TypeError, "may be a place"),
+        (
+            lambda: masume.dask.distance(da.stack([array] * 2), start=(0, 1, 2), metric="euclidean"),
+            TypeError,
+            "may be a place",
+        ),
         (lambda: masume.dask.distance(array, start=1), ValueError, "metric='euclidean'"),
         (lambda: masume.dask.distance(array, start=1, metric="euclidean", spacing=0), ValueError, "size of a cell"),
         (lambda: masume.dask.distance(array, start=1, metric="euclidean", edge="open"), ValueError, "edge"),

@@ -1,10 +1,6 @@
 """Under default settings a result is right, or there is none."""
 
 import io
-import resource
-import signal
-import subprocess
-import sys
 
 import masume
 import numpy as np
@@ -92,16 +88,3 @@ def test_short_writes_lose_nothing():
     assert file.taken == b"10 20\n30 40\n"
     with pytest.raises(BlockingIOError):
         masume.write_grid(np.ones((20, 20), int), Narrow())
-
-
-def test_a_write_that_fails_leaves_the_old_file_whole(tmp_path):
-    def fail_as_a_full_disk():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
-
-    (path := tmp_path / "a.csv").write_text("old")
-    script = "import masume, sys; masume.write_grid([[1] * 999] * 999, sys.argv[1])"
-    command = [sys.executable, "-B", "-c", script, path]
-    run = subprocess.run(command, preexec_fn=fail_as_a_full_disk, capture_output=True, text=True)
-    assert "File too large" in run.stderr
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]

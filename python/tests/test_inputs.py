@@ -88,7 +88,7 @@ def test_count_does_not_copy_a_contiguous_input(order):
 
 
 REFUSALS = [
-    (lambda: masume.count(np.ones((2, 2))), TypeError, "not float64"),
+    (lambda: masume.count(np.ones((2, 2), complex)), TypeError, "not complex128"),
     (lambda: masume.count(np.ones((2, 2, 2, 2), int)), ValueError, "2 dimensions"),
     (lambda: masume.count(None), TypeError, "not NoneType"),
     (lambda: masume.count(list(np.ma.array(GRID, mask=GRID))), TypeError, "masked"),
@@ -206,7 +206,8 @@ def test_the_typed_keywords_are_the_librarys_options():
     typed = {
         "count": masume._count.Options.__annotations__.keys(),
         "groups": masume._groups.Options.__annotations__.keys(),
-        "distance": masume._distance._Options.__annotations__.keys() - {"threads"} | {"goal", "goal_at"},
+        "distance": masume._distance._Options.__annotations__.keys() - {"threads", "volume"}
+        | {"goal", "goal_at", "goal_xy"},
         "fall": masume._fall._Options.__annotations__.keys() - {"threads"} | {"toward"},
     }
     for operation, names in typed.items():

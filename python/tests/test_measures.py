@@ -66,11 +66,11 @@ def test_a_kernel_skips_masked_cells_and_takes_whole_floats():
     ("operation", "options", "words"),
     [
         (masume.count, {"kernel": [[1, 1]]}, "odd sides"),
-        (masume.count, {"kernel": [[0.5]]}, "whole numbers"),
+        (masume.count, {"mean": True, "keep_marks": True}, "no keep_marks"),
         (masume.count, {"kernel": [[1]], "radius": 1}, "no radius"),
         (masume.count, {"kernel": [[1]], "keep_marks": True}, "no keep_marks"),
         (masume.groups, {"measure": "mass"}, "values="),
-        (masume.groups, {"measure": "area"}, "measure must be"),
+        (masume.groups, {"measure": "girth"}, "measure must be"),
         (masume.groups, {"total": "area"}, "no column"),
         (masume.fall, {"lines": True}, "clear="),
     ],

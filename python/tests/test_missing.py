@@ -53,22 +53,34 @@ def test_masked_values_are_left_out(dtype):
     assert_array_equal(table[["sum", "mean", "min", "max"]].tolist(), [[4] * 4, [0] + [np.nan] * 3])
 
 
-def test_read_grid_masks_only_on_request():
+def test_a_text_with_a_missing_cell_gives_masked_arrays():
     with pytest.warns(UserWarning, match="missing"):
-        assert masume.read_grid(io.StringIO("11,NA\n0,42")).tolist() == [[11, 0], [0, 42]]
-        assert masume.read_grid(io.StringIO("11,NA\n0,42"), masked=True).tolist() == [[11, None], [0, 42]]
-        assert type(masume.fall("11,NA\n0,42")) is np.ndarray
+        assert masume.read_grid(io.StringIO("11,NA\n0,42")).tolist() == [[11, None], [0, 42]]
+        assert masume.fall("11,NA\n0,42").tolist() == [[0, None], [11, 42]]
+    assert type(masume.read_grid(io.StringIO("11,7\n0,42"))) is np.ndarray
     assert not masume.read_grid(io.StringIO("11,7\n0,42"), masked=True).mask.any()
 
 
-def test_a_table_of_digits_is_numbers_and_rows_of_digits_get_a_note():
-    table = "0,0,2\n0,3,0"
-    assert [masume.groups(table, of=of).count for of in (None, 2, "23", -1)] == [2, 1, 2, 0]
-    assert masume.count(table).tolist() == [[1, 2, 2], [1, 2, 2]]
-    assert masume.fall(table).tolist() == [list("000"), list("032")]
-    with pytest.warns(UserWarning, match='from_="digits"'):
-        assert masume.groups(["002", "030"]).count == 4
-    assert masume.groups(masume.read_grid(io.StringIO("002\n030"), from_="digits")).count == 2
+@pytest.mark.parametrize("rows", [["002", "030"], "002\n030", np.array([list("002"), list("030")])], ids=repr)
+def test_strings_of_digits_are_integers_and_come_back_as_strings(rows):
+    assert [masume.groups(rows, of=of).count for of in (None, 2, "23", "#2")] == [2, 1, 2, 1]
+    assert masume.groups(rows).table["value"].tolist() == ["2", "3"]
+    assert masume.count(rows).tolist() == [[1, 2, 2], [1, 2, 2]]
+    assert masume.count(rows, mark="3", keep_marks=True).tolist() == [list("111"), list("131")]
+    assert masume.distance(rows, start="2", goal=3, cost="own,0=7") == 10
+    assert masume.fall(rows).tolist() == [list("000"), list("032")]
+    assert masume.keep(rows, of=3).tolist() == [list("000"), list("030")]
+    assert masume.life(rows).tolist() == [list("000")] * 2
+    assert masume.bomber(rows, 2).tolist() == [list("111")] * 2
+    for form, text in [("text", "002\n030\n"), ("csv", "0,0,2\n0,3,0\n")]:
+        masume.write_grid(rows, file := io.StringIO(), to=form)
+        assert file.getvalue() == text
+
+
+def test_digits_are_numbers_in_a_table_in_a_file_and_beside_a_larger_number():
+    assert masume.fall("0,0,2\n0,3,0").tolist() == [[0, 0, 0], [0, 3, 2]]
+    assert masume.read_grid(io.StringIO("002\n030")).tolist() == [[0, 0, 2], [0, 3, 0]]
+    assert masume.keep(["001"], of=range(10), min_size=2).tolist() == [[0, 0, 10]]
 
 
 def test_a_colour_names_its_number():

@@ -1,7 +1,7 @@
 """`count`, `life`, `groups` and `distance` on chunked Dask arrays, and the blocks optimiser on a cluster.
 
-The arrays hold booleans or integers. Results are lazy, keep the input's chunks, and equal those of
-the functions in `masume`.
+The arrays hold booleans or numbers, and may be masked or in an `xarray.DataArray`. Results are lazy, keep
+the input's chunks, and equal those of the functions in `masume`.
 
 >>> import dask.array as da, masume.dask
 >>> masume.dask.groups(da.eye(4, chunks=2, dtype=bool), connect=8).largest.compute().item()

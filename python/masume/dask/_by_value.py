@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._cells import Array
-from .._groups import Groups
+from ._filter import Found
 from ._passes import Index
 from ._question import Question
 from ._seams import Rim, Seams
@@ -18,6 +18,7 @@ class Report:
 
     rim: Rim
     parts: Parts
+    is_exposed: Array
     #: The connected patches that touch a side, and their rows of a plain table.
     patch_rim: Rim
     patches: Array
@@ -33,7 +34,7 @@ class Report:
         patches = question.labels(cells, by_value=False)
         patch_rim = Rim.of(cells, patches.labels)
         first = np.add(corner, np.unravel_index(np.argmax(found.labels > 0), cells.shape))
-        return Report(rim, parts, patch_rim, patches.table[patch_rim.labels - 1], tuple(first))
+        return Report(rim, parts, found.is_exposed, patch_rim, patches.table[patch_rim.labels - 1], tuple(first))
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Joined:
     def largest(self) -> int:
         return int(self.table["size"].max(initial=0))
 
-    def relabelling(self, _index: Index, found: Groups) -> Array:
+    def relabelling(self, _index: Index, found: Found) -> Array:
         """The label in the whole grid of each of a chunk's parts."""
         kept = _keys(self.table, self.together)
         own = _keys(found.table, self.together)
@@ -65,7 +66,8 @@ def join(question: Question, reports: list[Report]) -> Joined:
         firsts = [report.first for report in reports if len(report.parts.table)]
         leaders[0] = firsts.index(min(firsts))
     seams = Seams([report.rim for report in reports], question.layout)
-    table = merged([report.parts for report in reports], group, leaders, seams)
+    table = merged([report.parts for report in reports], group, leaders, seams, question.spacing)
+    is_exposed = question.exposed(seams, group, [report.is_exposed for report in reports], len(table))
 
     # Each chunk counted its own pieces of the patches that cross a seam.
     seams = Seams([report.patch_rim for report in reports], question.layout)
@@ -84,7 +86,7 @@ def join(question: Question, reports: list[Report]) -> Joined:
         goes_round = np.zeros((len(table), len(question.layout.shape)), np.bool_)
         np.logical_or.at(goes_round, owner_of_patch, seams.wrapping(patch, question.slant, question.together))
         set_wraps(table, goes_round)
-    return Joined(table[question.wanted.kept(table, question.layout)], question.together)
+    return Joined(table[question.wanted.kept(table, question.layout, is_exposed)], question.together)
 
 
 def _keys(table: Array, together: bool) -> Array:

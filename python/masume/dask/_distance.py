@@ -13,10 +13,11 @@ from numpy.typing import DTypeLike
 
 import masume
 
+from .. import _xarray
 from .._arguments import Edges
-from .._cells import Array, Cells, Values, numbers
+from .._cells import Array, Values, numbers
 from ._again import again
-from ._chunks import Layout, along, chunked
+from ._chunks import Chunked, Layout, along, as_grid, integers, is_masked, masked_like
 from ._outside import Outline, bounding_box, window
 from ._passes import Index, revisit, summarise
 
@@ -32,13 +33,15 @@ def distance(
     spacing: float | Sequence[float] | None = None,
     edge: Edges = "bounded",
     dtype: DTypeLike | None = None,
-) -> da.Array:
-    """`masume.distance` with `metric="euclidean"`, lazily. Every cell is -1 if there is no start.
+    volume: bool = False,
+) -> Any:
+    """`masume.distance` with `metric="euclidean"`, lazily. Every cell is `inf` if there is no start.
 
     >>> distance(da.from_array([[1, 0, 0, 0]], chunks=1), start=1, metric="euclidean", spacing=30).compute()
     array([[ 0., 30., 60., 90.]])
     """
-    array = chunked(grid)
+    source = Chunked.of(grid, volume, {"spacing": spacing, "edge": edge})
+    array = integers(source.array)
     if metric != "euclidean":
         raise ValueError(
             f"masume.dask.distance needs metric='euclidean'; a search by metric={metric!r} needs the whole grid at once"
@@ -49,15 +52,18 @@ def distance(
             " pass a list for several values, or a grid that marks the place"
         )
     starts = numbers("start", start, array.dtype)
+    spacing = source.spacing() if spacing is None else spacing
     # A call on one cell checks the other options before anything is computed.
     dtype = _transform(np.ones((1,) * array.ndim, np.bool_), spacing=spacing, edge=edge, dtype=dtype).dtype
     if array.size == 0:
-        return da.zeros_like(array, dtype=dtype)
+        return source.dressed(da.zeros_like(array, dtype=dtype))
     sizes = np.full(array.ndim, 1 if spacing is None else spacing, np.float64)
     layout = Layout.of(array, edge)
-    outlines = summarise(partial(_outline, starts, layout), partial(_Outlines.of, layout), array)
-    step = partial(_distances, starts, layout, sizes, dtype)
-    return revisit(step, outlines, again(array, outlines), dtype=dtype, chunks=array.chunks)
+    no_data = None if source.given is None else _xarray.no_data(source.given)
+    outlines = summarise(partial(_report, starts, no_data, layout), partial(_Outlines.of, layout), array)
+    step = partial(_result, starts, layout, sizes, dtype, is_masked(source.array))
+    cells = again(array, outlines)
+    return source.dressed(revisit(step, outlines, cells, dtype=dtype, chunks=array.chunks, is_masked=is_masked(array)))
 
 
 @dataclass(frozen=True)
@@ -66,12 +72,16 @@ class _Outlines:
 
     outlines: list[Outline]
     boxes: Array
+    #: Whether no-data is 0 and every other cell is a start, as in a map of roads. Missing cells are then measured.
+    is_roads: bool
 
     @staticmethod
-    def of(layout: Layout, reports: list[Outline | None]) -> "_Outlines":
+    def of(layout: Layout, reports: list[tuple[Outline | None, bool]]) -> "_Outlines":
         laps = [(0, -size, size) if wraps else (0,) for size, wraps in zip(layout.shape, layout.wraps, strict=True)]
-        outlines = [replace(found, box=found.box + lap) for lap in product(*laps) for found in reports if found]
-        return _Outlines(outlines, np.array([outline.box for outline in outlines]))
+        outlines = [replace(found, box=found.box + lap) for lap in product(*laps) for found, _ in reports if found]
+        return _Outlines(
+            outlines, np.array([outline.box for outline in outlines]), all(is_roads for _, is_roads in reports)
+        )
 
     def around(self, box: Array, spacing: Array) -> Iterator[tuple[float, Outline]]:
         """Those outside a chunk's box, each after the least distance between the two, from the nearest."""
@@ -81,26 +91,43 @@ class _Outlines:
 
 
 def _transform(is_start: Array, **options: Any) -> Array:
-    return np.asarray(masume.distance(is_start, start=1, metric="euclidean", threads=1, **options))
+    return np.asarray(masume.distance(is_start, start=1, metric="euclidean", volume=True, threads=1, **options))
 
 
-def _is_start(cells: Array, starts: list[int]) -> Array:
-    return Cells(cells).marks(starts).view(np.bool_)
+def _report(starts: list[int], no_data: Any, layout: Layout, index: Index, chunk: Array) -> tuple[Outline | None, bool]:
+    cells = as_grid(chunk)
+    is_start = cells.marks(starts).view(np.bool_)
+    if cells.missing is None:
+        is_roads = is_start.all()
+    else:
+        is_roads = (cells.no_data if no_data is None else no_data) == 0 and (is_start | cells.missing).all()
+    return Outline.of(is_start, layout.corner(index)), bool(is_roads)
 
 
-def _outline(starts: list[int], layout: Layout, index: Index, cells: Array) -> Outline | None:
-    return Outline.of(_is_start(cells, starts), layout.corner(index))
-
-
-def _distances(
-    starts: list[int], layout: Layout, spacing: Array, dtype: Any, others: _Outlines, index: Index, cells: Array
+def _result(
+    starts: list[int],
+    layout: Layout,
+    spacing: Array,
+    dtype: Any,
+    wants_mask: bool,
+    others: _Outlines,
+    index: Index,
+    chunk: Array,
 ) -> Array:
+    cells = as_grid(chunk)
+    distances = _distances(cells.marks(starts).view(np.bool_), layout, spacing, others, index).astype(dtype, copy=False)
+    missing = None if others.is_roads else cells.missing
+    if missing is not None:
+        distances[missing] = np.nan
+    return masked_like(chunk, distances, missing) if wants_mask else distances
+
+
+def _distances(is_start: Array, layout: Layout, spacing: Array, others: _Outlines, index: Index) -> Array:
     if not others.outlines:
-        return np.full(cells.shape, -1, dtype)
-    is_start = _is_start(cells, starts)
-    distances = _transform(is_start, spacing=tuple(spacing)) if is_start.any() else np.full(cells.shape, np.inf)
+        return np.full(is_start.shape, np.inf)
+    distances = _transform(is_start, spacing=tuple(spacing)) if is_start.any() else np.full(is_start.shape, np.inf)
     corner = np.array(layout.corner(index))
-    box = np.array([corner, corner + cells.shape - 1])
+    box = np.array([corner, corner + is_start.shape - 1])
     farthest = distances.max()
     for gap, outline in others.around(box, spacing):
         if gap >= farthest:
@@ -110,9 +137,9 @@ def _distances(
         for slab in _slabs(near):
             _lower(distances[window(slab - corner)], slab, outline, spacing)
         # An earlier maximum is still a bound, so it is not worth finding again after a small change.
-        if 2 * np.prod(near[1] - near[0] + 1) > cells.size:
+        if 2 * np.prod(near[1] - near[0] + 1) > is_start.size:
             farthest = distances.max()
-    return distances.astype(dtype, copy=False)
+    return distances
 
 
 def _slabs(box: Array) -> Iterator[Array]:

@@ -1,6 +1,6 @@
 """`groups`, in two passes: each chunk reports its border, and is labelled again after the join."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -10,12 +10,13 @@ import numpy as np
 
 import masume
 
+from .. import _xarray
 from .._arguments import Edges, Neighbours, whole, word
-from .._cells import Array, Values, numbers
-from .._groups import Measure
+from .._cells import Array, Values, missing_in, numbers
+from .._groups import Measure, measure_names, needs_spacing
 from . import _by_value, _holes, _join
 from ._again import again
-from ._chunks import Layout, chunked, plain, sample
+from ._chunks import Chunked, Layout, integers, is_masked, masked_like, sample, with_nan
 from ._filter import Filter
 from ._passes import Index, boxed, revisit, summarise
 from ._question import Question
@@ -26,7 +27,8 @@ from ._table import stacked
 class Groups:
     """`masume.Groups` as Dask arrays. Compute those that you need together, to share the first pass."""
 
-    labels: da.Array
+    #: A Dask array, or a `DataArray` of one if the grid is.
+    labels: Any
     #: One chunk for each row of chunks, or one in all under `by_value`. Their lengths are unknown.
     table: da.Array
     count: da.Array
@@ -52,10 +54,13 @@ def groups(
     grid: Any,
     *,
     of: Values | None = None,
+    empty: Values | None = None,
     together: bool = False,
     connect: Neighbours | None = None,
     edge: Edges = "bounded",
     by_value: bool = False,
+    spacing: float | Sequence[float] | None = None,
+    sieve: int = 0,
     fill_holes: bool = False,
     min_size: int = 0,
     max_size: int | None = None,
@@ -63,30 +68,46 @@ def groups(
     top: int | None = None,
     measure: Measure | str | Iterable[Measure] = (),
     values: Any = None,
+    volume: bool = False,
 ) -> Groups:
     """`masume.groups`, lazily and with the same numbering. Labels are `int32`, or `int64` from 2^31 cells on.
+
+    `sieve` is refused.
 
     >>> groups(da.from_array([[1, 0, 1], [0, 1, 0]], chunks=1), edge="wrap").labels.compute()
     array([[1, 0, 1],
            [0, 2, 0]], dtype=int32)
     """
-    array = chunked(grid)
+    if whole("sieve", sieve) > 1:
+        raise ValueError(
+            "masume.dask.groups has no sieve, since a merge can lead on through any number of chunks;"
+            " use masume.keep(grid, sieve=) in memory, or drop small groups with min_size"
+        )
+    source = Chunked.of(grid, volume, {"connect": connect, "edge": edge, "spacing": spacing})
+    array, names = integers(source.array), measure_names(measure)
+    _xarray.check_beside(grid, "values", values)
+    if spacing is None and needs_spacing(names):
+        spacing = source.spacing()
+    # A call on no cells checks it.
+    masume.groups(sample(array), spacing=spacing, volume=True)
     seconds = [] if values is None else [_aligned(values, array)]
     most = 2**64 if max_size is None else whole("max_size", max_size)
     question = Question(
         layout=Layout.of(array, edge),
         of=None if of is None else numbers("of", of, array.dtype),
+        empty=None if empty is None else numbers("empty", empty, array.dtype),
         together=bool(together),
         connect=word(2 * array.ndim if connect is None else connect),
         by_value=bool(by_value),
-        measure=measure if isinstance(measure, str) else tuple(measure),
+        measure=tuple(names),
+        spacing=tuple(np.full(array.ndim, 1 if spacing is None else spacing, np.float64).tolist()),
         wanted=Filter(whole("min_size", min_size), most, bool(inner), None if top is None else whole("top", top)),
     )
     no_rows = question.measures(sample(array), sample(seconds[0]) if seconds else None, edge=edge).table
     dtype = np.dtype(np.int32 if array.size < 2**31 else np.int64)
     if array.size == 0:
         none = da.zeros((), dtype=np.int64)
-        return Groups(da.zeros_like(array, dtype=dtype), da.from_array(no_rows), none, none)
+        return Groups(source.dressed(da.zeros_like(array, dtype=dtype)), da.from_array(no_rows), none, none)
 
     holes = _holes.find(array, question) if fill_holes else None
 
@@ -101,14 +122,16 @@ def groups(
     else:
         joined = summarise(partial(_join.Border.of, question), partial(_join.join, question), *first)
     last = cells(after=joined)
-    labels = revisit(partial(_labels, question, dtype), joined, last, dtype=dtype, chunks=array.chunks)
+    labels = revisit(
+        partial(_labels, question, dtype), joined, last, dtype=dtype, chunks=array.chunks, is_masked=is_masked(array)
+    )
     if by_value:
         table = _bands(_whole_table, joined, no_rows)
     else:
         inputs = [last, *(again(second, joined) for second in seconds)]
         rows = revisit(partial(_own_rows, question), joined, *inputs, dtype=object, chunks=(1,) * array.ndim)
         table = _bands(_in_order, rows, no_rows)
-    return Groups(labels, table, _number("count", joined), _number("largest", joined))
+    return Groups(source.dressed(labels), table, _number("count", joined), _number("largest", joined))
 
 
 def _columns(table: Array) -> dict[str, Array]:
@@ -119,10 +142,10 @@ def _column(name: str, table: Array) -> Array:
     return _columns(table)[name]
 
 
-def _aligned(values: Any, array: da.Array) -> da.Array:
-    values = plain(values)
-    if values.dtype.kind not in "biuf":
-        raise TypeError(f"values must be numbers, not {values.dtype}")
+def _aligned(given: Any, array: da.Array) -> da.Array:
+    values = Chunked.of(given, volume=array.ndim == 3).array
+    if is_masked(values):
+        values = with_nan(values)
     if values.shape != array.shape:
         raise ValueError(f"values has the shape {values.shape}, but the grid has {array.shape}")
     return values.rechunk(array.chunks, method="tasks")
@@ -132,7 +155,8 @@ def _labels(
     question: Question, dtype: Any, joined: _join.Joined | _by_value.Joined, index: Index, cells: Array
 ) -> Array:
     found = question.labels(cells)
-    return np.concatenate([[0], joined.relabelling(index, found)]).astype(dtype)[found.labels]
+    labels = np.concatenate([[0], joined.relabelling(index, found)]).astype(dtype)[found.labels]
+    return masked_like(cells, labels, missing_in(cells))
 
 
 def _own_rows(

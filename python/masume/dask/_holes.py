@@ -8,8 +8,8 @@ import numpy as np
 
 import masume
 
-from .._cells import Array, Cells
-from ._chunks import Layout
+from .._cells import Array, missing_in
+from ._chunks import Layout, masked_like
 from ._passes import Index, revisit, summarise
 from ._question import Question
 from ._seams import Rim, Seams
@@ -31,8 +31,8 @@ class _Gaps:
     @staticmethod
     def of(cells: Array, question: Question, index: Index) -> "_Gaps":
         layout = question.layout
-        is_gap = Cells(cells).marks(question.of) == 0
-        labels, count = masume.label(is_gap, threads=1)
+        is_gap = ~question.members(cells)
+        labels, count = masume.label(is_gap, volume=True, threads=1)
         on_the_left = np.nonzero(~is_gap[..., :-1] & is_gap[..., 1:])
         found, first = np.unique(labels[..., 1:][on_the_left], return_index=True)
         on_the_left = tuple(line[first] for line in on_the_left)
@@ -81,9 +81,11 @@ def _report(question: Question, index: Index, cells: Array) -> _Report:
         for side, outermost in zip(sides, [0, layout.blocks[axis] - 1], strict=True):
             at_ends[side.parts[side.parts >= 0], axis] |= index[axis] == outermost
     shores = None
-    is_single = cells.dtype.kind == "b" or (question.of is not None and len(set(question.of)) == 1)
+    is_single = (
+        len(set(question.of)) == 1 if question.of is not None else cells.dtype.kind == "b" and question.empty is None
+    )
     if not (question.together or is_single):
-        shores = Shores.of(cells, gaps.labels, rim.labels, gaps.positions, gaps.values, layout, index)
+        shores = Shores.of(np.asarray(cells), gaps.labels, rim.labels, gaps.positions, gaps.values, layout, index)
     return _Report(rim, at_ends, gaps.positions[rim.labels], gaps.values[rim.labels], shores)
 
 
@@ -123,4 +125,4 @@ def _fill(question: Question, fillings: dict[Index, _Filling], index: Index, cel
     is_hole = np.arange(len(gaps.values)) > 0
     is_hole[filling.labels] = filling.is_hole
     gaps.values[filling.labels] = filling.values
-    return np.where(is_hole[gaps.labels], gaps.values[gaps.labels], cells)
+    return masked_like(cells, np.where(is_hole[gaps.labels], gaps.values[gaps.labels], cells), missing_in(cells))

@@ -13,8 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._cells import Array
-from .._groups import Groups
-from ._filter import Filter
+from ._filter import Filter, Found
 from ._passes import Index
 from ._question import Question
 from ._seams import Rim, Seams, on_sides
@@ -29,6 +28,7 @@ class Border:
     parts: Parts
     #: The line of the chunk in which each listed part starts.
     lines: Array
+    is_exposed: Array
     #: Of the other parts that are kept: how many start in each line and before each listed part,
     #: and the largest size.
     starts: Array
@@ -41,14 +41,15 @@ class Border:
         largest = np.empty(0, np.int64)
         if question.wanted.top is not None:
             inside = np.isin(np.arange(1, found.count + 1), on_sides(found.labels), invert=True)
-            largest = question.wanted.largest(found.table, inside)
+            largest = question.wanted.largest(found.table, inside & ~found.is_exposed)
         rim = Rim.of(cells, found.labels, also_listed=largest + 1)
-        kept = question.wanted.unlisted(found.table, rim.labels - 1)
+        kept = question.wanted.unlisted(found, rim.labels - 1)
         lines = _first_lines(found)
         return Border(
             rim=rim,
             parts=Parts.of(found.table, found.labels, rim.labels, values, question.layout.corner(index)),
             lines=lines[rim.labels - 1],
+            is_exposed=found.is_exposed[rim.labels - 1],
             starts=np.bincount(lines[kept], minlength=cells[..., 0].size),
             earlier=np.cumsum(kept)[rim.labels - 1],
             largest=int(found.table["size"][kept].max(initial=0)),
@@ -70,7 +71,7 @@ class Verdict:
     #: The rows of the table for those that lead.
     table: Array
 
-    def relabelling(self, found: Groups) -> Array:
+    def relabelling(self, found: Found) -> Array:
         """The label in the whole grid of each of the chunk's parts."""
         leads = self._leaders(found)
         lines = _first_lines(found)
@@ -79,15 +80,15 @@ class Verdict:
         labels[self.indices] = self.labels
         return labels
 
-    def own_rows(self, found: Groups, corner: tuple[int, ...]) -> tuple[Array, Array]:
+    def own_rows(self, found: Found, corner: tuple[int, ...]) -> tuple[Array, Array]:
         """The labels of the groups that start in this chunk, and their rows of the whole table."""
         table = moved(found.table, corner)
         table[self.indices[self.leads]] = self.table
         leads = self._leaders(found)
         return self.relabelling(found)[leads], table[leads]
 
-    def _leaders(self, found: Groups) -> Array:
-        leads = self.wanted.unlisted(found.table, self.indices)
+    def _leaders(self, found: Found) -> Array:
+        leads = self.wanted.unlisted(found, self.indices)
         leads[self.indices] = self.leads
         return leads
 
@@ -98,7 +99,7 @@ class Joined:
     count: int
     largest: int
 
-    def relabelling(self, index: Index, found: Groups) -> Array:
+    def relabelling(self, index: Index, found: Found) -> Array:
         return self.verdicts[index].relabelling(found)
 
 
@@ -114,11 +115,12 @@ def join(question: Question, borders: list[Border]) -> Joined:
     group = seams.groups(question.slant, question.together)
     firsts = np.unique(group[order], return_index=True)[1]
     leaders = order[firsts]
-    table = merged([border.parts for border in borders], group, leaders, seams)
+    table = merged([border.parts for border in borders], group, leaders, seams, question.spacing)
     if "wraps" in (table.dtype.names or ()):
         set_wraps(table, seams.wrapping(group, question.slant, question.together))
     in_reading_order = np.argsort(firsts)
-    kept = in_reading_order[question.wanted.kept(table[in_reading_order], layout)]
+    is_exposed = question.exposed(seams, group, [border.is_exposed for border in borders], len(table))
+    kept = in_reading_order[question.wanted.kept(table[in_reading_order], layout, is_exposed[in_reading_order])]
     leads = np.zeros(seams.count, np.bool_)
     leads[leaders[kept]] = True
 
@@ -149,7 +151,7 @@ def join(question: Question, borders: list[Border]) -> Joined:
     return Joined(verdicts, int(starts.sum()), int(largest))
 
 
-def _first_lines(found: Groups) -> Array:
+def _first_lines(found: Found) -> Array:
     """The line in which each part starts. Labels are in reading order, so it is where the highest passes it."""
     highest: Array = np.maximum.accumulate(found.labels.max(axis=-1).ravel(), dtype=np.int64)
     return np.repeat(np.arange(len(highest)), np.diff(highest, prepend=0))

@@ -10,7 +10,6 @@ import dask.array as da
 import numpy as np
 
 from .._cells import Array
-from ._chunks import unmasked
 
 #: A chunk's place among the chunks.
 Index: TypeAlias = tuple[int, ...]
@@ -30,13 +29,17 @@ def summarise(report: Callable[..., object], combine: Callable[[list[Any]], obje
     return objects(partial(_combine, combine), reports.rechunk(-1, method="tasks"))
 
 
-def revisit(step: Callable[..., Array], summary: da.Array, *arrays: da.Array, dtype: Any, chunks: Any) -> da.Array:
+def revisit(
+    step: Callable[..., Array], summary: da.Array, *arrays: da.Array, dtype: Any, chunks: Any, is_masked: bool = False
+) -> da.Array:
     """`step(summary.found, index, *chunks)` for each chunk. Pass arrays from `again`, or Dask holds them all.
 
     The summary is one chunk, and is also what `again` waits for. If it were split up first, the
     threaded scheduler could read the whole input before it did the splitting.
     """
     meta = np.empty((0,) * summary.ndim, dtype)
+    if is_masked:
+        meta = np.ma.MaskedArray(meta)
     return da.map_blocks(partial(_revisit, step), summary, *arrays, chunks=chunks, dtype=dtype, meta=meta)
 
 
@@ -77,5 +80,8 @@ def _revisit(step: Callable[..., Array], summary: Array, *chunks: Array, block_i
 
 def _checksum(chunk: Array) -> int:
     # The padding of a long double holds arbitrary bytes.
-    cells = np.ascontiguousarray(unmasked(chunk), np.float64 if chunk.itemsize > 8 else None)
-    return zlib.crc32(cells.data)
+    cells = np.ascontiguousarray(np.ma.filled(chunk, 0), np.float64 if chunk.itemsize > 8 else None)
+    checksum = zlib.crc32(cells.data)
+    return (
+        zlib.crc32(np.packbits(np.ma.getmaskarray(chunk)).tobytes(), checksum) if np.ma.is_masked(chunk) else checksum
+    )

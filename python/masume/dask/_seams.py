@@ -18,9 +18,12 @@ from scipy.sparse.csgraph import connected_components
 from .._cells import Array
 from ._chunks import Layout, along
 
+#: What a side has in place of a part, for a cell that is in no group and for one that is missing.
+_NO_PART, _MISSING = -1, -2
+
 
 class Side(NamedTuple):
-    """A slice that is one cell thick: each cell's listed part or -1, and its value."""
+    """A slice that is one cell thick: each cell's listed part or a negative number, and its value."""
 
     parts: Array
     values: Array
@@ -44,7 +47,10 @@ class Rim:
 
         def side(axis: int, end: int) -> Side:
             parts = np.searchsorted(listed, _slice(labels, axis, end), "right").astype(np.int32) - 1
-            return Side(parts, _slice(cells, axis, end).copy())
+            values = _slice(cells, axis, end)
+            if np.ma.is_masked(values):
+                parts[np.ma.getmask(values) & (parts < 0)] = _MISSING
+            return Side(parts, np.array(values))
 
         return Rim(listed, [[side(axis, 0), side(axis, -1)] for axis in range(cells.ndim)])
 
@@ -57,12 +63,14 @@ def on_sides(labels: Array) -> Array:
 
 
 def _slice(array: Array, axis: int, at: int) -> Array:
-    return np.moveaxis(np.moveaxis(array, axis, 0)[at, np.newaxis], 0, axis)
+    return array[(slice(None),) * axis + (at, np.newaxis)]
 
 
 class Contacts(NamedTuple):
     """Pairs of neighbouring cells on the two sides of a seam, all in one direction."""
 
+    #: The axis that the seam cuts.
+    axis: int
     #: The parts of the near cells, and those of the far cells.
     parts: Array
     have_one_value: Array
@@ -91,7 +99,7 @@ class Seams:
         for seam in range(0 if self.layout.wraps[axis] else 1, self.layout.blocks[axis]):
             yield self.layout.bounds[axis][seam], self._side(axis, seam - 1, -1), self._side(axis, seam, 0)
 
-    def contacts(self, slants: Container[int]) -> Iterator[Contacts]:
+    def contacts(self, slants: Container[int], with_missing: bool = False) -> Iterator[Contacts]:
         """Each pair of cells once, whose places differ along as many axes as one of `slants` says."""
         axes = len(self.layout.shape)
         steps = [step for step in product((-1, 0, 1), repeat=axes) if np.count_nonzero(step) in slants]
@@ -99,7 +107,15 @@ class Seams:
             for place, near, far in self.across(axis):
                 for step in steps:
                     if step[axis] == 1:
-                        yield self._contacts(axis, place, near, far, step)
+                        yield self._contacts(axis, place, near, far, step, with_missing)
+
+    def at_missing(self, slant: int) -> Array:
+        """Whether each part touches a missing cell across a seam."""
+        touches = np.zeros(self.count, np.bool_)
+        for contacts in self.contacts(range(1, slant + 1), with_missing=True):
+            lower, higher = np.sort(contacts.parts, axis=0)
+            touches[higher[(lower == _MISSING) & (higher >= 0)]] = True
+        return touches
 
     def groups(self, slant: int, together: bool) -> Array:
         """Each part's group. Cells join if they differ along at most `slant` axes."""
@@ -136,7 +152,7 @@ class Seams:
         return goes_round
 
     def _joins(self, slant: int, together: bool) -> Iterator[tuple[Array, Array]]:
-        for parts, have_one_value, laps in self.contacts(range(1, slant + 1)):
+        for _, parts, have_one_value, laps in self.contacts(range(1, slant + 1)):
             joined = together | have_one_value
             yield parts.compress(joined, axis=1), laps.compress(joined, axis=1)
 
@@ -155,19 +171,24 @@ class Seams:
         values = np.empty(numbers.shape, object)
         for index, number in np.ndenumerate(numbers):
             own, values[index] = self._rims[number].sides[axis][end]
-            parts[index] = np.where(own < 0, -1, own.astype(np.int64) + self.spans[number].start)
+            parts[index] = np.where(own < 0, own, own.astype(np.int64) + self.spans[number].start)
         return Side(np.block(parts.tolist()), np.block(values.tolist()))
 
-    def _contacts(self, axis: int, place: int, near: Side, far: Side, step: tuple[int, ...]) -> Contacts:
+    def _contacts(
+        self, axis: int, place: int, near: Side, far: Side, step: tuple[int, ...], with_missing: bool
+    ) -> Contacts:
         moves = [self._moves(other, by, other < axis) for other, by in enumerate(step) if other != axis]
         moves.insert(axis, np.array([[0], [0], [place == 0]]))
         for other, (sources, targets, _) in enumerate(moves):
             if other != axis and step[other] != 0:
                 near, far = near.take(sources, other), far.take(targets, other)
-        both = (near.parts >= 0) & (far.parts >= 0)
+        if with_missing:
+            both = (near.parts != _NO_PART) & (far.parts != _NO_PART)
+        else:
+            both = (near.parts >= 0) & (far.parts >= 0)
         laps = [np.broadcast_to(along(move[2], other, both.ndim), both.shape)[both] for other, move in enumerate(moves)]
         return Contacts(
-            np.stack([near.parts[both], far.parts[both]]), (near.values == far.values)[both], np.stack(laps)
+            axis, np.stack([near.parts[both], far.parts[both]]), (near.values == far.values)[both], np.stack(laps)
         )
 
     def _moves(self, axis: int, by: int, stay_in_chunk: bool) -> Array:

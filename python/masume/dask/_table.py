@@ -1,5 +1,6 @@
 """The table's rows for whole groups, from the rows of their parts."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -73,7 +74,7 @@ def stacked(tables: list[Array]) -> Array:
     return np.concatenate(tables, dtype=tables[0].dtype)
 
 
-def merged(chunks: list[Parts], group: Array, leaders: Array, seams: Seams) -> Array:
+def merged(chunks: list[Parts], group: Array, leaders: Array, seams: Seams, spacing: tuple[float, ...]) -> Array:
     """A row for each group, given each part's `group`. What is not merged comes from its leader."""
     parts = stacked([chunk.table for chunk in chunks])
     table = parts[leaders]
@@ -83,16 +84,19 @@ def merged(chunks: list[Parts], group: Array, leaders: Array, seams: Seams) -> A
     def total(column: Array, operation: np.ufunc = np.add) -> Array:
         return np.asarray(operation.reduceat(column[order], starts))
 
+    axes = len(spacing)
+
     def pairs_within(slant: int) -> Array:
-        pairs = np.zeros(len(table), np.int64)
+        """A row for each axis, with how often each group meets itself across the seams that cut it."""
+        pairs = np.zeros((axes, len(table)), np.int64)
         for contacts in seams.contacts([slant]):
             near, far = group[contacts.parts]
-            np.add.at(pairs, near[near == far], 1)
+            np.add.at(pairs[contacts.axis], near[near == far], 1)
         return pairs
 
     sums = {name: total(np.concatenate([chunk.sums[name] for chunk in chunks])) for name in chunks[0].sums}
-    axes = len(seams.layout.shape)
-    sides = pairs_within(1)
+    faces = pairs_within(1)
+    sides = faces.sum(axis=0)
     boundary = "perimeter" if axes == 2 else "surface"
     table[boundary] = total(parts[boundary]) - 2 * sides
     table["size"] = total(parts["size"])
@@ -101,24 +105,38 @@ def merged(chunks: list[Parts], group: Array, leaders: Array, seams: Seams) -> A
         table[last] = total(parts[last], np.maximum)
     if _has(table, "centroid"):
         table["centroid"] = total(_place_sums(parts)) / table["size"][:, np.newaxis]
+    if _has(table, "outline"):
+        cell = math.prod(spacing)
+        table["area" if axes == 2 else "volume"] = table["size"] * cell
+        table["outline"] = total(parts["outline"]) - 2 * (cell / np.array(spacing)) @ faces
     if _has(table, "major"):
-        ellipses = np.reshape(_core.ellipses(sums["moments"].tolist(), axes == 3, (1, 1, 1)), (-1, len(_ELLIPSE)))
+        ellipses = np.reshape(
+            _core.ellipses(sums["moments"].tolist(), axes == 3, (1, *spacing)[-3:]), (-1, len(_ELLIPSE))
+        )
         for name, column in zip(_ELLIPSE, ellipses.T, strict=True):
             if _has(table, name):
                 table[name] = column
     if _has(table, "crofton"):
-        corners = pairs_within(2)
+        corners = pairs_within(2).sum(axis=0)
         for chunk, span in zip(chunks, seams.spans, strict=True):
             near, far = group[span][chunk.corners[:2]]
             np.add.at(corners, near[near == far], chunk.corners[2, near == far])
         # A line that goes from one part into another of the same group does not leave the group.
-        table["crofton"] = total(parts["crofton"]) - list(map(_core.crofton_length, sides, corners))
+        table["crofton"] = total(parts["crofton"]) - np.multiply(
+            list(map(_core.crofton_length, sides, corners)), spacing[-1]
+        )
     if _has(table, "sum"):
         table["min"] = total(parts["min"], np.fmin)
         table["max"] = total(parts["max"], np.fmax)
         with np.errstate(divide="ignore", invalid="ignore"):
             # Python's integers cannot overflow.
             _set_sums(table, total(parts["sum"].astype(object if parts["sum"].dtype.kind == "i" else float)), sums)
+    if _has(table, "std"):
+        # A part adds its own spread, and that of its mean about the group's.
+        squares = parts["valid"] * (parts["std"] ** 2 + (parts["mean"] - table["mean"][group]) ** 2)
+        table["valid"] = total(parts["valid"])
+        with np.errstate(invalid="ignore"):
+            table["std"] = np.sqrt(total(np.where(parts["valid"] > 0, squares, 0)) / table["valid"])
     return table
 
 
