@@ -46,7 +46,7 @@ def read_grid(file: File, *, each: bool = False, masked: bool = False, **options
     spaces as cells, and `max_cells` limits them. `each` gives a list of the grids under size lines
     or between blank lines. `volume` reads the layers of a text.
 
-    A missing cell is empty, or with `masked` it is masked.
+    If a cell is missing, or with `masked`, it is a masked array whose `fill_value` is the file's no-data.
 
     A Life pattern gives `O` and `.`, in the size that its file states; `life` lets it grow with
     `edge="open"`. What the reader skips, it reports as a warning.
@@ -101,4 +101,5 @@ def _array(grid: Loaded, is_tested: bool, is_masked: bool) -> Array:
         cells = (cells == 1).view(np.uint8)
     elif grid["is_text"]:
         cells = characters(cells)
-    return masked(cells, missing_in(grid["cells"])) if is_masked else cells
+    missing = missing_in(grid["cells"])
+    return masked(cells, missing, grid["no_data"]) if is_masked or missing is not None else cells

@@ -21,7 +21,7 @@ _ANY_PATH = re.compile(r"^\S*(\w\w\.[a-z]\w{1,6}$|[/\\]\w\w)", re.I)
 
 
 class Loaded(TypedDict):
-    """A grid from the reader. Characters come as their codes, and missing cells as a mask.
+    """A grid from the reader. Characters come as their codes, and missing cells as a mask or as NaN.
 
     `states` are an empty cell and a mark.
     """
@@ -32,6 +32,7 @@ class Loaded(TypedDict):
     has_width: bool
     states: tuple[int, int]
     seconds: int | None
+    no_data: float | None
     notes: list[str]
 
 
@@ -64,7 +65,12 @@ class Text:
         for grid in grids:
             _core.warn(grid["notes"])
             # Numbers in a text have no type of their own, and a narrow one would wrap in arithmetic.
-            if not grid["is_text"] and not grid["has_width"] and grid["cells"].itemsize < 8:
+            if (
+                not grid["is_text"]
+                and not grid["has_width"]
+                and grid["cells"].dtype.kind != "f"
+                and grid["cells"].itemsize < 8
+            ):
                 grid["cells"] = grid["cells"].astype(np.int64)
         return grids
 

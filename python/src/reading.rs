@@ -102,6 +102,7 @@ pub struct Loaded<Cells> {
     has_width: bool,
     states: (Value, Value),
     seconds: Option<u64>,
+    no_data: Option<f64>,
     notes: Vec<String>,
 }
 
@@ -136,7 +137,17 @@ fn load(
         }
         None => input.into_grid()?,
     };
-    Ok(Loaded { is_side_by_side, cells, is_text, has_width, states: (off, on), seconds, notes })
+    let no_data = cells.frame().no_data();
+    Ok(Loaded {
+        is_side_by_side,
+        cells,
+        is_text,
+        has_width,
+        states: (off, on),
+        seconds,
+        no_data,
+        notes,
+    })
 }
 
 #[pyfunction]
@@ -168,15 +179,16 @@ pub fn read<'py>(
             .map_or(error, Ceiling::error);
         Failure::within(&text.name, error)
     })?;
-    let export = |Loaded { cells, is_text, is_side_by_side, has_width, states, seconds, notes }| {
+    let export = |grid: Loaded<AnyGrid<'static>>| {
         Ok(Loaded {
-            cells: arrays::export_any(py, cells)?,
-            is_text,
-            is_side_by_side,
-            has_width,
-            states,
-            seconds,
-            notes,
+            cells: arrays::export_any(py, grid.cells)?,
+            is_text: grid.is_text,
+            is_side_by_side: grid.is_side_by_side,
+            has_width: grid.has_width,
+            states: grid.states,
+            seconds: grid.seconds,
+            no_data: grid.no_data,
+            notes: grid.notes,
         })
     };
     grids.into_iter().map(export).collect()
