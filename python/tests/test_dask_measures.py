@@ -216,7 +216,7 @@ def test_what_cannot_be_done_is_refused_before_anything_is_computed():
         (lambda: masume.dask.groups(array[None], connect=8, volume=True), ValueError, "6 by faces"),
         (lambda: masume.dask.count(array, radius=(1, 2, 3)), ValueError, "radius"),
         (lambda: masume.dask.life(da.stack([array] * 2)), ValueError, "volume"),
-        (lambda: masume.dask.groups(array, measure="mass"), ValueError, "weights"),
+        (lambda: masume.dask.groups(array, measure="mass"), ValueError, "grid of values"),
         (lambda: masume.dask.groups(array, measure="girth"), ValueError, "girth"),
         (lambda: masume.dask.groups(array, values=array[1:]), ValueError, "shape"),
         (lambda: masume.dask.groups(array, values=array * 1j), TypeError, "complex"),
