@@ -137,7 +137,7 @@ pub fn export_any<'py>(py: Python<'py>, grid: AnyGrid<'static>) -> Outcome<Bound
         Ok(PyArray1::from_vec(py, cells.into_owned()).reshape(shape)?.into_any())
     }
     let (shape, kind) = (&grid.shape(), grid.kind());
-    let missing = grid.missing().filter(|_| kind != Kind::Float);
+    let missing = if kind == Kind::Float { None } else { grid.missing() };
     let missing = catch_out_of_memory(|| missing.map(|missing| missing.to_grid(0, 1)))?;
     let (array, bytes) = match grid.into_cells() {
         Cells::U8(cells) => (of(py, cells, shape)?, 1),
