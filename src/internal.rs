@@ -7,7 +7,7 @@ pub use crate::cpu::limit_threads;
 pub use crate::draw::{
     advice::{illegal_scene, supports_scene},
     heat::search_scene,
-    page::{BenchBoard, BenchReport, write_bench},
+    page::{BenchBoard, write_bench},
 };
 pub use crate::error::printable;
 pub use crate::fall::cascade::most_falls;

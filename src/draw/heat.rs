@@ -12,6 +12,8 @@ use rustc_hash::FxHashSet;
 const WALL: u64 = u64::MAX;
 const UNREACHED: u64 = u64::MAX - 1;
 const NOT_YET: u64 = u64::MAX - 2;
+const UNREACHED_WITH_WALLS: u64 = u64::MAX - 3;
+const NOT_YET_WITH_WALLS: u64 = u64::MAX - 4;
 /// Every level is below this.
 const LEVELS: u64 = 1 << 32;
 /// Added to the level of a square that has walls too.
@@ -26,6 +28,7 @@ struct Searched {
     level: Option<u32>,
     is_on_path: bool,
     has_walls: bool,
+    has_floor: bool,
 }
 
 impl Searched {
@@ -35,8 +38,10 @@ impl Searched {
             Some(level) if is_over && self.is_on_path => ON_PATH + level,
             Some(level) if level <= now && self.has_walls => WITH_WALLS + level,
             Some(level) if level <= now => level,
-            _ if self.has_walls => WALL,
+            None if !self.has_floor => WALL,
+            None if is_over && self.has_walls => UNREACHED_WITH_WALLS,
             None if is_over => UNREACHED,
+            _ if self.has_walls => NOT_YET_WITH_WALLS,
             _ => NOT_YET,
         }
     }
@@ -61,21 +66,19 @@ impl Scene {
     }
 
     fn add_heat(&mut self, what: &str, grid: &AnyGrid<'_>, ramp: Ramp) {
-        const MISSING: u64 = u64::MAX;
         self.add_fact(&format!("Highest {what}"), ramp.shown(ramp.most));
         let about = if grid.kind() == Kind::Float { "about " } else { "" };
         let style = |key: u64| {
-            if key == MISSING {
-                return Style::listed(GREY, "", "missing");
-            }
             let level = ramp.least + Value::from(key);
             let shown = ramp.shown(level);
             Style::new(ramp.colour(level), &shown, format!("{what} {about}{shown}"))
         };
         self.add_squares("", self.squares(), |styles, square| {
             let levels = square.cells().filter_map(|(row, col)| ramp.level(grid, row, col));
-            let level = levels.max_by_key(|level| level.abs());
-            styles.index(level.map_or(MISSING, |level| (level - ramp.least) as u64), style)
+            let Some(level) = levels.max_by_key(|level| level.abs()) else {
+                return styles.missing();
+            };
+            styles.index((level - ramp.least) as u64, style)
         });
     }
 
@@ -123,21 +126,31 @@ pub fn search_scene(
     let about = if unit.is_some() { "about " } else { "" };
     let farthest = coverage.farthest.map_or(0, level);
     let path = FxHashSet::from_iter(path.iter().copied());
+    let is_missing = |row, col| grid.missing().is_some_and(|missing| missing.get(row, col));
     let summarise = |square: Square| {
         let reached = square.cells().filter_map(|place| Some((place, lengths.get(place)?)));
         let first = reached.map(|(place, at)| (!path.contains(&place), level(at) as u32)).min();
-        Searched {
+        let known = square.cells().filter(|&(row, col)| !is_missing(row, col));
+        known.clone().next().map(|_| Searched {
             level: first.map(|(_, level)| level),
             is_on_path: first.is_some_and(|(is_off_path, _)| !is_off_path),
-            has_walls: square.cells().any(|(row, col)| walls.get(row, col)),
-        }
+            has_walls: known.clone().any(|(row, col)| walls.get(row, col)),
+            has_floor: known.clone().any(|(row, col)| !walls.get(row, col)),
+        })
     };
     let mut squares = alloc::with_capacity(scene.layers.len().max(1) * scene.rows * scene.cols);
     squares.extend(scene.squares().map(summarise));
+    let with_walls = |colour| palette::mix(colour, INK, 45);
     let style = |key| match (key, key % LEVELS) {
         (WALL, _) => Style::listed(INK, "", "wall"),
         (UNREACHED, _) => Style::listed(GREY, "", "cannot be reached"),
         (NOT_YET, _) => Style::listed(PAPER, "", "not reached yet"),
+        (UNREACHED_WITH_WALLS, _) => {
+            Style::listed(with_walls(GREY), "", "cannot be reached, and walls")
+        }
+        (NOT_YET_WITH_WALLS, _) => {
+            Style::listed(with_walls(PAPER), "", "not reached yet, and walls")
+        }
         (ON_PATH.., level) => {
             let label = if query.counts_steps() {
                 format!("step {level} of the path")
@@ -153,7 +166,7 @@ pub fn search_scene(
             if key < WITH_WALLS {
                 Style::new(colour, shown(level), label)
             } else {
-                Style::new(palette::mix(colour, INK, 45), "", label + ", and walls")
+                Style::new(with_walls(colour), "", label + ", and walls")
             }
         }
     };
@@ -165,8 +178,9 @@ pub fn search_scene(
             _ if query.counts_steps() => format!("within {now} steps"),
             _ => format!("within {}", shown(now)),
         };
-        scene.add_squares(caption, squares.iter(), |styles, square| {
-            styles.index(square.key(now, now == farthest), style)
+        scene.add_squares(caption, squares.iter(), |styles, square| match square {
+            Some(square) => styles.index(square.key(now, now == farthest), style),
+            None => styles.missing(),
         });
     }
     Ok(scene)

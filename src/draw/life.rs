@@ -1,7 +1,7 @@
 //! A scene of an automaton's generations.
 
 use super::palette::{self, BLUE, PAPER};
-use super::{Form, MOST_FRAMES, Scene, Style, spread};
+use super::{Form, MOST_FRAMES, Scene, Style};
 use crate::Result;
 use crate::life::{Area, Automaton};
 
@@ -17,6 +17,15 @@ fn style(state: u64, states: usize) -> Style {
     }
 }
 
+/// The generations to draw. Gaps of `n` and `n + 1` take turns, since no period divides both, and so
+/// no oscillator seems to stand still.
+fn times(steps: u64) -> Vec<u64> {
+    let (steps, gaps) = (u128::from(steps), u128::from(MOST_FRAMES - 1));
+    let two_gaps = if steps <= gaps { 2 } else { (2 * steps).div_ceil(gaps) | 1 };
+    let early = (0..).map(|frame| frame * two_gaps / 2).take_while(|&time| time < steps);
+    early.chain([steps]).map(|time| time as u64).collect()
+}
+
 impl Scene {
     /// `steps` generations passing, from `start`. In a large picture, a pixel shows if any of its
     /// cells is alive.
@@ -24,8 +33,7 @@ impl Scene {
     /// # Errors
     /// As [`Automaton::advance`].
     pub fn generations(form: Form, title: &str, start: &Automaton, steps: u64) -> Result<Scene> {
-        let times: Vec<u64> =
-            if form == Form::Png { vec![steps] } else { spread(steps, MOST_FRAMES).collect() };
+        let times = if form == Form::Png { vec![steps] } else { times(steps) };
         let replay = |visit: &mut dyn FnMut(&Automaton) -> Result<()>| {
             let mut automaton = start.clone();
             let mut now = 0;
@@ -63,9 +71,8 @@ impl Scene {
             scene.notes.push("the picture follows the pattern as it moves".into());
         }
         if form != Form::Png && steps >= MOST_FRAMES {
-            scene.notes.push(format!(
-                "the picture shows {MOST_FRAMES} generations, evenly spread from 0 to {steps}"
-            ));
+            let shown = times.len();
+            scene.notes.push(format!("the picture shows {shown} generations from 0 to {steps}"));
         }
         replay(&mut |automaton| {
             let area = if follows { Area { rows, cols, ..automaton.frame() } } else { path };
@@ -78,6 +85,9 @@ impl Scene {
                     styles.index(state.into(), |state| style(state, automaton.states()))
                 },
             );
+            if let Some(frame) = scene.frames.last_mut() {
+                frame.corner = [area.top, area.left].map(|place| place.to_string());
+            }
             Ok(())
         })?;
         Ok(scene)

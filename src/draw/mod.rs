@@ -89,6 +89,8 @@ struct Frame {
     /// An index into the scene's styles for each square.
     #[serde(serialize_with = "page::as_characters")]
     cells: Vec<u32>,
+    /// The row and column of its first cell. A script's numbers cannot hold all of Life's.
+    corner: [String; 2],
 }
 
 /// A picture, ready to write. Large grids are scaled down and long runs sampled, which [`Scene::notes`] says.
@@ -220,7 +222,7 @@ impl Scene {
             let mut cells = crate::alloc::with_capacity(self.rows * self.cols);
             let layer = squares.by_ref().take(self.rows * self.cols);
             cells.extend(layer.map(|square| index(&mut self.styles, square)));
-            self.frames.push(Frame { caption, cells });
+            self.frames.push(Frame { caption, cells, corner: ["0".into(), "0".into()] });
         }
     }
 

@@ -8,7 +8,13 @@ use crate::groups::Groups;
 use crate::{AnyGrid, BitGrid, Edge, Kind, Value, bomber};
 
 impl Scene {
-    pub(super) fn add_cells(&mut self, caption: impl Into<String>, grid: &AnyGrid<'_>) {
+    /// The `missing` cells are drawn as such unless a block has fallen into them.
+    pub(super) fn add_cells(
+        &mut self,
+        caption: &str,
+        grid: &AnyGrid<'_>,
+        missing: Option<&BitGrid>,
+    ) {
         let kind = grid.kind().of_groups();
         let style = |key: u64| match kind.value(key) {
             value if kind != Kind::Characters => {
@@ -34,6 +40,11 @@ impl Scene {
                     mark = Some(value);
                 }
             }
+            if marks == 0
+                && missing.is_some_and(|bits| square.cells().all(|(row, col)| bits.get(row, col)))
+            {
+                return styles.missing();
+            }
             let value = mark.or_else(|| values.min()).unwrap_or(empty);
             styles.index_with(value as u64, Cover::of(marks, square.len()), style)
         });
@@ -46,7 +57,7 @@ impl Scene {
             return Scene::sums(form, title, grid);
         }
         let mut scene = Scene::of_shape(form, title, &grid.shape());
-        scene.add_cells("", grid);
+        scene.add_cells("", grid, grid.missing());
         scene
     }
 

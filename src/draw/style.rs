@@ -1,6 +1,6 @@
 //! How each kind of cell looks, and the legend that says so.
 
-use super::palette::{Colour, PAPER, mix};
+use super::palette::{Colour, GREY, PAPER, PINK, mix};
 use super::spread;
 use crate::alloc;
 use rustc_hash::FxHashMap;
@@ -48,6 +48,8 @@ pub enum Cover {
     Most,
     Half,
     Few,
+    /// They are all missing.
+    Unknown,
 }
 
 impl Cover {
@@ -91,6 +93,10 @@ impl Styles {
             let style = Style::new(colour, glyph, format!("{label}, among empty cells"));
             self.entry((key, cover), || style.unlisted())
         })
+    }
+
+    pub fn missing(&mut self) -> u32 {
+        self.entry((0, Cover::Unknown), || Style::listed(mix(GREY, PINK, 30), "", "missing"))
     }
 
     fn entry(&mut self, key: (u64, Cover), style: impl FnOnce() -> Style) -> u32 {

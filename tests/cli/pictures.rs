@@ -93,6 +93,28 @@ fn huge_grids_are_scaled_and_long_runs_sampled_with_a_note() {
 }
 
 #[test]
+fn an_oscillator_moves_however_its_run_is_sampled() {
+    for steps in [121, 240, 360, 480, 24000] {
+        let frames = drawn(&format!("life --steps {steps}"), "3o!", "gif").1;
+        let changes = frames.windows(2).filter(|two| two[0].pixels != two[1].pixels).count();
+        assert!(frames.len() <= 121 && changes >= 40, "{steps}: {changes} of {}", frames.len());
+    }
+}
+
+#[test]
+fn a_missing_cell_has_a_colour_of_its_own() {
+    for arguments in ["show", "fall", "distance --start-at 0,0 --wall 7"] {
+        for form in ["png", "gif"] {
+            for frame in drawn(arguments, "0,NA,0,7", form).1 {
+                let [first, missing, beyond, last] =
+                    [0, 1, 2, 3].map(|col| frame.pixels[col * frame.width / 4]);
+                assert!(![first, beyond, last].contains(&missing), "{arguments} as {form}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_scaled_picture_loses_no_thin_line() {
     // The line is in an odd row and an odd column, and a picture of one in two would miss both.
     let line = |row| {

@@ -3,12 +3,12 @@
 
 const share = ({ score, blocks }) => (100 * score) / Math.max(1, blocks);
 
-const change = ({ score, baseline }) => (baseline === null ? 0 : score - baseline);
+const change = ({ score, baseline }) => (baseline === null ? null : score - baseline);
 
 /** Each column's heading, the value that sorts it, and the text that shows it. */
 function columnsOf(boards) {
   const baseline = [
-    ["Baseline", (board) => board.baseline ?? -1, (board) => board.baseline ?? ""],
+    ["Baseline", (board) => board.baseline, (board) => board.baseline ?? ""],
     ["Change", change, (board) => (board.baseline === null ? "" : signed(change(board)))],
   ];
   return [
@@ -20,47 +20,42 @@ function columnsOf(boards) {
   ];
 }
 
-function showReport({ lines, notes }) {
-  byId("report").append(...lines.flatMap(([name, value]) => [element("dt", name), element("dd", value)]));
-  byId("bench-notes").textContent = notes.map((note) => `Note: ${note}.`).join(" ");
-}
-
-function showBench(bench, open) {
-  const boards = bench.table;
-  showReport(bench);
+function showBench({ table: boards, lines, notes }, open) {
   const columns = columnsOf(boards);
-  const scores = boards.map((board) => board.score);
-  const mean = scores.reduce((a, b) => a + b) / scores.length;
-  byId("bench").hidden = false;
-  byId("summary").textContent = `Boards by score: ${scores.length} in all, mean ${mean.toFixed(1)}`;
-  drawSpread(byId("spread"), scores);
+  const leading = ["verdict", "change"].flatMap((name) => lines.filter(([own]) => own === name));
+  const terms = (lines) => lines.flatMap(([name, value]) => [element("dt", name), element("dd", value)]);
+  byId("verdict").append(...terms(leading));
+  byId("report").append(...terms(lines.filter((line) => !leading.includes(line))));
+  byId("bench-notes").textContent = notes.map((note) => `Note: ${note}.`).join(" ");
+  byId("name").hidden = byId("scroll").hidden = byId("bench").hidden = false;
+  drawSpread(byId("spread"), boards.map((board) => board.score));
 
   const rows = boards.map((board, index) => {
-    const row = element("tr", ...columns.map(([, , text]) => element("td", text(board))));
-    row.tabIndex = 0;
-    row.cells[0].title = row.cells[0].textContent;
-    const choose = (isByUser) => {
-      rows.forEach((other) => other.row.removeAttribute("aria-current"));
-      row.setAttribute("aria-current", "true");
-      open(index, isByUser);
+    const row = element("tr", { tabIndex: 0 }, ...columns.map(([, , text]) => element("td", text(board))));
+    row.onclick = () => {
+      if (row.ariaCurrent) return;
+      for (const other of rows) other.row.ariaCurrent = other.row === row ? "true" : null;
+      open(index);
     };
-    row.addEventListener("keydown", (event) => event.key === "Enter" && row.click());
-    row.addEventListener("click", () => choose(true));
-    return { board, row, choose };
+    // Space then goes on to play it.
+    row.addEventListener("keydown", ({ key }) => (key === "Enter" || key === " ") && row.click());
+    return { board, row };
   });
   const headings = columns.map(([name, value]) => {
     const heading = element("th", element("button", name));
     heading.addEventListener("click", () => {
-      const way = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-      headings.forEach((other) => other.removeAttribute("aria-sort"));
-      heading.setAttribute("aria-sort", way > 0 ? "ascending" : "descending");
-      rows.sort((a, b) => way * Number(value(a.board) - value(b.board)));
-      rows.forEach(({ row }) => byId("boards").append(row));
+      const way = heading.ariaSort === "ascending" ? -1 : 1;
+      for (const other of headings) other.ariaSort = null;
+      heading.ariaSort = way > 0 ? "ascending" : "descending";
+      const lacks = ({ board }) => value(board) === null;
+      rows.sort((a, b) => lacks(a) - lacks(b) || way * Number(value(a.board) - value(b.board)));
+      for (const { row } of rows) byId("boards").append(row);
+      byId("scroll").scrollTop = 0;
     });
     return heading;
   });
   byId("headings").append(...headings);
   // Beside a baseline, the largest loss comes first.
   headings[Math.max(0, columns.findIndex(([name]) => name === "Change"))].click();
-  rows[0].choose(false);
+  rows[0].row.click();
 }

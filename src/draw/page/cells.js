@@ -10,10 +10,10 @@ function decode(characters) {
   return numbers;
 }
 
-/** Names the rows or columns from `first` that a square covers, where there are `count` in all. */
-function span(noun, first, stride, count) {
-  const last = Math.min(first + stride, count) - 1;
-  return last > first ? `${noun}s ${first} to ${last}` : `${noun} ${first}`;
+/** Names the rows or columns from `first` that a square covers, of `count` in all that start at `origin`. */
+function span(noun, first, stride, count, origin) {
+  const [from, to] = [first, Math.min(first + stride, count) - 1].map((index) => BigInt(origin) + BigInt(index));
+  return to > from ? `${noun}s ${from} to ${to}` : `${noun} ${from}`;
 }
 
 /** One frame of a scene: what each square shows. A square is known by its index in reading order. */
@@ -21,6 +21,7 @@ class Cells {
   constructor(scene, frame) {
     this.scene = scene;
     this.styles = decode(scene.frames[frame].cells);
+    this.corner = scene.frames[frame].corner;
     this.blocks = new Map();
     const tracks = decode(scene.tracks.blocks);
     const fallen = scene.tracks.distances[frame];
@@ -50,8 +51,8 @@ class Cells {
     const panel = panels.length > 0 ? panels.find(([, first, end]) => first < col + stride && col < end) : ["", 0, size[1]];
     if (!panel) return "Between the boards";
     const [name, first, end] = panel;
-    const rows = span(name ? `${name} board, row` : "Row", row, stride, size[0]);
-    const cols = span("column", Math.max(0, col - first), Math.min(stride, col + stride - first), end - first);
+    const rows = span(name ? `${name} board, row` : "Row", row, stride, size[0], this.corner[0]);
+    const cols = span("column", Math.max(0, col - first), Math.min(stride, col + stride - first), end - first, this.corner[1]);
     const block = this.blocks.get(at);
     const track = block ? `, in a group of ${tracks.sizes[block.group]}. It starts in row ${block.from} and lands in row ${block.to}` : "";
     return `${rows}, ${cols}: ${this.styleOf(at).label}${track}`;

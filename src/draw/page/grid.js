@@ -3,8 +3,9 @@
 
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const HINT = "Point at a cell for its details. Rows and columns count from 0.";
-/** In CSS pixels. The style sheet has it too. */
+/** In CSS pixels, as in the style sheet. The padding of both sides leaves room for the outline. */
 const LARGEST_SIDE = 48;
+const PADDING = 2;
 /** Browsers refuse a canvas that is much wider. */
 const WIDEST_CANVAS = 16000;
 
@@ -12,10 +13,11 @@ const within = (index, count) => Math.max(0, Math.min(count - 1, index));
 
 /** One frame of a scene on a canvas. The cell under the pointer is described, and its group lit. */
 class GridView {
-  /** `onPick` makes the cells answer to a click, and to the arrow keys with Enter or Space. */
+  /** The arrow keys point at cells too. `onPick` makes them answer to a click, Enter or Space. */
   constructor(parent, prefix, { onPick, onLight } = {}) {
-    this.canvas = element("canvas", { id: `${prefix}grid`, role: onPick ? "application" : "img", ariaLabel: "The grid" });
-    this.details = element("p", { id: `${prefix}details`, className: "details" }, HINT);
+    const ariaLabel = `The grid. Arrow keys move${onPick ? ", and Enter changes a cell" : ""}.`;
+    this.canvas = element("canvas", { id: `${prefix}grid`, role: "application", tabIndex: 0, ariaLabel });
+    this.details = element("p", { id: `${prefix}details`, className: "details", ariaLive: "polite" }, HINT);
     this.frame = element("div", { className: "frame" }, this.canvas);
     Object.assign(this, { onPick, onLight, smallest: 0, cursor: 0 });
     parent.append(this.frame, this.details);
@@ -24,17 +26,11 @@ class GridView {
     }
     // A finger always leaves, and the details of what it touched should stay.
     this.canvas.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && this.rest());
-    if (onPick) this.takeInput();
-    new ResizeObserver(() => this.draw()).observe(this.frame);
-  }
-
-  takeInput() {
-    Object.assign(this.canvas, { tabIndex: 0, ariaLabel: "The grid. Arrow keys move, and Enter changes a cell." });
-    this.details.ariaLive = "polite";
     this.canvas.addEventListener("click", (event) => this.cells && this.pick(this.cellAt(event)));
     this.canvas.addEventListener("keydown", (event) => this.cells && this.press(event));
     this.canvas.addEventListener("focus", () => this.pointed === undefined && this.rest());
     this.canvas.addEventListener("blur", () => this.rest());
+    new ResizeObserver(() => this.draw()).observe(this.frame);
   }
 
   /** The frame around the canvas takes the proportions of `shape`. */
@@ -44,6 +40,7 @@ class GridView {
     this.cells = new Cells(scene, frame);
     this.frame.style.setProperty("--rows", shape.rows);
     this.frame.style.setProperty("--cols", shape.cols);
+    this.frame.style.setProperty("--least", `${shape.rows * Math.max(this.smallest, 1)}px`);
     this.describe();
     this.draw();
   }
@@ -70,13 +67,13 @@ class GridView {
   pick(at) {
     this.cursor = at;
     this.point(at);
-    this.onPick(...this.cells.placeOf(at));
+    this.onPick?.(...this.cells.placeOf(at));
   }
 
   press(event) {
     const at = this.pointed ?? this.cursor;
     if (event.key in MOVES) this.move(at, MOVES[event.key]);
-    else if (event.key === "Enter" || event.key === " ") this.pick(at);
+    else if (this.onPick && (event.key === "Enter" || event.key === " ")) this.pick(at);
     else return;
     event.preventDefault();
   }
@@ -117,7 +114,7 @@ class GridView {
     const { rows, cols } = this.scene;
     const { width, height } = this.frame.getBoundingClientRect();
     if (width === 0) return;
-    const fitted = Math.min(Math.floor(width) / cols, Math.floor(height) / rows, LARGEST_SIDE);
+    const fitted = Math.min(Math.floor(width - PADDING) / cols, Math.floor(height - PADDING) / rows, LARGEST_SIDE);
     // With less than a pixel of the screen for a square, the browser would leave some out.
     const side = (this.side = Math.max(fitted, this.smallest, 1 / devicePixelRatio));
     const zoom = Math.min(Math.ceil(side * devicePixelRatio), Math.floor(WIDEST_CANVAS / cols));
@@ -127,6 +124,6 @@ class GridView {
     paint(pen, this.cells, { zoom, side, lit: this.lit });
     const block = this.cells.blocks.get(this.pointed);
     for (const row of block ? [block.from, block.to] : []) outline(pen, row, block.col, zoom, { isDashed: true });
-    if (this.pointed !== undefined && (this.onPick || block)) outline(pen, Math.floor(this.pointed / cols), this.pointed % cols, zoom);
+    if (this.pointed !== undefined && (this.onPick || block || this.canvas.matches(":focus-visible"))) outline(pen, Math.floor(this.pointed / cols), this.pointed % cols, zoom);
   }
 }

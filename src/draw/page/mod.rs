@@ -2,7 +2,9 @@
 
 use super::{Form, Scene};
 use crate::blocks::Answer;
-use serde::{Serialize, Serializer};
+use crate::{AnyGrid, Kind};
+use serde::Serializer;
+use serde_json::{Value, json};
 use std::io::{self, Write};
 
 /// One board of a benchmark.
@@ -20,89 +22,65 @@ pub struct BenchBoard<'a> {
     pub failure: Option<&'a str>,
     /// The score in an earlier run.
     pub baseline: Option<u32>,
-    /// The earlier answer, which is drawn too if it is to the same board.
+    /// Why it scored 0 then, if it did.
+    pub baseline_failure: Option<&'a str>,
+    /// The earlier answer to the same board, which is drawn too.
     pub baseline_answer: Option<&'a Answer>,
 }
 
-/// What a benchmark says of all its boards.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
-pub struct BenchReport<'a> {
-    /// Names and values, such as the mean and the verdict.
-    pub lines: &'a [(&'a str, &'a str)],
-    /// What the user should know beside them.
-    pub notes: &'a [String],
-}
-
-#[derive(Serialize)]
-pub(super) struct Bench<'a> {
-    table: Vec<Row<'a>>,
-    #[serde(flatten)]
-    report: BenchReport<'a>,
-}
-
-#[derive(Serialize)]
-struct Row<'a> {
-    /// A script's numbers cannot hold every seed.
-    seed: String,
-    name: Option<&'a str>,
-    score: u32,
-    baseline: Option<u32>,
-    blocks: u32,
-    seconds: f64,
-    failure: Option<&'a str>,
-}
-
-/// Writes a page with the spread of the scores, and a sortable table that opens each board.
+/// Writes a page with the spread of the scores, and a sortable table that opens each board. `lines`
+/// are the names and values of the summary.
 ///
 /// # Errors
 /// If writing fails.
 pub fn write_bench(
     title: &str,
     boards: &[BenchBoard<'_>],
-    report: BenchReport<'_>,
+    lines: &[(&str, &str)],
+    notes: &[String],
     output: impl Write,
 ) -> io::Result<()> {
     // With many boards, fewer frames of each keep the page to a few megabytes.
     let (mut scenes, mut table, step) = (Vec::new(), Vec::new(), boards.len().div_ceil(25));
-    for &BenchBoard { seed, name, seconds, answer, failure, baseline, baseline_answer } in boards {
+    for board in boards {
+        let BenchBoard { seed, name, seconds, answer, failure, baseline, .. } = *board;
         let (title, score) = (name.map_or(format!("Seed {seed}"), String::from), answer.score());
-        let mut scene = match baseline_answer.filter(|earlier| earlier.board() == answer.board()) {
-            Some(earlier) => Scene::comparison_in_steps(
-                Form::Html,
-                &title,
-                [answer, earlier],
-                ["Score", "Baseline"],
-                step,
-            ),
-            None => Scene::answer_in_steps(Form::Html, &title, answer, step),
-        };
-        if let Some(why) = failure {
+        let mut scene = if let Some(why) = failure {
+            let unchanged = AnyGrid::view(Kind::Characters, answer.grid());
+            let mut scene = Scene::grid(Form::Html, &title, &unchanged);
             scene.facts = vec![("Score".into(), "0".into())];
+            scene.notes.push(format!("this is the board as given, and the solver scored 0: {why}"));
             scene
-                .notes
-                .push(format!("this is the unchanged board, and the solver scored 0: {why}"));
-        }
-        if let Some(baseline) = baseline {
-            scene.facts.retain(|fact| fact.0 != "Baseline");
+        } else if let Some(earlier) = board.baseline_answer {
+            let (answers, names) = ([answer, earlier], ["Score", "Baseline"]);
+            let mut scene = Scene::comparison_in_steps(Form::Html, &title, answers, names, step);
+            scene.notes.push("this run is on the left, and the baseline on the right".into());
+            scene
+        } else {
+            Scene::answer_in_steps(Form::Html, &title, answer, step)
+        };
+        if let Some(baseline) = baseline.filter(|_| scene.panels.is_empty()) {
             scene.facts.insert(1, ("Baseline".into(), baseline.to_string()));
-            scene.notes.push(match baseline_answer {
-                Some(_) => "this run is on the left, and the baseline on the right".into(),
-                None => "the baseline's answer was not kept".into(),
-            });
+            if let Some(why) = board.baseline_failure {
+                scene.notes.push(format!("the baseline scored 0: {why}"));
+            } else if board.baseline_answer.is_none() {
+                scene.notes.push("the baseline's answer was not kept".into());
+            }
         }
         scenes.push(scene);
-        let points = if failure.is_some() { 0 } else { score.total() };
-        table.push(Row {
-            seed: seed.to_string(),
-            name,
-            score: points,
-            baseline,
-            blocks: score.blocks,
-            seconds,
-            failure,
-        });
+        table.push(json!({
+            // A script's numbers cannot hold every seed.
+            "seed": seed.to_string(),
+            "name": name,
+            "score": if failure.is_some() { 0 } else { score.total() },
+            "baseline": baseline,
+            "blocks": score.blocks,
+            "seconds": seconds,
+            "failure": failure,
+        }));
     }
-    write(title, &scenes, Some(&Bench { table, report }), output)
+    let bench = json!({ "table": table, "lines": lines, "notes": notes });
+    write(title, &scenes, Some(bench), output)
 }
 
 /// Writes each number as one character, which is the shortest JSON. The offsets skip `"`, `\`
@@ -119,10 +97,10 @@ pub(super) fn as_characters<S: Serializer>(
 pub(super) fn write(
     title: &str,
     scenes: &[Scene],
-    bench: Option<&Bench<'_>>,
+    bench: Option<Value>,
     mut output: impl Write,
 ) -> io::Result<()> {
-    let data = serde_json::json!({ "title": title, "scenes": scenes, "bench": bench });
+    let data = json!({ "title": title, "scenes": scenes, "bench": bench });
     let script = [
         include_str!("dom.js"),
         include_str!("charts.js"),

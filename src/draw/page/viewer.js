@@ -38,7 +38,7 @@ class Viewer {
   }
 
   press(event) {
-    if (event.altKey || event.ctrlKey || event.metaKey || this.last === 0) return;
+    if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey || this.last === 0) return;
     const target = { ArrowLeft: this.frame - 1, ArrowRight: this.frame + 1, Home: 0, End: this.last }[event.key];
     if (target !== undefined) this.seek(target);
     else if (event.key === " " && event.target.tagName !== "BUTTON") this.toggle();

@@ -16,7 +16,7 @@ use crate::{interrupt, options};
 use boards::{Boards, Id};
 use masume::blocks::Size;
 use masume::draw::Form;
-use masume::internal::{BenchBoard, BenchReport, printable, write_bench};
+use masume::internal::{BenchBoard, printable, write_bench};
 use results::{Entry, Results};
 use std::ffi::OsString;
 use std::ops::Range;
@@ -141,10 +141,7 @@ pub fn run(args: Args) -> Outcome {
         return picture::finish(output, written, None).and(Err(interruption));
     }
     if let Some(picture) = &mut picture {
-        let lines = summary.lines().filter_map(|line| line.split_once(' '));
-        let lines = Vec::from_iter(lines.map(|(name, value)| (name, value.trim_start())));
-        let report = BenchReport { lines: &lines, notes: &notes };
-        picture.write(|output| draw(&results, earlier.as_ref(), report, output));
+        picture.write(|output| draw(&results, earlier.as_ref(), &summary, &notes, output));
     }
     // The scores may have taken hours, so they are saved even if the summary is lost.
     let saved = save.map_or(Ok(()), |save| results.save(save));
@@ -158,7 +155,8 @@ pub fn run(args: Args) -> Outcome {
 fn draw(
     results: &Results,
     earlier: Option<&Results>,
-    report: BenchReport<'_>,
+    summary: &str,
+    notes: &[String],
     output: &mut Output,
 ) -> Outcome {
     let boards = (0..).zip(&results.boards).filter_map(|(index, entry)| {
@@ -174,12 +172,14 @@ fn draw(
             answer: entry.answer.as_ref()?,
             failure: entry.failure.as_deref(),
             baseline: then.map(|then| then.score),
+            baseline_failure: then.and_then(|then| then.failure.as_deref()),
             baseline_answer: then.and_then(|then| then.answer.as_ref()),
         })
     });
-    output.write_all(|output| {
-        write_bench(&results.solver.join(" "), &Vec::from_iter(boards), report, output)
-    })
+    let lines = summary.lines().filter_map(|line| line.split_once(' '));
+    let lines = Vec::from_iter(lines.map(|(name, value)| (name, value.trim_start())));
+    let (title, boards) = (results.solver.join(" "), Vec::from_iter(boards));
+    output.write_all(|output| write_bench(&title, &boards, &lines, notes, output))
 }
 
 /// The boards that were finished, and whether the solver could be started for all.
