@@ -98,7 +98,7 @@ export async function detailsOf(prefix, cols, row, col) {
 export async function setSeed(seed, size) {
   if (size) await fill("size", size);
   await fill("seed", `${seed}`);
-  await holds("board", board(seed, await valueOf("size")));
+  await holds("board", board(seed, (await valueOf("size")) || "50"));
   await idle();
 }
 

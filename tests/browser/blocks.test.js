@@ -1,7 +1,7 @@
 // Editing, solving and comparing on the Blocks screen.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { clickCell, detailsOf, fact, fill, holds, judged, open, paste, press, saved, searchEnds, setSeed, shows, startSolving, textOf, valueOf } from "./actions.js";
+import { board, clickCell, clickFree, detailsOf, fact, fill, holds, judged, open, paste, press, saved, scoreOf, searchEnds, setSeed, shows, solve, startSolving, textOf, valueOf } from "./actions.js";
 import { PHONE, SMALL, masume, page, withOwnServer, withSavedPage, withWorkbench, write } from "./harness.js";
 
 test("a click, a key or a paste changes the answer and its score, and can be undone", async () => {
@@ -46,6 +46,12 @@ test("a solve shows its score rising, and can be stopped, improved and saved", a
   await withWorkbench(SMALL, async () => {
     await setSeed(7);
     const risen = await startSolving();
+    write("board", board(7));
+    write("taken", await saved("#save-answer"));
+    assert.ok(Number(masume("blocks", "score", "board", "taken").match(/\d+/)[0]) >= risen, "Save gives the search's answer");
+    await press("keep");
+    assert.ok((await scoreOf("other")) >= risen && Number(await textOf("score")) >= risen, "and so does Use mine");
+    await press("forget");
     await press("stop");
     await searchEnds();
     assert.ok((await judged()) >= risen);
@@ -63,6 +69,47 @@ test("a solve shows its score rising, and can be stopped, improved and saved", a
   });
   await withSavedPage("saved.html", PHONE, async () => assert.equal(await fact("Score"), `${score}`));
 });
+
+test("a solve that finds nothing better changes nothing, even while it runs", () =>
+  withWorkbench(SMALL, async () => {
+    const solveAgain = async () => {
+      const before = [await valueOf("answer"), await page.innerText(".score")];
+      await page.evaluate(() => {
+        const line = document.querySelector(".score");
+        window.seen = new Set([line.innerText]);
+        new MutationObserver(() => window.seen.add(line.innerText)).observe(line, { subtree: true, childList: true, attributes: true });
+      });
+      await solve();
+      assert.deepEqual([await valueOf("answer"), ...(await page.evaluate(() => [...window.seen]))], before);
+      await shows("#notice", /no better answer/);
+    };
+    await setSeed(1, "6");
+    await fill("seconds", "60");
+    await press("solve");
+    await shows("#optimal", "Optimal");
+    await solveAgain();
+
+    await setSeed(1, "22");
+    write("board", board(1, "22"));
+    await paste(masume("blocks", "solve", "board", "--iterations", "2000"), "answer");
+    const mine = await valueOf("answer");
+    const score = await judged();
+    await solve();
+    assert.ok((await judged()) > score || (await valueOf("answer")) === mine);
+  }));
+
+test("the board can be saved and resized, and without the server an empty answer is saved as the board", () =>
+  withOwnServer([], SMALL, async (server) => {
+    await paste("oo\n.x\n", "board");
+    assert.equal(`${await saved("#save-board")}`, "oo\n.x\n");
+    await fill("size", "7");
+    await holds("board", board(0, "7"));
+    await judged();
+    await clickFree();
+    await server.end();
+    await press("undo");
+    assert.deepEqual([await valueOf("answer"), `${await saved("#save-answer")}`], ["", board(0, "7")]);
+  }));
 
 test("an answer's file is judged as it is, and a legal second answer shows beside an illegal first", () =>
   withWorkbench(SMALL, async () => {

@@ -4,7 +4,7 @@ import { execSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { clickCell, fill, holds, open, paste, press, reload, saved, textOf, valueOf } from "./actions.js";
+import { clickCell, detailsOf, fill, holds, open, paste, press, reload, saved, textOf, valueOf } from "./actions.js";
 import { SMALL, folder, idle, masume, page, withWorkbench, write } from "./harness.js";
 
 const onGrids = (use) => withWorkbench(SMALL, () => press("to-grids").then(use));
@@ -70,12 +70,57 @@ test("every flag of every operation has a control, and each operation gives what
     assert.equal((await saved("#save-result")).toString("latin1", 1, 6), "NUMPY");
   }));
 
-test("a grid of fractions gets no preset Start or Goal", () =>
+test("a grid without S and G gets no preset Start or Goal", () =>
   onGrids(async () => {
     await press("do-distance");
     await open("open-grid", "costs.npy", npy([[0.25, 0.75], [0.5, 1.5]]));
     await choose({ cost: "own", "start-at": "0,0" });
     assert.doesNotMatch(await agrees(), /--goal/);
+    for (const costs of ["191\n111\n", "19#\n111\n"]) {
+      await paste(costs, "text");
+      assert.doesNotMatch(await agrees(), /--goal/);
+    }
+  }));
+
+test("another grid is read afresh, and an edited file gets a name of its own", () =>
+  onGrids(async () => {
+    await paste("1,2\n3,4\n", "text");
+    await choose({ where: ">100", verbatim: true });
+    await paste("5,0\n0,6\n", "text");
+    assert.equal(await agrees(), "masume groups grid.txt");
+    await choose({ verbatim: true });
+    await open("open-grid", "column.csv", "10\n10\n7\n");
+    assert.equal(await agrees(), "masume groups column.csv");
+
+    await choose({ from: "csv" });
+    await clickCell("#sketch-grid", 1, 2, 0);
+    await holds("text", "10\n10\n10\n");
+    await page.locator("#text").press("Control+End");
+    await page.keyboard.type("3");
+    await idle();
+    write("edited-column.csv", await saved("#save-text"));
+    assert.equal(await agrees(), "masume groups edited-column.csv --from csv");
+  }));
+
+test("a value may have quotes and spaces, and an error in one marks its own field", () =>
+  onGrids(async () => {
+    await choose({ total: "'size*perimeter'", "min-size": "5 ", measure: "axes, crofton", of: "'#'" });
+    assert.equal(await agrees(), "masume groups grid.txt --of '#' --min-size 5 --total 'size*perimeter' --measure 'axes,crofton'");
+    const faults = {
+      groups: [["total", "weight"], ["connect", "6"], ["edge", "wrap,wrap,wrap"], ["spacing", "1,2,3"], ["spacing", "0"]],
+      life: [["rule", "B9x"], ["rule", "B3/S23:T5"]],
+      count: [["radius", "1,1,1"], ["edge", "wrap,wrap,wrap"]],
+      distance: [["start-at", "99,0"], ["goal-at", "0,99"], ["spacing", "2"], ["connect", "26"], ["start-xy", "5,5"]],
+    };
+    for (const [name, wrong] of Object.entries(faults)) {
+      await press(`do-${name}`);
+      for (const [flag, value] of wrong) {
+        await choose({ [flag]: value });
+        const marked = await page.locator("[aria-invalid]").evaluateAll((all) => all.map(({ id }) => id));
+        assert.deepEqual(marked, [`option-${flag}`], `${name}: ${await textOf("no-result")}`);
+        await page.evaluate(() => document.getElementById("undo").click());
+      }
+    }
   }));
 
 test("a file is read from its own bytes and name, and so is a second file", () =>
@@ -87,7 +132,7 @@ test("a file is read from its own bytes and name, and so is a second file", () =
     await page.click('[aria-label="Close Values"]');
 
     await open("open-grid", "fractions.npy", npy([[0.2, 0.7], [0.9, 0.1]]));
-    assert.match(await textOf("text-fault"), /“Only numbers”/);
+    assert.match(await textOf("reading-fault"), /“Only numbers”/);
     assert.ok(await page.isHidden("#printed"), "the last file's result has gone");
     await fill("option-where", ">0.5");
     assert.match(await agrees(), / fractions.npy/);
@@ -95,8 +140,9 @@ test("a file is read from its own bytes and name, and so is a second file", () =
     const noise = Buffer.from(Uint8Array.from({ length: 1 << 20 }, (_, at) => Math.imul(at, at * 0x9e3779b1) >>> 24));
     write("noise.pgm", Buffer.concat([Buffer.from("P5 1024 1024 255\n"), noise]));
     masume("fall", "noise.pgm", "--repeat", "0", "--to", "png", "-o", "made.png");
-    await choose({ where: ">254", count: true });
     await open("open-grid", "grey.png", readFileSync(join(folder, "made.png")));
+    await choose({ where: ">254", count: true });
+    assert.ok(await page.isDisabled("#pen"));
     assert.match(await agrees(), / grey.png/);
 
     await press("example");
@@ -160,6 +206,24 @@ test("the pen suits the grid and the operation, and a click leaves the rest of t
     await choose({ count: true });
     assert.equal(await valueOf("printed"), "1\n");
 
+    await paste("1,1,0,2\n0,0,0,2\n3,0,NA,0\n", "text");
+    await choose({ of: "3,2" });
+    await draw(4, 0, 2, "1,1,3,2\n0,0,0,2\n3,0,NA,0\n");
+    assert.equal(await detailsOf("sketch-", 4, 2, 2), "Row 2, column 2: missing");
+    await choose({ of: "" });
+
+    await press("do-distance");
+    await paste("191\n111\n", "text");
+    await draw(3, 0, 1, "111\n111\n");
+    await draw(3, 1, 1, "111\n101\n");
+    await draw(3, 0, 1, "191\n101\n");
+    await paste("#####\n#S G#\n#####\n", "text");
+    await choose({ verbatim: true });
+    await draw(5, 1, 2, "#####\n#S#G#\n#####\n");
+    await draw(5, 1, 2, "#####\n#S G#\n#####\n");
+    await draw(5, 0, 2, "## ##\n#S G#\n#####\n");
+
+    await press("do-groups");
     await press("blank");
     const blank = await valueOf("text");
     await fill("pen", "<");

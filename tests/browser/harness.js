@@ -31,13 +31,14 @@ export function write(name, content) {
   return join(folder, name);
 }
 
-/** Starts `masume serve`. */
+/** Starts `masume serve`. It gives the address, and the first line of what it then says. */
 export async function serve(...words) {
-  const server = spawn(MASUME, ["serve", ...words], { cwd: folder, stdio: ["ignore", "pipe", "ignore"] });
+  const server = spawn(MASUME, ["serve", ...words], { cwd: folder, stdio: ["ignore", "pipe", "pipe"] });
   process.on("exit", () => server.kill());
   const ended = once(server, "exit");
   const [url] = await once(createInterface(server.stdout), "line");
-  return { url, end: () => (server.kill(), ended) };
+  const [said] = await once(createInterface(server.stderr), "line");
+  return { url, said, end: () => (server.kill(), ended) };
 }
 
 /** Without these, Chromium spends more on an emulated GPU than on the pages. */
@@ -55,7 +56,7 @@ context.on("weberror", (error) => trouble.push(error.error().message));
 context.on("request", (request) => request.url().startsWith(own) || request.url().startsWith("data:") || trouble.push(request.url()));
 
 export const page = await context.newPage();
-const shared = await serve();
+const shared = await serve("--port", "0");
 
 export async function close() {
   await Promise.all([browser.close(), shared.end()]);
@@ -116,7 +117,7 @@ export async function withWorkbench(viewport, use, { url } = shared) {
 
 /** Runs a test on a server of its own. */
 export async function withOwnServer(words, viewport, use) {
-  const server = await serve(...words);
+  const server = await serve("--port", "0", ...words);
   try {
     await withWorkbench(viewport, () => use(server), server);
   } finally {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { board, clickCell, clickFree, holds, judged, open, paste, press, reload, scoreOf, searchEnds, setSeed, shows, solve, startSolving, textOf, valueOf } from "./actions.js";
-import { SMALL, forgetOnLeaving, idle, page, withOwnServer, withWorkbench } from "./harness.js";
+import { SMALL, forgetOnLeaving, idle, page, serve, withOwnServer, withWorkbench } from "./harness.js";
 
 async function newTab() {
   const tab = await page.context().newPage();
@@ -131,6 +131,30 @@ test("when the server ends in a solve, its best answer stays and no text is blam
     assert.equal(await page.locator(".fault:visible, #notice:visible, [aria-invalid]").count(), 0);
   }));
 
+test("a restart finds the work, and a server whose port is busy says what that means", async (t) => {
+  let server = await serve();
+  try {
+    if (/busy/.test(server.said)) return t.skip("another program has the usual port");
+    await withWorkbench(SMALL, async () => {
+      await setSeed(3, "8");
+      await solve();
+      const answer = await valueOf("answer");
+      const second = await serve();
+      await second.end();
+      assert.match(second.said, /port 6278 is busy.* separate work for each port/);
+      await server.end();
+      server = await serve();
+      await page.goto(server.url);
+      await idle();
+      assert.deepEqual([await valueOf("board"), await valueOf("answer")], [board(3, "8"), answer]);
+      await press("undo");
+      assert.deepEqual([await valueOf("board"), await valueOf("answer")], [board(3, "8"), ""]);
+    }, server);
+  } finally {
+    await server.end();
+  }
+});
+
 test("answers stay when their board comes, and go when another does", () =>
   withWorkbench(SMALL, async () => {
     const own = board(17, "8");
@@ -151,6 +175,7 @@ test("answers stay when their board comes, and go when another does", () =>
 
     await paste(board(1, "8"), "board");
     assert.deepEqual(await shown(), ["", ""]);
+    await shows("#notice", /emptied Answer and Second\. Undo/);
     await page.keyboard.press("Control+z");
     await holds("board", own);
     assert.deepEqual(await shown(), answers);
@@ -207,6 +232,19 @@ test("what the first release stored still opens", () =>
     assert.deepEqual([await valueOf("answer"), await valueOf("other"), await valueOf("seconds")], ["oo\n+x\n", "oo\n+x\n", "3"]);
     assert.equal(await judged(), 3);
     assert.deepEqual([...new Set(await reachable())], ["", "oo\n+x\n", "oo\n-x\n"]);
+  }));
+
+test("what the second release stored still opens", () =>
+  withWorkbench(SMALL, async () => {
+    await forgetOnLeaving(readFileSync(new URL("stored-v2.json", import.meta.url), "utf8"));
+    await reload();
+    assert.equal(await textOf("line"), "masume distance maze.txt --start S --goal G --connect 8 --path --verbatim");
+    assert.equal(await valueOf("printed"), "S# \n *G\n");
+    await press("to-blocks");
+    assert.deepEqual([await valueOf("answer"), await valueOf("other"), await valueOf("seconds")], ["oo\n+x\n", "oo\n-x\n", "3"]);
+    assert.equal(await judged(), 3);
+    assert.ok((await page.isVisible("#optimal")) && (await page.isVisible("#curve .line")));
+    assert.deepEqual([...new Set(await reachable())], ["", "oo\n-x\n", "oo\n+x\n"]);
   }));
 
 test("after random edits, solves, undos and reloads, every answer that was shown is within reach", () =>

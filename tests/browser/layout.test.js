@@ -1,7 +1,7 @@
 // The reason for a fault is in view, and nothing jumps.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { clickFree, fill, paste, press, searchEnds, setSeed, shows, textOf, valueOf } from "./actions.js";
+import { board, clickFree, fill, paste, press, searchEnds, setSeed, shows, textOf, valueOf } from "./actions.js";
 import { DESKTOP, PHONE, idle, page, withWorkbench } from "./harness.js";
 
 /** Where these are laid out, however the page is scrolled. */
@@ -93,9 +93,24 @@ test("an error is beside its cause, marks it, and goes when it is mended", () =>
     await idle();
     assert.deepEqual(await marked(), []);
 
-    await paste("[[10, 0]]", "text");
-    await fill("option-of", "#");
+    await paste("a-c", "text");
+    await fill("option-of", "a-c");
     assert.deepEqual(await marked(), ["option-of"]);
+  }));
+
+test("a fault leads to its line, and a wide board shows all its rows", () =>
+  withWorkbench(DESKTOP, async () => {
+    const rows = board(0).split("\n");
+    await paste(rows.with(39, rows[39].replace(/.$/, "?")).join("\n"), "answer");
+    await page.click("#answer-fault button");
+    const shown = await page.evaluate(() => {
+      const { value, selectionStart, selectionEnd, scrollTop, scrollHeight } = document.activeElement;
+      return [value.slice(selectionStart, selectionEnd), Math.round((52 * scrollTop) / scrollHeight)];
+    });
+    assert.deepEqual(shown, ["?", 39]);
+
+    await setSeed(0, "64x1024");
+    assert.ok(await page.locator("#editor .frame").evaluate((frame) => frame.clientHeight >= 64 && frame.scrollHeight <= frame.clientHeight));
   }));
 
 test("the keyboard's cursor shows on focus and on a black cell, and a blank grid has lines", () =>

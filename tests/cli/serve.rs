@@ -25,7 +25,7 @@ impl Server {
         let mut command = std::process::Command::new(MASUME);
         command
             .current_dir(folder)
-            .arg("serve")
+            .args(["serve", "--port", "0"])
             .args(file)
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
@@ -233,7 +233,7 @@ fn an_illegal_answer_is_drawn_with_its_fault_marked() {
 fn a_click_changes_one_cell_and_leaves_the_rest_of_the_text() {
     let server = server();
     let click = |command: &str, text: &str, pen: &str| {
-        let click = json!({ "command": command, "text": text, "row": 0, "col": 1, "pen": pen });
+        let click = json!({ "command": command, "text": text, "row": 0, "col": 1, "pen": pen, "eraser": "0" });
         server.ask("draw", click)
     };
     for (command, text, pen, expected) in [
@@ -248,4 +248,99 @@ fn a_click_changes_one_cell_and_leaves_the_rest_of_the_text() {
     }
     assert_eq!(click("groups", "[[10, 0]]", "#")["field"], "pen");
     assert!(click("life", "x = 3, y = 1\n3o!", "O")["error"].is_string());
+    assert!(click("groups", "010\n110\n", "25")["error"].is_string());
+}
+
+/// A way to write a grid. Each row is `starts`, its cells with `between` them, and `ends`, where a
+/// `@` stands for the row's number.
+#[derive(Clone, Copy)]
+struct Layout {
+    /// The first is empty, and the second is the pen's.
+    cells: &'static [&'static str],
+    above: &'static str,
+    row: [&'static str; 3],
+    below: &'static str,
+    flag: Option<(&'static str, Option<&'static str>)>,
+}
+
+impl Layout {
+    const COLS: usize = 5;
+
+    fn text(&self, cells: &[&str]) -> String {
+        let [starts, between, ends] = self.row;
+        let rows = cells.chunks(Layout::COLS).enumerate();
+        let rows = rows.map(|(number, row)| {
+            [&starts.replace('@', &number.to_string()), &row.join(between), ends].concat()
+        });
+        [self.above, &String::from_iter(rows), self.below].concat()
+    }
+}
+
+#[test]
+fn in_every_form_a_click_changes_its_cell_alone_and_a_second_takes_it_back() {
+    let rows =
+        Layout { cells: &[".", "#", "a"], above: "", row: ["", "", "\n"], below: "", flag: None };
+    let digits = Layout { cells: &["0", "1", "9"], ..rows };
+    let table = Layout { cells: &["0", "1", "11", "-1", "NA", ""], row: ["", ",", "\n"], ..rows };
+    let spaced = Layout { cells: &["0", "1", "10", "nan"], row: ["", " ", "\n"], ..rows };
+    let esri = "ncols 5\nnrows 4\nxllcorner 0\nyllcorner 1\ncellsize 1\nNODATA_value -9999\n";
+    let map = "type octile\nheight 4\nwidth 5\nmap\n";
+    let layouts = [
+        rows,
+        Layout { above: "4 5 ", row: ["", "", " "], ..rows },
+        Layout { above: "```\r\n", row: ["  ", "", "\r\n"], below: "```\r\n", ..rows },
+        Layout { cells: &[" ", "#", "S"], flag: Some(("verbatim", None)), ..rows },
+        Layout { cells: &[".", "@", "T"], above: map, ..rows },
+        Layout { above: "2 2 5\n", flag: Some(("volume", None)), ..rows },
+        Layout { row: ["", ",", "\n"], ..rows },
+        Layout { above: "[", row: ["\"", "", "\",\n"], below: "]", ..rows },
+        Layout { above: "[", row: ["['", "', '", "'],\n"], below: "]", ..rows },
+        digits,
+        Layout { above: "4 5\n", ..digits },
+        table,
+        Layout { row: ["", ";", "\r\n"], ..table },
+        Layout { row: ["\"", "\",\"", "\"\n"], ..table },
+        Layout { above: ",0,1,2,3,4\n", row: ["@,", ",", "\n"], ..table },
+        Layout { above: "# heights\n", below: "# 0 1 10 1\n", ..spaced },
+        Layout { row: ["", "\t", "\n"], ..spaced },
+        Layout { above: "g = [", row: ["[", ", ", "],\n"], below: "]", ..spaced },
+        Layout { cells: &["0", "1", "9", "-9999"], above: esri, ..spaced },
+        Layout { cells: &["0", "1", "7"], above: "P2\n5 4\n9\n", ..spaced },
+    ];
+    let (server, mut random) = (server(), 1usize);
+    let mut below = |count: usize| {
+        random = random * 40271 % 0x7fff_ffff;
+        random % count
+    };
+    for layout in layouts.iter().cycle().take(8 * layouts.len()) {
+        let flags = Vec::from_iter(layout.flag);
+        let labels = |text: &str| {
+            let reply = server.ask("grid", json!({ "text": text, "flags": flags }));
+            assert!(reply["pen"].is_string(), "{text}: {reply}");
+            let frames = reply["scene"]["frames"].as_array().unwrap();
+            let cells = frames.iter().flat_map(|frame| frame["cells"].as_str().unwrap().chars());
+            Vec::from_iter(
+                cells.map(|cell| reply["scene"]["styles"][cell as usize - 0x5D]["label"].clone()),
+            )
+        };
+        let mut cells = Vec::from_iter((0..20).map(|_| layout.cells[below(layout.cells.len())]));
+        // A first column and a last one of marks keep the reading plain.
+        for row in cells.chunks_mut(Layout::COLS) {
+            (row[0], row[4]) = (layout.cells[2], layout.cells[1]);
+        }
+        cells[1] = layout.cells[0];
+        let (text, at, pen) = (layout.text(&cells), below(20), layout.cells[1]);
+        let click = |text: &Value, eraser: &Value| {
+            let (row, col) = (at / Layout::COLS, at % Layout::COLS);
+            server.ask("draw", json!({ "text": text, "flags": flags, "row": row, "col": col, "pen": pen, "eraser": eraser }))
+        };
+        let before = labels(&text);
+        let eraser = &server.ask("grid", json!({ "text": text, "flags": flags }))["eraser"];
+        let drawn = click(&json!(text), eraser);
+        cells[at] = layout.cells[usize::from(cells[at] != pen)];
+        assert_eq!(drawn["text"], layout.text(&cells), "cell {at} of {text}: {drawn}");
+        let after = labels(&layout.text(&cells));
+        assert_eq!(Vec::from_iter((0..20).filter(|&at| before[at] != after[at])), [at], "{text}");
+        assert_eq!(click(&drawn["text"], &drawn["covered"])["text"], text, "cell {at}");
+    }
 }

@@ -73,8 +73,15 @@ pub struct Position {
 }
 
 impl Position {
-    pub fn legal_answer(&self) -> Outcome<Answer> {
+    fn legal_answer(&self) -> Outcome<Answer> {
         Judged::new(&board(&self.board)?, &self.answer, "answer")?.legal()
+    }
+
+    /// The answer that a search starts from, and the score of this one if it is legal.
+    pub fn start(&self, afresh: bool) -> Outcome<(Answer, Option<u32>)> {
+        let own = self.legal_answer();
+        let score = own.as_ref().ok().map(|answer| answer.score().total());
+        Ok((if afresh { Answer::unchanged(&board(&self.board)?) } else { own? }, score))
     }
 }
 

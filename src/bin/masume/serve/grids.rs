@@ -3,13 +3,15 @@
 use super::controls::{self, Chosen};
 use super::reply::{Reply, drawn};
 use super::sent::Sent;
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::flags::Flags;
+use crate::input::Source;
 use crate::limit::{self, Limit};
 use masume::draw::{Form, Scene};
 use masume::internal::Alphabet;
 use masume::internal::read::{pattern, seconds, with_alphabet};
-use masume::{AnyGrid, Kind, Value, read};
+use masume::read::{self, Input};
+use masume::{Kind, Value};
 use serde::Deserialize;
 use serde_json::json;
 use std::collections::BTreeMap;
@@ -30,64 +32,54 @@ pub struct Request {
     /// Those that say how to read it.
     #[serde(default)]
     flags: Chosen,
-}
-
-/// A grid, and what else its file says.
-pub struct Read {
-    pub grid: AnyGrid<'static>,
-    /// Whether its rows alone, as text, would say all that the file does.
-    pub is_only_rows: bool,
-    has_seconds: bool,
+    /// The values of the options that name the operation's marks, and its empty cells.
+    marks: Option<String>,
+    empty: Option<String>,
 }
 
 impl Request {
-    /// Reads a text as this request's own is read.
-    pub fn read(&self, text: &Sent) -> Outcome<Read> {
+    /// Opens a text as this request's own is read.
+    pub fn open(&self, source: &Source<'_>) -> Outcome<Input<'static>> {
         let flags = controls::parse::<ReadFlags>(self.flags.iter().map(controls::word))?;
         let options = flags.options.build(None)?.max_cells(limit::CELLS);
-        let source = text.source("grid")?;
-        let open = |alphabet| -> Outcome<Read> {
-            let inputs = source.inputs(with_alphabet(options.clone(), alphabet), flags.each)?;
-            let input = inputs.into_iter().next().ok_or_else(|| source.failure(no_grid()))?;
-            let has_seconds = seconds(&input).is_some();
-            let says_more = has_seconds || pattern(&input).is_some() || !self.flags.is_empty();
-            let grid = source.check(input.into_grid())?;
-            let is_only_rows = !says_more && grid.kind() == Kind::Characters && !grid.is_volume();
-            Ok(Read { grid, is_only_rows, has_seconds })
-        };
-        match &*self.command {
+        let open = |alphabet| source.inputs(with_alphabet(options.clone(), alphabet), flags.each);
+        let inputs = match &*self.command {
             // Only under that alphabet can a size line end with seconds.
-            "bomber" => open(Alphabet::Bombs).or_else(|_| open(Alphabet::Any)),
-            _ => open(Alphabet::Any),
-        }
+            "bomber" => open(Alphabet::Bombs).or_else(|_| open(Alphabet::Any))?,
+            _ => open(Alphabet::Any)?,
+        };
+        inputs.into_iter().next().ok_or_else(|| Failure::new("there is no grid"))
     }
 }
 
-fn no_grid() -> masume::Error {
-    masume::Error::new(masume::ErrorKind::Invalid, "there is no grid")
-}
-
-/// The cells in reading order.
-pub fn values<'a>(grid: &'a AnyGrid<'_>) -> impl Iterator<Item = Value> + 'a {
-    (0..grid.rows()).flat_map(move |row| (0..grid.cols()).map(move |col| grid.value(row, col)))
-}
-
-/// The value that most of the cells have which are not empty.
-fn usual_mark(grid: &AnyGrid<'_>) -> Option<Value> {
-    let (empty, mut counts) = (grid.empty(), BTreeMap::<Value, usize>::new());
-    let is_space = |value| grid.kind() == Kind::Characters && value == Value::from(b' ');
-    for value in values(grid).filter(|&value| value != empty && !is_space(value)) {
-        *counts.entry(value).or_default() += 1;
-    }
-    counts.into_iter().max_by_key(|&(_, count)| count).map(|(value, _)| value)
-}
-
-/// A grid's scene, and what the page needs to choose its pen and its presets.
+/// A grid's scene, its pen if it takes one, and what the page needs to choose its presets.
 pub fn view(request: Request, _: &Limit) -> Outcome<Reply> {
-    let Read { grid, has_seconds, .. } = request.read(&request.text)?;
+    let mut input = request.open(&request.text.source("grid")?)?;
+    let [mark, empty] = [&request.marks, &request.empty].map(|named| {
+        let (values, _) = input.values(named.as_ref()?).ok()?;
+        values.into_iter().find(|&value| value < Kind::NO_CELL)
+    });
+    // The pen needs each cell to stand in the text as it is.
+    let takes_pen = request.text.text().is_some()
+        && pattern(&input).is_none()
+        && input.kind() != Kind::Float
+        && !request.flags.iter().any(|(flag, _)| flag == "where" || flag == "each");
+    let (has_seconds, grid) = (seconds(&input).is_some(), input.into_grid()?);
+    let (kind, mut counts) = (grid.kind(), BTreeMap::<Value, usize>::new());
+    for at in 0..grid.rows() * grid.cols() {
+        *counts.entry(grid.value(at / grid.cols(), at % grid.cols())).or_default() += 1;
+    }
+    let (is_text, space) = (kind == Kind::Characters, b' '.into());
+    let has_spaces = is_text && counts.remove(&space).is_some();
+    let floor =
+        if counts.remove(&grid.empty()).is_none() && has_spaces { space } else { grid.empty() };
+    let usual = counts.iter().max_by_key(|&(_, count)| count).map(|(&value, _)| value);
+    let pen = mark.or(usual).unwrap_or(if is_text { b'#'.into() } else { 1 });
+    let characters = counts.keys().filter(|_| is_text).map(|&value| kind.show(value));
     let facts = json!({
-        "is_numbers": grid.kind() != Kind::Characters,
-        "usual_mark": usual_mark(&grid).map(|value| grid.kind().show(value)),
+        "pen": takes_pen.then(|| kind.show(pen)),
+        "eraser": kind.show(empty.unwrap_or(floor)),
+        "characters": String::from_iter(characters),
         "has_seconds": has_seconds,
         "is_volume": grid.is_volume(),
     });

@@ -42,14 +42,6 @@ impl Sent {
         }
     }
 
-    /// The same file with another text.
-    pub fn with_text(&self, text: String) -> Sent {
-        match self {
-            Sent::Text { name, .. } => Sent::Text { name: name.clone(), text },
-            _ => Sent::Typed(text),
-        }
-    }
-
     /// What the page's `field` holds. Without a name of its own, it is called after that field.
     pub fn source(&self, field: &str) -> Outcome<Source<'static>> {
         let name = match self {

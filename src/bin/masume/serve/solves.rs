@@ -19,6 +19,9 @@ pub struct Start {
     /// The page's own name for this search.
     id: u64,
     seconds: f64,
+    /// Whether to start from the board, and not from the answer.
+    #[serde(default)]
+    afresh: bool,
     #[serde(flatten)]
     position: Position,
 }
@@ -52,7 +55,7 @@ impl Solves {
 
     pub fn start(
         self: &Arc<Self>,
-        Start { id, seconds, position }: Start,
+        Start { id, seconds, afresh, position }: Start,
     ) -> Result<Reply, Refusal> {
         let Some(time) = Duration::try_from_secs_f64(seconds)
             .ok()
@@ -75,8 +78,8 @@ impl Solves {
         state.insert(id, false);
         let (listed, (sender, receiver)) = (Listed(self.clone(), id), mpsc::unbounded_channel());
         tokio::task::spawn_blocking(move || {
-            let result = match crate::failure::keeping_notes(|| position.legal_answer()).0 {
-                Ok(start) => listed.0.search(id, &start, time, &sender),
+            let result = match crate::failure::keeping_notes(|| position.start(afresh)).0 {
+                Ok((start, own)) => listed.0.search(id, &start, own, time, &sender),
                 Err(failure) => reply::error(failure),
             };
             _ = sender.send(result);
@@ -84,10 +87,12 @@ impl Solves {
         Ok(Reply::Lines(Progress(receiver)))
     }
 
+    /// It sends only answers that beat the page's `own` score.
     fn search(
         &self,
         id: u64,
         start: &Answer,
+        own: Option<u32>,
         time: Duration,
         page: &mpsc::UnboundedSender<Value>,
     ) -> Value {
@@ -95,7 +100,7 @@ impl Solves {
         // One core is left for the page and its other requests.
         let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get() - 1);
         let (started, mut due) = (Instant::now(), Duration::ZERO);
-        let mut sent = None;
+        let mut sent = own;
         // Each search has another seed, so that asking again may find more.
         let options = SolveOptions::time(time).threads(threads).seed(id);
         let solution = masume::internal::solve_with_answers(start, &options, |score, answer| {
@@ -103,7 +108,8 @@ impl Solves {
                 due = started.elapsed() + BETWEEN_REPORTS;
                 let mut line =
                     json!({ "seconds": started.elapsed().as_secs_f64(), "score": score });
-                if sent.replace(score) != Some(score) {
+                if Some(score) > sent {
+                    sent = Some(score);
                     line["answer"] = answer().to_string().into();
                 }
                 _ = page.send(line);
@@ -112,7 +118,7 @@ impl Solves {
             if is_wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         json!({
-            "answer": solution.answer.to_string(),
+            "answer": (Some(solution.score.total()) > own).then(|| solution.answer.to_string()),
             "optimal": solution.optimal,
             "curve": solution.curve(),
         })

@@ -1,10 +1,12 @@
 /* global byId, signed, drawCurve, GridView, Viewer, showLegend, rounds, notify, TextBox, state, store, storeSettings */
-/* global isBlank, isSame, textOf, copy, download, addSaveButtons, Comparison */
-/* exported BlocksScreen */
+/* global isBlank, isSame, isUntouched, textOf, copy, download, addSaveButtons, Comparison */
+/* exported BlocksScreen, UNSEEDED */
 
 const NEXT_SUPPORT = { ".": "+", "+": "-", "-": "." };
 /** What a search said of an answer does not hold for the next. */
 const UNSOLVED = { optimal: false, curve: [] };
+/** No seed gave a board that was typed or opened. */
+const UNSEEDED = { seed: "", size: "" };
 /** The old shading stays for this many ms, which is calmer than a flash of none. */
 const SHADING_PATIENCE = 150;
 
@@ -18,12 +20,12 @@ class BlocksScreen {
     this.editor = new GridView(byId("editor"), "editor-", { onPick, onLight: (group) => this.fall.grid.light(group) });
     this.fall = new Viewer(byId("fall"), byId("fall"), "fall-", { onLight: (group) => this.editor.light(group) });
     this.boxes = {
-      board: new TextBox("board", "open-board", (file, cause) => this.setBoard(file, { seed: "" }, cause)),
+      board: new TextBox("board", "open-board", (file, cause) => this.setBoard(file, UNSEEDED, cause)),
       answer: new TextBox("answer", "open-answer", (file, cause) => this.setAnswer(file, cause)),
       other: new TextBox("other", "open-other", (file, cause) => this.setOther(file, cause)),
     };
     this.comparison = new Comparison(this.boxes.other);
-    byId("seed").oninput = byId("size").oninput = () => this.generate();
+    byId("seed").oninput = byId("size").oninput = ({ target }) => this.generate(target);
     for (const name of ["shade", "zoom"]) {
       byId(name).checked = state.settings[name];
       byId(name).onchange = () => {
@@ -35,6 +37,7 @@ class BlocksScreen {
     const clicks = {
       clear: () => this.setAnswer(""),
       copy: () => copy(textOf(this.mine)),
+      "save-board": () => download(this.steps.now.board, "board.txt"),
       "save-answer": () => download(this.mine, "answer.txt"),
       keep: () => this.setOther(this.mine),
       swap: () => this.steps.change({ answer: this.steps.now.other, other: this.mine, ...UNSOLVED }),
@@ -42,14 +45,20 @@ class BlocksScreen {
     };
     for (const [id, onclick] of Object.entries(clicks)) byId(id).onclick = onclick;
     addSaveButtons(byId("save-blocks"), () => {
-      const { board, answer, other } = this.steps.now;
-      return { name: "blocks", path: isBlank(other) ? "blocks" : "compare", request: { board, answer, other } };
+      const { board, other } = this.steps.now;
+      return { name: "blocks", path: isBlank(other) ? "blocks" : "compare", request: { board, answer: this.mine, other } };
     });
   }
 
-  /** The answer as its plain rows if it is legal, which for an empty field are the board's. */
+  /** The search that runs, if it has beaten the user's answer and the user has not changed that since. */
+  get leader() {
+    return state.search?.score !== undefined && isUntouched(this.steps, state.search) ? state.search : undefined;
+  }
+
+  /** The answer whose score is shown, as plain rows if it is known to be legal. An empty field stands for the board. */
   get mine() {
-    return this.rows ?? this.steps.now.answer;
+    const { board, answer } = this.steps.now;
+    return this.leader?.best.answer ?? this.rows ?? (isBlank(answer) ? textOf(board) : answer);
   }
 
   paste(text) {
@@ -71,11 +80,10 @@ class BlocksScreen {
     this.steps.change({ other }, cause);
   }
 
-  async generate() {
+  async generate(typedIn) {
     const ask = this.newSeedRound();
-    const seed = byId("seed").value;
-    const size = byId("size").value;
-    if (!seed.trim() || !size.trim()) return this.boxes.board.showFault();
+    if (!typedIn.value.trim()) return this.boxes.board.showFault();
+    const [seed, size] = [byId("seed").value || "0", byId("size").value || "50"];
     const { board, error, field } = await ask("generate", { seed, size });
     if (board) this.setBoard(board, { seed, size }, "seed");
     else if (field) this.boxes.board.showFault(error, byId(field));
@@ -99,7 +107,6 @@ class BlocksScreen {
       if (!isBeingTyped) byId(name).value = step[name];
     }
     byId("swap").disabled = byId("forget").disabled = isBlank(step.other);
-    byId("optimal").hidden = !step.optimal;
     if (!state.search) this.showCurve(step.curve);
     if (step.board !== this.shown?.board || (step.answer !== this.shown.answer && step.answer !== this.rows)) this.rows = undefined;
     this.shown = step;
@@ -125,6 +132,8 @@ class BlocksScreen {
     const { fields } = await ask("outdated", { before, board, answer, other });
     if (!fields) return;
     this.steps.amend({ before: null, ...Object.fromEntries(fields.map((field) => [field, ""])) });
+    const emptied = fields.map((field) => (field === "answer" ? "Answer" : "Second")).join(" and ");
+    if (emptied) notify(`The board has changed, so the page emptied ${emptied}. Undo brings it all back.`);
     store();
     this.showStep();
   }
@@ -139,21 +148,20 @@ class BlocksScreen {
     byId("editor").classList.toggle("stale", !scene);
     byId("fall").classList.toggle("void", !answer);
     if (answer) this.fall.open(scene);
-    this.showScore(score, board);
-  }
-
-  showScore(score, board) {
     const last = this.scored;
-    this.scored = { score, board, rows: this.rows };
-    const change = last && isSame(board, last.board) ? score - last.score : NaN;
+    const isSameBoard = last && isSame(board, last.board);
     // Drawing the same answer again leaves its change in place.
-    if (change === 0 && this.rows === last.rows) byId("score").textContent = score;
-    else this.writeScore(score, change);
+    const change = isSameBoard && (answer && answer === last.answer ? last.change : score - last.score);
+    this.scored = { score, change, board, answer, optimal: answer && this.steps.now.optimal };
+    this.showScore();
   }
 
-  writeScore(score, change) {
+  showScore() {
+    const { leader, scored = {} } = this;
+    const { score, change, optimal } = leader ? { score: leader.score, change: leader.score - scored.score } : scored;
     byId("score").textContent = score ?? "–";
-    Object.assign(byId("change"), { textContent: Number.isNaN(change) ? "" : signed(change), className: change < 0 ? "loss" : "" });
+    Object.assign(byId("change"), { textContent: change ? signed(change) : "", className: change < 0 ? "loss" : "" });
+    byId("optimal").hidden = !optimal;
   }
 
   showCurve(curve) {

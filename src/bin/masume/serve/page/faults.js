@@ -1,4 +1,4 @@
-/* global byId */
+/* global byId, element */
 /* exported notify, FaultSlot */
 
 let noticeTimer;
@@ -14,6 +14,15 @@ function notify(text) {
 const UNFINISHED = /\d[xX×e^,.]$|^-$|[<>=!]$/;
 
 const isBeingTyped = (field) => field === document.activeElement && field.matches("input") && UNFINISHED.test(field.value);
+
+/** Selects a character of a text, and brings it into view. Both numbers count from 1. */
+function goTo(field, line, column) {
+  const at = field.value.split("\n", line - 1).reduce((sum, { length }) => sum + length + 1, column - 1);
+  field.setSelectionRange(at, at + 1);
+  field.focus();
+  const { lineHeight, fontSize } = getComputedStyle(field);
+  field.scrollTo(0.6 * parseFloat(fontSize) * column - field.clientWidth / 2, parseFloat(lineHeight) * (line - 1));
+}
 
 /** A place for one error, beside the fields that can cause it. */
 class FaultSlot {
@@ -31,7 +40,10 @@ class FaultSlot {
     const waits = error && field && isBeingTyped(field);
     if (waits) field.addEventListener("blur", this.onBlur);
     const text = (waits ? "" : (error ?? "")).replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
-    Object.assign(this.paragraph, { textContent: text, hidden: !text });
+    const [place = "", line, column] = (field?.matches("textarea") && text.match(/^Line (\d+), column (\d+)/)) || [];
+    const link = place && element("button", { type: "button", onclick: () => goTo(field, line, column) }, place);
+    this.paragraph.replaceChildren(link, text.slice(place.length));
+    this.paragraph.hidden = !text;
     if (text) field?.setAttribute("aria-invalid", "true");
   }
 }

@@ -1,5 +1,5 @@
 /* global element, MOST_BYTES, TOO_LARGE, send, notify */
-/* exported textOf, isBlank, isSame, openWith, download, saveReply, addSaveButtons, copy */
+/* exported textOf, isBlank, isSame, edited, openWith, download, saveReply, addSaveButtons, copy */
 
 // A file is a string if it was typed or pasted. One that was opened is `{ name, text }`, or
 // `{ name, base64 }` if it is no UTF-8 text. Either way the server gets its very bytes.
@@ -9,6 +9,9 @@ const textOf = (file) => (typeof file === "string" ? file : (file.text ?? ""));
 const isBlank = (file) => typeof file === "string" && file.trim() === "";
 
 const isSame = (a, b) => textOf(a) === textOf(b) && a.base64 === b.base64;
+
+/** The file with another text. It gets a name of its own, with the extension that may decide its form. */
+const edited = ({ name, isEdited }, text) => (name === undefined ? text : { name: isEdited ? name : `edited-${name}`, text, isEdited: true });
 
 function asText(bytes) {
   try {

@@ -1,4 +1,4 @@
-/* global byId, element, Viewer, START, rounds, TextBox, state, OPERATIONS, OptionsPanel, inPageWords, Sketch */
+/* global byId, element, Viewer, START, rounds, TextBox, state, OPERATIONS, OptionsPanel, inPageWords, labelOf, unquoted, Sketch */
 /* global isBlank, copy, download, saveReply, addSaveButtons */
 /* exported GridsScreen */
 
@@ -6,6 +6,8 @@
 const MOST_PRINTED = 200_000;
 /** A result fades when its successor has taken this many ms. */
 const RESULT_PATIENCE = 300;
+/** How errors speak of an option, where that is not by its label. */
+const SUBJECTS = { spacing: /spacing|size of a cell/, rule: /\brule\b|its bounds/ };
 const BLANK = `${".".repeat(16)}\n`.repeat(12);
 
 /** A grid, an operation with its options, and the result. */
@@ -15,7 +17,7 @@ class GridsScreen {
     this.newRound = rounds();
     /** What the server last said of the grid. */
     this.grid = {};
-    this.box = new TextBox("text", "open-grid", (file, cause) => this.setText(file, cause));
+    this.box = new TextBox("text", "open-grid", (...change) => this.setText(...change));
     this.sketch = new Sketch(() => this.gridRequest(), (error, field) => this.box.showFault(error, field));
     this.result = new Viewer(byId("result"), byId("result"), "result-");
     this.options = new OptionsPanel(byId("options"), (flag, value, cause) => this.setOption(flag, value, cause));
@@ -52,14 +54,15 @@ class GridsScreen {
     this.setText(text);
   }
 
-  setText(text, cause) {
-    if (cause === undefined) this.replace({ text });
-    else this.steps.change({ text }, cause);
+  /** Another grid is read afresh. Flags that were set beside an empty box are meant for it. */
+  setText(text, cause, isEdit) {
+    if (isEdit || isBlank(this.steps.now.text)) this.steps.change({ text }, cause);
+    else this.replace({ text, reading: {} });
   }
 
   /** A pen that was typed for one grid or operation may not suit the next. */
   replace(changes) {
-    this.sketch.forgetPen();
+    byId("pen").value = "";
     this.steps.change(changes);
   }
 
@@ -76,7 +79,8 @@ class GridsScreen {
 
   gridRequest() {
     const { text, operation, reading } = this.steps.now;
-    return { command: operation, text, flags: this.reading.request(reading).flags };
+    const typed = Object.entries(this.chosen).map(([flag, value]) => [flag, unquoted(`${value}`)]);
+    return { command: operation, text, flags: this.reading.request(reading).flags, ...OPERATIONS[operation].cells(Object.fromEntries(typed)) };
   }
 
   runRequest() {
@@ -103,7 +107,7 @@ class GridsScreen {
     ask.after(RESULT_PATIENCE).then(() => byId("outcome").classList.toggle("stale", byId("grids").ariaBusy === "true"));
 
     this.grid = await ask("grid", this.gridRequest());
-    this.sketch.show(this.grid, this.chosen);
+    this.sketch.show(this.grid);
     this.options.show(this.values);
     const reply = isBlank(text) ? {} : await ask("run", this.runRequest());
     this.showFault(reply);
@@ -112,9 +116,16 @@ class GridsScreen {
     byId("grids").ariaBusy = false;
   }
 
-  /** The flag that an error is about: the one that the server names, or else one that the error does. */
+  /**
+   * The flag that an error is about: the one that the server names, or else the option that the error
+   * speaks of first, or else one that its advice names.
+   */
   flagAtFault({ error = "", field }) {
     if (field?.startsWith("--")) return field.slice(2);
+    const placeOf = (flag) => error.search(SUBJECTS[flag] ?? RegExp(`(?<![-\\w])${labelOf(flag)}\\b`, "i"));
+    const spoken = Object.keys(this.chosen).filter((flag) => this.chosen[flag] !== true && flag !== "of" && placeOf(flag) >= 0);
+    const [first] = spoken.sort((a, b) => placeOf(a) - placeOf(b) || b.length - a.length);
+    if (first && !this.grid.error && !/^(line|row) \d/.test(error)) return first;
     const named = Array.from(error.matchAll(/--([a-z][a-z-]*)/g), ([, flag]) => flag);
     const given = { ...this.values, ...this.steps.now.reading };
     return named.find((flag) => given[flag]) ?? (field ? undefined : named[0]);
@@ -134,6 +145,8 @@ class GridsScreen {
     if (scene) this.result.open(scene);
     if (printed === null) notes.push("this result is not text, and “Save result” gives it");
     else if (printed.length > MOST_PRINTED) notes.push("only the start of the text is shown, and “Save result” gives it all");
+    const { text } = this.steps.now;
+    if (text.isEdited) notes.push(`the command line needs ${text.name}, which “Save” under the grid gives`);
     byId("remarks").textContent = notes.map((note) => `Note: ${inPageWords(note, this.command.controls)}.`).join(" ");
     byId("printed").value = (printed ?? "").slice(0, MOST_PRINTED);
     byId("line").textContent = line;

@@ -1,4 +1,4 @@
-/* global byId, START, ask, isSame, state, store, storeSettings, BlocksScreen, Solver, GridsScreen */
+/* global byId, START, ask, isSame, UNSEEDED, state, store, storeSettings, BlocksScreen, Solver, GridsScreen */
 
 const screens = { blocks: new BlocksScreen(), grids: new GridsScreen() };
 new Solver(screens.blocks);
@@ -57,7 +57,7 @@ function openGiven({ file, is_board: isBoard }) {
   state.settings.run = START.run;
   state.settings.screen = isBoard ? "blocks" : "grids";
   if (!isBoard) screens.grids.setText(file);
-  else if (!isSame(file, state.blocks.now.board)) screens.blocks.setBoard(file, { seed: "" });
+  else if (!isSame(file, state.blocks.now.board)) screens.blocks.setBoard(file, UNSEEDED);
   store();
 }
 

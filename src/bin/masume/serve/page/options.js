@@ -1,8 +1,11 @@
 /* global element, LABELS, FaultSlot, openWith */
-/* exported OptionsPanel, inPageWords */
+/* exported OptionsPanel, inPageWords, labelOf, unquoted */
 
-/** What the user types for an empty value, as in a shell. An empty field gives no flag at all. */
-const EMPTY = "''";
+/** A value may be in quotes, as in a shell and in the help. So `''` is an empty one, while an empty field gives no flag. */
+const unquoted = (text) => text.match(/^\s*(['"])(.*)\1\s*$/)?.[2] ?? text;
+
+/** The arguments in which a space is a cell. */
+const CELLS = /^(VALUE|CHAR|COST)/;
 
 const labelOf = (flag) => LABELS[flag] ?? flag[0].toUpperCase() + flag.slice(1).replaceAll("-", " ");
 
@@ -90,7 +93,7 @@ class OptionsPanel {
     option.addEventListener("focusin", () => (this.help.textContent = `${labelOf(flag)}: ${help}.`));
     (kind === "switch" ? this.switches : this.values).append(option);
     if (kind === "file") openWith(input, set, (error) => this.showFault(error, flag));
-    this.fields.set(flag, { ...field, kind });
+    this.fields.set(flag, { ...field, kind, hasCells: CELLS.test(control.argument) });
   }
 
   show(chosen) {
@@ -104,17 +107,16 @@ class OptionsPanel {
   /** The flags for what is chosen, each with its value, and apart from them those that take files. */
   request(chosen) {
     const request = { flags: [], files: [] };
-    for (const [flag, { kind }] of this.fields) {
+    for (const [flag, { kind, hasCells }] of this.fields) {
       const value = chosen[flag];
       if (!value) continue;
       if (kind === "file") request.files.push([flag, value]);
       else if (kind === "switch") request.flags.push([flag, null]);
-      else if (kind === "words") request.flags.push(...wordsOf(value).map((word) => [flag, word]));
-      else request.flags.push([flag, value === EMPTY ? "" : value]);
+      else if (kind === "words") request.flags.push(...tidied(value).split(/\s+/).filter(Boolean).map((word) => [flag, unquoted(word)]));
+      else if (hasCells || value.trim()) request.flags.push([flag, unquoted(hasCells ? value : tidied(value))]);
     }
     return request;
   }
 }
 
-/** A space beside a comma is within a word. */
-const wordsOf = (text) => text.replace(/\s*,\s*/g, ",").match(/\S+/g) ?? [];
+const tidied = (text) => text.trim().replace(/\s*,\s*/g, ",");

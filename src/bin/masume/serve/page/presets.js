@@ -12,51 +12,48 @@ const LABELS = {
 };
 
 /**
- * What the page adds to each command. `presets`, `pen` and `eraser` get the options that the user chose,
- * and what the server said of the grid. A preset is `false` where it would get in the way of those.
+ * What the page adds to each command. Its functions get the options that the user chose. `cells` gives
+ * what those name as `marks` and as `empty`, for the pen. `presets` also gets what the server said of the
+ * grid, and a preset is `false` where it would get in the way of either.
  */
 const OPERATIONS = {
   count: {
     title: "Count",
     example: "#.....#...\n..#.......\n.##....#..\n.......##.\n#...#.....\n....#....#\n",
-    pen: (chosen) => chosen.mark?.[0] ?? "#",
+    cells: (chosen) => ({ marks: chosen.mark ?? "#" }),
   },
   bomber: {
     title: "Bomberman",
     example: ".........\n..O......\n......O..\n.........\nO...O....\n........O\n",
     presets: (_, grid) => ({ seconds: !grid.has_seconds && "3" }),
-    pen: () => "O",
+    cells: () => ({ marks: "O" }),
   },
   life: {
     title: "Life",
     example: ".#..........\n..#.........\n###.........\n............\n............\n............\n.........#..\n.........#..\n.........#..\n",
     presets: (chosen) => ({ steps: !chosen.cycle && "12" }),
-    pen: (chosen, grid) => chosen.states?.[1] ?? chosen.mark?.[0] ?? grid.usual_mark ?? "#",
-    eraser: (chosen) => chosen.states?.[0],
+    cells: (chosen) => ({ marks: chosen.states?.[1] ?? chosen.mark, empty: chosen.states?.[0] }),
   },
   groups: {
     title: "Groups",
     example: "##....###...\n#.....#.#..#\n..##..###..#\n.###........\n..#...#..##.\n.....##..##.\n#...........\n",
-    pen: (chosen, grid) => chosen.of?.[0] ?? grid.usual_mark ?? "#",
+    cells: (chosen) => ({ marks: chosen.of, empty: chosen.empty }),
   },
   distance: {
     title: "Distance",
     example: "S..#........\n.#.#.####.#.\n.#...#....#.\n.#####.####.\n.....#.#....\n####.#.#.###\n.......#...G\n",
     presets: (chosen, grid) => {
-      // The server cannot describe a grid of fractions, which is of use only as its own costs.
-      const isNumbers = grid.is_numbers ?? chosen.cost === "own";
-      const unless = (...flags) => !isNumbers && !flags.some((flag) => chosen[flag]);
+      const unless = (cell, ...flags) => (grid.characters ?? cell).includes(cell) && !flags.some((flag) => chosen[flag]) && cell;
       return {
-        start: unless("start-at", "inside") && "S",
-        goal: unless("goal-at", "inside", "farthest", "reached", "nearest") && "G",
+        start: unless("S", "start-at", "start-xy", "inside"),
+        goal: unless("G", "goal-at", "goal-xy", "inside", "farthest", "reached", "nearest"),
       };
     },
-    pen: (chosen) => chosen.wall?.[0] ?? "#",
+    cells: (chosen) => ({ marks: chosen.wall ?? "#" }),
   },
   fall: {
     title: "Fall",
     example: "a.b..c.a\n.a.b.c..\nb..--..c\n..a...b.\n.c...-..\n........\n",
-    pen: () => "a",
-    eraser: (chosen) => chosen.empty,
+    cells: (chosen) => ({ empty: chosen.empty }),
   },
 };

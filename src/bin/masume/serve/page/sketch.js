@@ -1,4 +1,4 @@
-/* global byId, GridView, ask, notify, state, OPERATIONS */
+/* global byId, GridView, ask, notify, state, edited */
 /* exported Sketch */
 
 /** The grid as it stands, and the pen that draws on it. */
@@ -11,30 +11,32 @@ class Sketch {
   }
 
   /** Shows what the server said of the grid. Until the user types a pen, it suits that and the operation. */
-  show(grid, chosen) {
-    const { pen, eraser } = OPERATIONS[this.steps.now.operation];
-    this.eraser = eraser?.(chosen);
-    byId("layer").hidden = !grid.is_volume;
-    byId("pen").placeholder = grid.is_numbers ? (grid.usual_mark ?? "1") : pen(chosen, grid);
-    byId("sketch").classList.toggle("void", !grid.scene);
-    if (grid.scene) this.view.show(grid.scene, 0);
-  }
-
-  forgetPen() {
-    byId("pen").value = "";
+  show({ scene, pen, eraser, is_volume: isVolume }) {
+    this.eraser = eraser;
+    byId("layer").hidden = !isVolume;
+    Object.assign(byId("pen"), { placeholder: pen ?? "", disabled: !pen });
+    byId("pen-hint").textContent = pen ? "Click a cell to draw with the pen" : "The pen cannot draw on this";
+    byId("sketch").classList.toggle("void", !scene);
+    if (scene) this.view.show(scene, 0);
   }
 
   /** Each click waits for the text that the one before it makes. */
   click(row, col) {
     const pen = byId("pen").value || byId("pen").placeholder;
-    this.clicks = this.clicks.then(() => this.draw({ row, col, pen, eraser: this.eraser }));
+    if (!byId("pen").disabled) this.clicks = this.clicks.then(() => this.draw(row, col, pen));
   }
 
-  async draw(click) {
+  async draw(row, col, pen) {
     const request = this.request();
-    const { text, error, field } = await ask("draw", { ...request, ...click });
+    // What the pen has covered in each cell, for as long as nothing else changes the text.
+    if (request.text !== this.drawn) this.covered = {};
+    const { text, covered, error, field } = await ask("draw", { ...request, row, col, pen, eraser: this.covered[[row, col]] ?? this.eraser });
     if (field === "pen") this.showFault(error, byId("pen"));
     else if (error) notify(error);
-    else if (request.text === this.steps.now.text) this.steps.change({ text });
+    else if (request.text === this.steps.now.text) {
+      this.covered[[row, col]] = covered;
+      this.drawn = edited(request.text, text);
+      this.steps.change({ text: this.drawn });
+    }
   }
 }

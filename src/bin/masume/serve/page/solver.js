@@ -11,8 +11,8 @@ class Solver {
       state.settings.seconds = byId("seconds").value;
       storeSettings();
     };
-    byId("solve").onclick = () => this.solve("");
-    byId("improve").onclick = () => this.solve(this.steps.now.answer);
+    byId("solve").onclick = () => this.solve(true);
+    byId("improve").onclick = () => this.solve(false);
     byId("stop").onclick = () => this.stop();
     this.setSearch(null);
   }
@@ -24,13 +24,13 @@ class Solver {
     byId("stop").ariaDisabled = search === null;
   }
 
-  async solve(answer) {
+  async solve(afresh) {
     if (state.search || !byId("seconds").reportValidity()) return;
     this.steps.seal();
     const from = this.steps.now;
     const id = newId();
-    const response = send("solve", { id, board: from.board, answer, seconds: Number(state.settings.seconds) });
-    const search = { id, from, response, best: undefined, scoreBefore: this.screen.scored?.score ?? 0 };
+    const response = send("solve", { id, board: from.board, answer: from.answer, afresh, seconds: Number(state.settings.seconds) });
+    const search = { id, from, response };
     this.setSearch(search);
     try {
       for await (const line of linesOf(await response)) this.take(line, search);
@@ -43,18 +43,23 @@ class Solver {
     else this.screen.refresh();
   }
 
-  /** Each line has the score so far, and its answer if that is new. The last has the whole curve. */
-  take({ error, seconds, score, answer, curve, optimal = false }, search) {
+  /** Each line has the score so far, and its answer if that is new and beats the user's. The last has the whole curve. */
+  take({ error, seconds, score, answer, curve, optimal }, search) {
     if (error) throw new Error(error);
     const { from, best } = search;
-    search.best = { answer: answer ?? best.answer, optimal, curve: curve ?? [...(best?.curve ?? []).filter(isRise), [seconds, score]] };
-    if (answer) store();
+    search.best = {
+      answer: answer ?? (best ?? from).answer,
+      optimal: optimal || from.optimal,
+      curve: curve ?? [...(best?.curve ?? []).filter(isRise), [seconds, score]],
+    };
+    if (answer) {
+      search.score = search.best.curve.at(-1)[1];
+      store();
+    }
     if (curve) return;
-    const { now } = this.steps;
-    if (!isSame(now.board, from.board)) return this.stop();
+    if (!isSame(this.steps.now.board, from.board)) return this.stop();
     this.screen.showCurve(search.best.curve);
-    // After an edit, the score is the user's own again.
-    if (isSame(now.answer, from.answer)) this.screen.writeScore(score, score - search.scoreBefore);
+    this.screen.showScore();
   }
 
   /** The server knows of a search only once it has begun to reply. */
@@ -66,6 +71,7 @@ class Solver {
   finish(search) {
     this.steps.seal();
     const button = landSearch(this.steps, search);
+    if (search.score === undefined) notify("The search found no better answer, so yours stays.");
     if (!button) return;
     const { board, other } = this.steps.now;
     if (button === "Undo" && isSame(board, search.from.board) && isBlank(other)) {

@@ -1,5 +1,5 @@
 /* global byId, Steps, pack, unpack, isSame, OPERATIONS */
-/* exported state, store, storeSettings, landSearch */
+/* exported state, store, storeSettings, isUntouched, landSearch */
 
 const KEY = "masume";
 /** Storing can take longer than a click may, so changes wait this long for each other. */
@@ -26,7 +26,10 @@ function read(storage) {
 let shared = read("sessionStorage") ?? read("localStorage");
 const restored = unpack(shared) ?? FIRST;
 
-/** All of the user's work. `search` is the solve that runs: the step that it is `from`, and its `best` so far. */
+/**
+ * All of the user's work. `search` is the solve that runs: the step that it is `from`, its `best` so far,
+ * and that one's `score` once it beats the user's.
+ */
 const state = {
   settings: { ...FIRST.settings, ...restored.settings },
   blocks: new Steps(restored.blocks),
@@ -34,13 +37,15 @@ const state = {
   search: null,
 };
 
+const isUntouched = ({ now }, { from }) => isSame(now.board, from.board) && isSame(now.answer, from.answer);
+
 /**
  * Makes a step of a search's best answer. It never takes the place of what the user did meanwhile.
  * Then it is not shown, and this gives the name of the button that leads to it.
  */
-function landSearch(steps, { from, best }) {
-  if (isSame(steps.now.board, from.board) && isSame(steps.now.answer, from.answer)) return steps.change(best);
-  return steps.insert({ ...from, ...best, id: `${from.id} ${best.curve.at(-1)}` }, from.id);
+function landSearch(steps, { from, best, score }) {
+  if (isUntouched(steps, { from })) return steps.change(best);
+  if (score !== undefined) return steps.insert({ ...from, ...best, id: `${from.id} ${best.curve.at(-1)}` }, from.id);
 }
 
 /** The work as it would be if the search ended now, with at most this many steps for each screen. */

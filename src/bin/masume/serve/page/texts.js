@@ -1,9 +1,9 @@
-/* global byId, element, FaultSlot, textOf, openWith */
+/* global byId, element, FaultSlot, textOf, edited, openWith */
 /* exported TextBox */
 
 /** A file's text to edit, with its name, its Open button and the place for its fault. */
 class TextBox {
-  /** `onChange` gets each new file, and for typing the cause that joins the keys into one step. */
+  /** `onChange` gets each new file, for typing the cause that joins the keys into one step, and whether it is an edit of the last. */
   constructor(id, openId, onChange) {
     this.field = byId(id);
     this.name = element("span", { id: `${id}-name`, className: "file-name" });
@@ -13,17 +13,16 @@ class TextBox {
     this.field.onbeforeinput = () => {
       this.replacesAll = this.field.selectionEnd - this.field.selectionStart === this.field.textLength;
     };
-    this.field.oninput = (event) => this.edited(event);
+    this.field.oninput = (event) => this.take(event);
     openWith(byId(openId), onChange, (error) => this.showFault(error));
   }
 
-  edited({ inputType }) {
+  take({ inputType }) {
     const text = this.field.value;
     const isKey = Math.abs(text.length - this.length) <= 1 && !this.replacesAll && !/Paste|Drop|Cut/.test(inputType);
-    // The name may decide the form, so it stays until the whole text goes.
-    const name = this.replacesAll || text === "" ? undefined : this.file.name;
-    this.hold(name === undefined ? text : { name, text });
-    this.onChange(this.file, isKey ? this.field.id : undefined);
+    const isEdit = !this.replacesAll && text !== "";
+    this.hold(isEdit ? edited(this.file, text) : text);
+    this.onChange(this.file, isKey && isEdit ? this.field.id : undefined, isEdit);
   }
 
   show(file) {
