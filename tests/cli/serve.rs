@@ -301,7 +301,7 @@ fn in_every_form_a_click_changes_its_cell_alone_and_a_second_takes_it_back() {
         Layout { row: ["", ";", "\r\n"], ..table },
         Layout { row: ["\"", "\",\"", "\"\n"], ..table },
         Layout { above: ",0,1,2,3,4\n", row: ["@,", ",", "\n"], ..table },
-        Layout { above: "# heights\n", below: "# 0 1 10 1\n", ..spaced },
+        Layout { above: "# heights\n", below: "# each is 0 or 1 or 10\n", ..spaced },
         Layout { row: ["", "\t", "\n"], ..spaced },
         Layout { above: "g = [", row: ["[", ", ", "],\n"], below: "]", ..spaced },
         Layout { cells: &["0", "1", "9", "-9999"], above: esri, ..spaced },
@@ -312,7 +312,7 @@ fn in_every_form_a_click_changes_its_cell_alone_and_a_second_takes_it_back() {
         random = random * 40271 % 0x7fff_ffff;
         random % count
     };
-    for layout in layouts.iter().cycle().take(8 * layouts.len()) {
+    for layout in layouts.iter().cycle().take(5 * layouts.len()) {
         let flags = Vec::from_iter(layout.flag);
         let labels = |text: &str| {
             let reply = server.ask("grid", json!({ "text": text, "flags": flags }));

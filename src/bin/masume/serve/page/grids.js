@@ -7,7 +7,7 @@ const MOST_PRINTED = 200_000;
 /** A result fades when its successor has taken this many ms. */
 const RESULT_PATIENCE = 300;
 /** How errors speak of an option, where that is not by its label. */
-const SUBJECTS = { spacing: /spacing|size of a cell/, rule: /\brule\b|its bounds/ };
+const SUBJECTS = { spacing: /spacing|size of a cell/, rule: /\brule\b|its bounds/, "start-xy": /start at/, "goal-xy": /goal at/ };
 const BLANK = `${".".repeat(16)}\n`.repeat(12);
 
 /** A grid, an operation with its options, and the result. */

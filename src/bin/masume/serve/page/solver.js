@@ -1,4 +1,4 @@
-/* global byId, START, send, ask, linesOf, notify, isBlank, isSame, newId, state, store, storeSettings, landSearch */
+/* global byId, START, send, ask, linesOf, notify, isBlank, isSame, isUntouched, newId, state, store, storeSettings, landSearch */
 /* exported Solver */
 
 /** Solve, Improve mine and Stop. */
@@ -71,7 +71,7 @@ class Solver {
   finish(search) {
     this.steps.seal();
     const button = landSearch(this.steps, search);
-    if (search.score === undefined) notify("The search found no better answer, so yours stays.");
+    if (search.score === undefined && isUntouched(this.steps, search)) notify("The search found no better answer, so yours stays.");
     if (!button) return;
     const { board, other } = this.steps.now;
     if (button === "Undo" && isSame(board, search.from.board) && isBlank(other)) {
