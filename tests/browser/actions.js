@@ -91,6 +91,8 @@ export async function clickFree(nth = 0) {
 }
 
 export async function detailsOf(prefix, cols, row, col) {
+  // Firefox sends no event if the pointer is there already.
+  await page.mouse.move(0, 0);
   await page.mouse.move(...(await cell(`#${prefix}grid`, cols, row, col)));
   return textOf(`${prefix}details`);
 }
