@@ -26,7 +26,9 @@ def compare_means_with_gaps(heights: Array, radius: int) -> None:
     gapped = np.where(valid, heights, np.float32("nan"))
     # OpenCV gets its two inputs ready made, and leaves a mean in the missing cells.
     values, mask = np.where(valid, heights, np.float32(0)), valid.astype(np.float32)
-    box = partial(cv2.boxFilter, ddepth=-1, ksize=(2 * radius + 1,) * 2, normalize=False, borderType=cv2.BORDER_CONSTANT)
+    box = partial(
+        cv2.boxFilter, ddepth=-1, ksize=(2 * radius + 1,) * 2, normalize=False, borderType=cv2.BORDER_CONSTANT
+    )
 
     def theirs() -> Array:
         sums = box(values)

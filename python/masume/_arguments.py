@@ -60,6 +60,8 @@ def asks_for_three_axes(options: Mapping[str, Any]) -> bool:
 
 def thread_count(threads: int | None) -> int:
     """0 stands for all cores, which are counted only if the work is large."""
+    if type(threads) is int and 1 <= threads <= 1024:
+        return threads
     return 0 if threads is None else whole("threads", threads, 1, 1024)
 
 

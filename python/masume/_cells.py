@@ -359,6 +359,9 @@ def _check_dimensions(array: Array) -> None:
 
 
 def numbers(name: str, values: Values, dtype: np.dtype[Any]) -> list[int]:
+    # Every type holds these, and on a small array the checks below would take longer than the work.
+    if type(values) is int and 0 <= values <= 1:
+        return [values]
     items: list[Any]
     if isinstance(values, np.ndarray):
         items = np.atleast_1d(values).tolist()

@@ -19,6 +19,8 @@ Places: TypeAlias = Sequence[int] | Sequence[Sequence[int]] | Array
 #: An x and a y, or several such points.
 Points: TypeAlias = Sequence[float] | Sequence[Sequence[float]] | Array
 
+_SEVERAL = (tuple, np.ndarray)
+
 
 class _Options(TypedDict, total=False):
     start: Values | None
@@ -106,29 +108,26 @@ def distance(
     >>> distance([[1, 0], [0, 0]], start=1, metric="euclidean", spacing=(3, 4)).tolist()
     [[0.0, 4.0], [3.0, 5.0]]
     """
-    listed = options.get("start"), goal, options.get("wall")
-    if any(np.ndim(values) > 1 for values in listed if isinstance(values, np.ndarray)):
-        raise TypeError(
-            "start, goal and wall list values, not masks; give the walls as the grid, and start_at=np.argwhere(mask)"
-        )
     has_goal = goal is not None or goal_xy is not None or not (isinstance(goal_at, tuple) and not goal_at)
     question = _question(has_goal, path, farthest, all, reached, nearest)
-    if dtype is not None and np.dtype(dtype) not in (np.float32, np.float64):
+    letter = "d" if dtype is None else np.dtype(dtype).char
+    if letter not in "fd":
         raise TypeError(f"dtype is for fractions, so it must be float32 or float64, not {np.dtype(dtype)}")
 
-    options["goal"], options["goal_at"] = goal, goal_at
+    if has_goal:
+        options["goal"], options["goal_at"] = goal, goal_at
     cells = Cells.of(grid, "any", "distance", volume, options)
+    for name in ("start", "goal", "wall"):
+        if isinstance(options.get(name), _SEVERAL):
+            _check_values(name, options[name], cells)
     costs = None
-    if not isinstance(cost := options.get("cost"), str | Mapping | None):
+    if (cost := options.get("cost")) is not None and not isinstance(cost, str | Mapping):
         options["cost"], costs = None, cells.beside("cost", cost)
     for end, given in [("start", options.pop("start_xy", None)), ("goal", goal_xy)]:
         if given is not None:
             found = _xarray.places_at(cells.given, cells.axes, end, points(f"{end}_xy", given))
             named = options.get(f"{end}_at")
             options[f"{end}_at"] = found if named is None else places(f"{end}_at", named) + found
-    for name, values in [("start", listed[0]), ("goal", goal)]:
-        if isinstance(values, tuple) and len(values) == cells.array.ndim and not isinstance(values[0], str):
-            raise TypeError(f"{name}={values!r} may be a place; pass a place as {name}_at, or values as a list")
     keywords = converted("distance", options, cells)
     if (
         cells.given is not None
@@ -136,8 +135,7 @@ def distance(
         and keywords.get("metric", ["steps"])[0].lower() != "steps"
     ):
         keywords |= converted("distance", {"spacing": cells.spacing()})
-    is_single = dtype is not None and np.dtype(dtype) == np.float32
-    result = _core.distance(cells.bits(), keywords, costs, question, is_single, thread_count(threads))
+    result = _core.distance(cells.bits(), keywords, costs, question, letter == "f", thread_count(threads))
     if not isinstance(result, np.ndarray) or path:
         return result
     if nearest:
@@ -149,7 +147,20 @@ def distance(
     return cells.dressed(result if dtype is None else result.astype(dtype, copy=False), missing, has_nan=True)
 
 
+def _check_values(name: str, values: Any, cells: Cells) -> None:
+    """Refuses a mask or a place where values belong."""
+    if isinstance(values, np.ndarray):
+        if values.ndim > 1:
+            raise TypeError(
+                f"{name} lists values, not masks; give the walls as the grid, and start_at=np.argwhere(mask)"
+            )
+    elif name != "wall" and len(values) == cells.array.ndim and not isinstance(values[0], str):
+        raise TypeError(f"{name}={values!r} may be a place; pass a place as {name}_at, or values as a list")
+
+
 def _question(has_goal: bool, path: bool, farthest: bool, all: bool, reached: bool, nearest: bool) -> str:
+    if not (path or farthest or all or reached or nearest):
+        return "goal" if has_goal else "distances"
     of_every_cell = [
         name for name, is_asked in [("farthest", farthest), ("reached", reached), ("nearest", nearest)] if is_asked
     ]
@@ -163,4 +174,4 @@ def _question(has_goal: bool, path: bool, farthest: bool, all: bool, reached: bo
         raise ValueError(f"{of_every_cell[0]} looks at every cell, so it takes no goal")
     if of_every_cell:
         return "all" if all else of_every_cell[0]
-    return "path" if path else "goal" if has_goal else "distances"
+    return "path"
