@@ -24,7 +24,7 @@ fn costs_come_from_a_second_file_of_the_same_size() {
     let with =
         |file, grid| run_in(folder.path(), &format!("distance --start S --cost-file {file}"), grid);
     assert_eq!(with("whole", "S..").stdout, "0 5 7\n");
-    assert_eq!(with("halves", "S..").stdout, "0 0.5 -1\n");
+    assert_eq!(with("halves", "S..").stdout, "0 0.5 inf\n");
     assert_refused(with("whole", "S."), "1×3");
     assert_refused(with("absent", "S.."), "absent");
 }
@@ -42,6 +42,10 @@ fn a_map_brings_its_own_walls() {
 
 #[test]
 fn a_place_that_was_given_as_values_is_refused() {
+    assert_refused(
+        run("distance --start 0,1 --goal 1,0", "[[0,1],[1,0]]"),
+        "both a start and a goal",
+    );
     for maze in ["[[0,1,0],[0,0,3]]", "0,1,0\n0,0,3\n", "0 1 0\n0 0 30\n"] {
         assert_refused(run("distance --start 0,0", maze), "--start-at");
         assert_refused(run("distance --start 0 --goal 1,2", maze), "--goal-at");

@@ -44,7 +44,7 @@ fn a_hole_takes_the_value_that_encloses_it() {
 }
 
 #[test]
-fn a_kernel_is_whole_numbers_with_odd_sides_and_no_other_outline() {
+fn a_kernel_has_odd_sides_and_no_other_outline() {
     let files =
         [("slope", "-1,0,1"), ("even", "11\n11\n"), ("half", "0.5,1,0.5"), ("ones", "1 1 1\n")];
     let folder = folder_with(&files);
@@ -54,7 +54,8 @@ fn a_kernel_is_whole_numbers_with_odd_sides_and_no_other_outline() {
     assert_eq!(count("slope --mark b", "abc").stdout, "1 0 -1\n");
     assert_eq!(count("ones --header no", "##.").stdout, "2 2 1\n");
     assert_refused(count("even", "#."), "even: the kernel is 2×2");
-    assert_refused(count("half", "#."), "whole number");
+    assert_eq!(count("half", "#.").stdout, "1 0.5\n");
+    assert_refused(count("slope --mean", "#."), "negative");
     assert_refused(count("-", "#."), "standard input");
     for flag in ["--radius 1", "--shape square", "--no-self", "--keep-marks", "--zero ."] {
         assert_refused(count(&format!("slope {flag}"), "#."), "cannot be used with");

@@ -56,13 +56,42 @@ fn every_grid_that_is_written_as_a_tiff_keeps_the_place_and_the_missing_cells() 
 }
 
 #[test]
-fn a_zero_that_is_a_character_gets_a_note_whose_advice_works() {
-    for (command, numbers) in [("groups --count", "2\n"), ("fall", "0 0 0\n0 3 2\n")] {
-        assert!(run(command, "002\n030\n").stderr.contains("--from digits"));
-        assert_eq!(result(&format!("{command} --from digits"), "002\n030\n"), numbers);
-        assert_eq!(run(command, "a02\n030\n").stderr, "");
+fn among_digits_zero_is_empty() {
+    assert_eq!(result("groups --count", "002\n030\n"), "2\n");
+    assert_eq!(result("groups --empty= --count", "002\n030\n"), "4\n");
+    assert_eq!(result("fall", "002\n030\n"), "000\n032\n");
+}
+
+#[test]
+fn a_missing_cell_stays_missing_unless_it_is_filled() {
+    for (command, kept, filled) in [
+        ("count --sum", "1 NA 1\n", "1 -5 1\n"),
+        ("count --mean", "1 NA 1\n", "1 -5 1\n"),
+        ("groups --labels", "1 NA 2\n", "1 -5 2\n"),
+        ("fall", "1 NA 1\n", "1 -5 1\n"),
+        ("bomber --seconds 1", "1 NA 1\n", "1 -5 1\n"),
+        ("distance --start 1", "0 -1 0\n", "0 -5 0\n"),
+        ("distance --start 1 --metric euclidean", "0 NA 0\n", "0 -5 0\n"),
+    ] {
+        assert_eq!(run(command, "1,NA,1\n").stdout, kept, "{command}");
+        assert_eq!(run(&format!("{command} --fill -5"), "1,NA,1\n").stdout, filled, "{command}");
     }
-    assert_eq!(run("groups --of 23", "002\n030\n").stderr, "");
+}
+
+#[test]
+fn a_map_gives_its_cell_size_and_its_points() {
+    let map = esri(600, "1 0 0\n0 0 2");
+    assert_eq!(result("groups --measure area --total area", &map), "1800.0\n");
+    assert_eq!(
+        result("distance --start-xy 615,45 --goal-xy 675,45 --metric euclidean", &map),
+        "60\n"
+    );
+    assert_eq!(
+        result("distance --start 1 --goal-at 0,2 --metric euclidean --spacing 1", &map),
+        "2\n"
+    );
+    assert_refused(run("distance --start-xy 45,615", &map), "outside the grid");
+    assert_refused(run("distance --start-xy 0,0", "#."), "--start-at");
 }
 
 #[test]

@@ -66,15 +66,16 @@ fn a_form_that_the_result_cannot_have_is_refused() {
         "groups --count --largest -o a.json",
         "groups --json -o a.csv",
         "distance --start # --farthest -o a.tif",
-        "life --cycle -o a.json",
+        "life --cycle -o a.csv",
+        "count -o a.nii",
         "fall --cycle -o a.csv",
-        "show -o a.png",
         "blocks gen -o a.npy",
         "blocks solve -o a.json",
         "blocks bench -o a.html",
     ] {
         assert_refused(run_in(folder.path(), arguments, "#."), "cannot be written as");
     }
+    assert_refused(run_in(folder.path(), "show -o a.png", "#."), "--picture");
     assert_refused(run("life --rule /2/3 --to cells", "#."), "only two states");
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
