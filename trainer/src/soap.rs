@@ -77,12 +77,14 @@ impl Soap {
             |matrix: ArrayView2<'_, f32>| self.rows.basis.dot(&matrix).dot(&self.columns.basis.t());
         let (latest, mut step) = (turned(gradient), turned(self.momentum.view()));
         let share = (1.0 - FADE).max(1.0 / self.updates as f32);
-for square, latest in Zip::from(&mut self.squares)
-            .and(&latest) { *square += share * (latest * latest - *square); }
+        Zip::from(&mut self.squares)
+            .and(&latest)
+            .for_each(|square, latest| *square += share * (latest * latest - *square));
         // Rounding errors would otherwise take full steps in the directions that have no gradient.
         let floor = 1e-3 * (self.squares.sum() / self.squares.len() as f32).sqrt() + 1e-20;
-for step, square in Zip::from(&mut step)
-            .and(&self.squares) { *step /= square.sqrt() + floor; }
+        Zip::from(&mut step)
+            .and(&self.squares)
+            .for_each(|step, square| *step /= square.sqrt() + floor);
         // Just after the bases have turned, the squares may be far too small.
         step.mapv_inplace(|step| step.clamp(-1.0, 1.0));
         let step = self.rows.basis.t().dot(&step).dot(&self.columns.basis);
