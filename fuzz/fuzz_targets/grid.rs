@@ -46,7 +46,11 @@ pub fn check(data: &[u8], form: Option<Form>) {
             continue;
         };
         let mut array = Vec::new();
-        grid.write(Form::Npy, &mut array).unwrap();
+        if grid.write(Form::Npy, &mut array).is_err() {
+            // Only floats have NaN, and they hold no characters and not every integer.
+            assert!(grid.missing().is_some());
+            continue;
+        }
         let options = Options::default().volume(grid.is_volume());
         let again = read::open(&array[..], &options).unwrap().into_grid().unwrap();
         assert_eq!(again.shape(), grid.shape());
