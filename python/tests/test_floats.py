@@ -193,3 +193,17 @@ def test_read_grid_gives_the_files_no_data(cell):
     esri = f"ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\nNODATA_value -9999\n{cell} -9999\n"
     grid = masume.read_grid(io.StringIO(esri))
     assert (grid.tolist(), grid.fill_value) == ([[cell, None]], -9999)
+
+
+@pytest.mark.parametrize("shape", [(6000, 3), (3, 6000), (3000, 2, 3)])
+def test_a_thin_grid_keeps_its_missing_cells(shape):
+    cells = np.ma.masked_array(np.ones(shape, np.uint8), np.random.default_rng(0).random(shape) < 0.1)
+    cells[(0,) * len(shape)] = 2
+    metres = masume.distance(cells, start=2, metric="euclidean")
+    np.testing.assert_array_equal(metres.mask, cells.mask)
+    np.testing.assert_allclose(metres.compressed(), np.linalg.norm(np.argwhere(~cells.mask), axis=1))
+
+
+def test_fill_writes_a_number_for_each_missing_cell(tmp_path):
+    masume.write_grid(np.ma.masked_equal([[1, 9]], 9), tmp_path / "a.csv", fill=-5)
+    assert (tmp_path / "a.csv").read_text() == "1,-5\n"

@@ -27,9 +27,13 @@ pub fn search(query: &Query, grid: &AnyGrid<'_>, wanted: Wanted) -> Result<Found
                 if grid.is_volume() { (layers, rows, cols).into() } else { (rows, cols).into() };
             query.spacing = Some(turn.axes(spacing));
         }
-        return Ok(Found::of(
-            search(&query, &turn.grid(grid), wanted)?.lengths.turned(turn.back()),
-        ));
+        let Found { lengths, walls, .. } = search(&query, &turn.grid(grid), wanted)?;
+        let walls = if walls.any() {
+            turn.back().bits(&walls)
+        } else {
+            BitGrid::new(grid.rows(), grid.cols())
+        };
+        return Ok(Found { walls, ..Found::of(lengths.turned(turn.back())) });
     }
     let maze = Maze::new(query, grid, wanted)?;
     Job { query, grid, wanted, watch: &query.watch }.run(maze)

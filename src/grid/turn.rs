@@ -53,14 +53,16 @@ impl Turn {
             each_width!(grid.cells(), cells => self.cells(cells).into_cells().into());
         let mut turned =
             AnyGrid::new(layers * rows, cols, grid.kind(), cells).expect("no cell is lost");
-        let bits = |missing: &BitGrid| {
-            BitGrid::where_nonzero(self.cells(missing.to_grid(0, 1).cells()).view())
-        };
-        turned.meaning.missing = grid.meaning.missing.as_deref().map(bits).map(Arc::new);
+        turned.meaning.missing =
+            grid.meaning.missing.as_ref().map(|missing| Arc::new(self.bits(missing)));
         turned.meaning.is_map = grid.meaning.is_map;
         turned.meaning.frame = turned.meaning.frame.with_no_data(grid.frame().no_data());
         turned.meaning.frame.stack = grid.frame().stack.map(|_| [layers, rows]);
         turned
+    }
+
+    pub fn bits(self, bits: &BitGrid) -> BitGrid {
+        BitGrid::where_nonzero(self.cells(bits.to_grid(0, 1).cells()).view())
     }
 
     pub fn cells<T: Cell>(self, cells: &[T]) -> Grid<T> {
