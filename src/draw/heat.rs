@@ -1,9 +1,8 @@
 //! Heat maps of counts, of sums and of distances.
 
 use super::palette::{self, GREY, INK, PAPER, VERMILION};
-use super::ramp::Ramp;
 use super::square::Square;
-use super::{Form, Scene, Style, spread};
+use super::{Form, Scene, Style, floats, spread};
 use crate::distance::{Found, Length, Query, Wanted, search};
 use crate::{AnyGrid, Kind, Result, Value, alloc};
 use rustc_hash::FxHashSet;
@@ -51,34 +50,57 @@ impl Scene {
     /// A heat map, darker where the count is higher.
     pub fn counts(form: Form, title: &str, counts: &AnyGrid<'_>) -> Scene {
         let mut scene = Scene::of_shape(form, title, &counts.shape());
-        scene.add_heat("count", counts, Ramp::of(counts, true));
+        scene.add_heat("count", counts, (0, counts.range().1));
         scene
     }
 
     /// A heat map, darker where the sum or the mean is higher.
     pub fn sums(form: Form, title: &str, sums: &AnyGrid<'_>) -> Scene {
         let mut scene = Scene::of_shape(form, title, &sums.shape());
-        let (what, ramp) =
-            (if sums.kind() == Kind::Float { "value" } else { "sum" }, Ramp::of(sums, false));
-        scene.add_fact(&format!("Lowest {what}"), ramp.shown(ramp.least));
-        scene.add_heat(what, sums, ramp);
+        if sums.kind() == Kind::Float {
+            scene.add_floats(sums);
+        } else {
+            let range = sums.range();
+            scene.add_fact("Lowest sum", range.0);
+            scene.add_heat("sum", sums, range);
+        }
         scene
     }
 
-    fn add_heat(&mut self, what: &str, grid: &AnyGrid<'_>, ramp: Ramp) {
-        self.add_fact(&format!("Highest {what}"), ramp.shown(ramp.most));
-        let about = if grid.kind() == Kind::Float { "about " } else { "" };
+    fn add_heat(&mut self, what: &str, grid: &AnyGrid<'_>, (least, most): (Value, Value)) {
+        self.add_fact(&format!("Highest {what}"), most);
         let style = |key: u64| {
-            let level = ramp.least + Value::from(key);
-            let shown = ramp.shown(level);
-            Style::new(ramp.colour(level), &shown, format!("{what} {about}{shown}"))
+            let value = least + Value::from(key);
+            Style::new(palette::heat(key, (most - least) as u64), value, format!("{what} {value}"))
+        };
+        let is_missing = |row, col| grid.missing().is_some_and(|missing| missing.get(row, col));
+        self.add_squares("", self.squares(), |styles, square| {
+            let present = square.cells().filter(|&(row, col)| !is_missing(row, col));
+            match present.map(|(row, col)| grid.value(row, col)).max_by_key(|value| value.abs()) {
+                Some(value) => styles.index((value - least) as u64, style),
+                None => styles.missing(),
+            }
+        });
+    }
+
+    fn add_floats(&mut self, grid: &AnyGrid<'_>) {
+        let range = grid.float_range();
+        self.add_fact("Lowest value", floats::shown(range.0));
+        self.add_fact("Highest value", floats::shown(range.1));
+        let style = |key: u64| {
+            let float = f64::from_bits(key);
+            let shown = floats::shown(float);
+            Style::new(floats::colour(float, range), &shown, format!("about {shown}"))
         };
         self.add_squares("", self.squares(), |styles, square| {
-            let levels = square.cells().filter_map(|(row, col)| ramp.level(grid, row, col));
-            let Some(level) = levels.max_by_key(|level| level.abs()) else {
-                return styles.missing();
-            };
-            styles.index((level - ramp.least) as u64, style)
+            let present = square
+                .cells()
+                .map(|(row, col)| grid.float(row, col))
+                .filter(|float| !float.is_nan());
+            match present.max_by(|a, b| a.abs().total_cmp(&b.abs())) {
+                Some(float) => styles.index(floats::rounded(float).to_bits(), style),
+                None => styles.missing(),
+            }
         });
     }
 

@@ -1,9 +1,8 @@
 //! Grids as coloured text. The cells keep their characters, so the text reads without colour too.
 
-use super::blocks;
 use super::landing::Landing;
 use super::palette::{self, Colour, PAPER};
-use super::ramp::Ramp;
+use super::{blocks, floats};
 use crate::blocks::Answer;
 use crate::hint::hint;
 use crate::{AnyGrid, Grid, Hint, Kind, Result, Setting};
@@ -50,13 +49,24 @@ fn row(text: &mut String, cells: &[u8], width: usize, colour: impl Fn(u8) -> Col
 }
 
 /// Any grid, cropped to `width` columns. Numbers are aligned, with a space between them.
-/// Floats are rounded to about three digits.
+/// Floats are rounded to four digits.
 pub fn grid(cells: &AnyGrid<'_>, width: usize) -> Drawing {
-    let ramp = Ramp::of(cells, false);
-    let widest = [ramp.least, ramp.least + 1, ramp.most - 1, ramp.most]
-        .map(|level| level.min(ramp.most).max(ramp.least));
-    let digits = widest.map(|level| ramp.shown(level).len()).into_iter().max().unwrap_or(1);
-    let digits = digits.max(if cells.missing().is_some() { "NA".len() } else { 0 });
+    let range = cells.float_range();
+    let number = |row: usize, col: usize| {
+        if cells.missing().is_some_and(|missing| missing.get(row, col)) {
+            ("NA".into(), PAPER)
+        } else if cells.kind() == Kind::Float {
+            (floats::shown(cells.float(row, col)), floats::colour(cells.float(row, col), range))
+        } else {
+            (cells.value(row, col).to_string(), palette::number(cells.value(row, col)))
+        }
+    };
+    let mut digits = 1;
+    for row in (0..cells.rows()).filter(|_| cells.kind() != Kind::Characters) {
+        for col in 0..cells.cols().min(width) {
+            digits = digits.max(number(row, col).0.len());
+        }
+    }
     let characters = cells.characters();
     let shown = characters.map_or(width.saturating_add(1) / (digits + 1), |_| width);
     let mut text = String::new();
@@ -69,16 +79,7 @@ pub fn grid(cells: &AnyGrid<'_>, width: usize) -> Drawing {
         }
         let shown = shown.min(cells.cols());
         for col in 0..shown {
-            let (number, colour) = match ramp.level(cells, index, col) {
-                None => ("NA".into(), PAPER),
-                Some(level) if cells.float(index, col).is_infinite() => {
-                    (cells.spelled(index, col), ramp.colour(level))
-                }
-                Some(level) if cells.kind() == Kind::Float => {
-                    (ramp.shown(level), ramp.colour(level))
-                }
-                Some(level) => (level.to_string(), palette::number(level)),
-            };
+            let (number, colour) = number(index, col);
             paint(&mut text, &format!("{number:>digits$}"), colour);
             text.push(if col + 1 == shown { '\n' } else { ' ' });
         }

@@ -101,3 +101,9 @@ fn a_cylinder_joins_only_one_pair_of_edges() {
     assert_eq!(result("distance --start S --goal G --edge wrap,bounded", maze), "-1\n");
     assert_refused(run("count --edge wrap,wrap,wrap", "#."), "two for rows and columns");
 }
+
+#[test]
+fn show_keeps_the_digits_of_small_floats_beside_large_ones() {
+    let shown = run("show", "0.5,-9999.25\n0.000123456,NA\n").stdout;
+    assert_eq!(Vec::from_iter(shown.split_whitespace()), ["0.5", "-9999", "0.0001235", "NA"]);
+}
