@@ -18,12 +18,13 @@ def write_grid(
     *,
     to: Literal["text", "csv", "json", "npy", "tiff", "png"] | None = None,
     like: File | None = None,
+    fill: float | None = None,
 ) -> None:
     """Write a grid to a path or an open file, in the form `to`, or of the path's extension, or else as text.
 
     A path's file is replaced only once the new one is complete, and keeps its mode.
     A TIFF takes its georeferencing, its cell size and its no-data value from the file `like`, which must
-    have the grid's rows and columns.
+    have the grid's rows and columns. `fill` is a number to write for each missing cell.
 
     >>> import sys
     >>> write_grid([[11, 0], [-3, 42]], sys.stdout, to="csv")
@@ -50,4 +51,4 @@ def write_grid(
     # These forms hold any shape, so an axis of length 1 stays.
     cells = Cells.of(grid, volume=not isinstance(grid, str) and str(form).lower() in ("npy", "json"))
     with nullcontext() if like is None else opened_text("like", like) as other:
-        _core.write(cells.bits(), to, destination, other)
+        _core.write(cells.bits(), to, destination, other, fill)

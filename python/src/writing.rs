@@ -90,6 +90,7 @@ pub fn write<'py>(
     to: Option<&str>,
     destination: Destination<'py>,
     like: Option<Text>,
+    fill: Option<f64>,
 ) -> Outcome<()> {
     let path = match &destination {
         Destination::Path(path) => Some(path.as_path()),
@@ -105,6 +106,10 @@ pub fn write<'py>(
         grid = detached(py, || placed_like(grid, &like))
             .map_err(|error| Failure::within(&like.name, error))?;
     }
+    let grid = match fill {
+        Some(number) => detached(py, || grid.filled(number))?,
+        None => grid.borrowed(),
+    };
     match destination {
         Destination::Path(path) => {
             detached(py, || write_file(&grid, form, &path)).map_err(|error| naming(&path, error))

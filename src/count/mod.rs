@@ -222,6 +222,9 @@ impl Query {
                 "put 0 in it for each cell to leave out",
             ));
         }
+        if self.sum && self.mean {
+            return Err(Error::invalid("ask for the sum or for the mean, not for both"));
+        }
         if self.mean && self.weights.iter().flat_map(Weights::all).any(|weight| weight < 0.0) {
             let fix =
                 hint!["take ", Setting::named("sum"), " in place of ", Setting::named("mean")];

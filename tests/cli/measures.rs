@@ -55,6 +55,7 @@ fn a_kernel_has_odd_sides_and_no_other_outline() {
     assert_eq!(count("ones --header no", "##.").stdout, "2 2 1\n");
     assert_refused(count("even", "#."), "even: the kernel is 2×2");
     assert_eq!(count("half", "#.").stdout, "1 0.5\n");
+    assert_refused(run("count --mean --sum", "12"), "not for both");
     assert_refused(count("slope --mean", "#."), "negative");
     assert_refused(count("-", "#."), "standard input");
     for flag in ["--radius 1", "--shape square", "--no-self", "--keep-marks", "--zero ."] {

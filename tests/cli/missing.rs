@@ -69,6 +69,7 @@ fn a_missing_cell_stays_missing_unless_it_is_filled() {
         ("count --mean", "1 NA 1\n", "1 -5 1\n"),
         ("groups --labels", "1 NA 2\n", "1 -5 2\n"),
         ("fall", "1 NA 1\n", "1 -5 1\n"),
+        ("life --steps 0", "1 NA 1\n", "1 -5 1\n"),
         ("bomber --seconds 1", "1 NA 1\n", "1 -5 1\n"),
         ("distance --start 1", "0 -1 0\n", "0 -5 0\n"),
         ("distance --start 1 --metric euclidean", "0 NA 0\n", "0 -5 0\n"),

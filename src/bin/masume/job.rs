@@ -41,6 +41,12 @@ pub struct ToArg {
     /// The result's form [default: by the extension of -o, or else text]
     #[arg(long, value_name = "FORM", value_parser = names_of(Form::WRITTEN), ignore_case = true)]
     to: Option<String>,
+    #[command(flatten)]
+    pub fill: FillArg,
+}
+
+#[derive(clap::Args)]
+pub struct FillArg {
     /// Writes this number for each missing cell
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     fill: Option<f64>,
@@ -53,8 +59,10 @@ impl ToArg {
         job.check_form(form)?;
         Ok(form)
     }
+}
 
-    pub fn fills(&self) -> bool {
+impl FillArg {
+    pub fn is_given(&self) -> bool {
         self.fill.is_some()
     }
 

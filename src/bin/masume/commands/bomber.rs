@@ -52,7 +52,7 @@ pub fn run(args: Args) -> Outcome {
         let later = bomber::after(&bombs, seconds, reach, edge);
         job.deliver(
             |output| match &grid {
-                Some(grid) => args.to.write(&states.grid_from(&later, grid), form, output),
+                Some(grid) => args.to.fill.write(&states.grid_from(&later, grid), form, output),
                 None => write::bits(&later, states, form, output),
             },
             |form, title| Ok(Scene::bomber(form, title, &bombs, seconds, reach, edge)),

@@ -127,15 +127,17 @@ fn run_one(
     if parts::is_signed(query) {
         let sums = job.source.check(query.counts(&grid))?;
         let scene = |form, title: &str| Ok(Scene::sums(form, title, &sums));
-        return job.deliver(|output| args.to.write(&sums, form, output), scene);
+        return job.deliver(|output| args.to.fill.write(&sums, form, output), scene);
     }
     let grid = job.source.check(grid.integers())?;
     let counts = query.counts(&grid)?;
     let marks = args.keep_marks.then(|| parts::marks(query, &grid));
     job.deliver(
         |output| {
-            if is_plain && (form != Form::Text || args.to.fills() && counts.missing().is_some()) {
-                args.to.write(&counts, form, output)
+            if is_plain
+                && (form != Form::Text || args.to.fill.is_given() && counts.missing().is_some())
+            {
+                args.to.fill.write(&counts, form, output)
             } else {
                 style.write_all(&counts, Some(&grid).zip(marks.as_ref()), form, output)
             }

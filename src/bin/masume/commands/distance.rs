@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["cost", "each"])]
     cost_file: Option<PathBuf>,
     /// Prints the grid, with one shortest way to a goal marked *
-    #[arg(long, requires = "goals")]
+    #[arg(long, requires = "goals", conflicts_with = "fill")]
     path: bool,
     /// Prints only the largest distance
     #[arg(long, group = "of_every_cell", conflicts_with = "to")]
@@ -106,7 +106,7 @@ fn run_one(args: &Args, form: Form, input: Input<'_>, job: &mut Job<'_>) -> Outc
     let found = job.source.check(search(&query, &grid, searched))?;
     if let Some(nearest) = found.nearest_starts.as_ref().filter(|_| args.nearest) {
         let scene = |form, title: &str| Ok(Scene::grid(form, title, nearest));
-        return job.deliver(|output| args.to.write(nearest, form, output), scene);
+        return job.deliver(|output| args.to.fill.write(nearest, form, output), scene);
     }
     if args.path && found.path.is_empty() {
         note("no way leads to a goal, so nothing is marked");
@@ -129,8 +129,8 @@ fn run_one(args: &Args, form: Form, input: Input<'_>, job: &mut Job<'_>) -> Outc
         Wanted::Coverage => writeln!(output, "{}", number(found.coverage.farthest)),
         Wanted::NearestGoal => writeln!(output, "{}", number(found.nearest_goal)),
         Wanted::Path => write_path(&grid, &query, &found, form, output),
-        _ if args.to.fills() => {
-            args.to.write(&found.lengths.to_grid(&grid, form == Form::Tiff), form, output)
+        _ if args.to.fill.is_given() => {
+            args.to.fill.write(&found.lengths.to_grid(&grid, form == Form::Tiff), form, output)
         }
         _ => found.lengths.write(&grid, form, output),
     };

@@ -57,7 +57,7 @@ pub fn run(mut args: Args) -> Outcome {
             if args.chain {
                 writeln!(output, "{}", end.chain)
             } else {
-                args.to.write(&end.grid, form, output)
+                args.to.fill.write(&end.grid, form, output)
             }
         };
         // Only a picture needs the grid as it was.

@@ -42,7 +42,7 @@ pub struct Args {
     #[arg(long, group = "form")]
     grid: bool,
     /// Prints everything as JSON
-    #[arg(long, group = "form", conflicts_with = "to")]
+    #[arg(long, group = "form", conflicts_with_all = ["to", "fill"])]
     json: bool,
     /// Further columns for the table, with commas
     #[arg(long, value_parser = choice::<Measure>(|_| true), value_delimiter = ',', conflicts_with_all = NO_TABLE)]
@@ -121,7 +121,7 @@ fn run_one(args: &Args, form: Form, mut input: Input<'_>, job: &mut Job<'_>) -> 
     }
     if args.labels || args.grid {
         let result = if args.labels { query.label(&grid)?.to_grid() } else { query.keep(&grid)? };
-        return job.deliver(|output| args.to.write(&result, form, output), scene);
+        return job.deliver(|output| args.to.fill.write(&result, form, output), scene);
     }
     let groups = query.find(&grid)?;
     let measures = args.measures(groups.labelling(), job)?;

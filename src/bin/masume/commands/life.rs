@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Outcome, note};
 use crate::flags::{Flags, names_of};
-use crate::job::{JSON, Job, JobArgs, NUMBER};
+use crate::job::{FillArg, JSON, Job, JobArgs, NUMBER};
 use crate::options::{self, ThreadsArg};
 use crate::progress::Steps;
 use masume::Form;
@@ -12,6 +12,7 @@ use masume::internal::Alphabet;
 use masume::internal::write::PATTERN_FORMS;
 use masume::life::{Automaton, Motion, Options};
 use masume::read::Input;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 /// Run Life, or another cellular automaton
@@ -45,10 +46,14 @@ pub struct Args {
     #[arg(long, value_name = "FORM", value_parser = names_of(PATTERN_FORMS), ignore_case = true)]
     to: Option<String>,
     #[command(flatten)]
+    fill: FillArg,
+    #[command(flatten)]
     threads: ThreadsArg,
     #[command(flatten)]
     pub job: JobArgs,
 }
+
+type Printer<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>;
 
 pub fn run(mut args: Args) -> Outcome {
     args.threads.apply();
@@ -115,20 +120,18 @@ fn run_one(args: &Args, asked: Option<Form>, mut input: Input<'_>, job: &mut Job
         (_, true) => Some(report(&automaton)),
         _ => None,
     };
-    job.deliver(
-        match summary {
-            Some(line) => {
-                Box::new(move |output: &mut dyn std::io::Write| writeln!(output, "{line}"))
-            }
-            None => automaton.writer(form, args.position)?,
-        },
-        |form, title| match start {
-            Some(start) if form != draw::Form::Png => {
-                Scene::generations(form, title, &start, steps)
-            }
-            _ => Scene::generations(form, title, &automaton, 0),
-        },
-    )
+    let print: Printer<'_> = match summary {
+        Some(line) => Box::new(move |output| writeln!(output, "{line}")),
+        None if args.fill.is_given() && !form.is_pattern() && !args.position => {
+            let grid = automaton.grid()?;
+            Box::new(move |output| args.fill.write(&grid, form, output))
+        }
+        None => automaton.writer(form, args.position)?,
+    };
+    job.deliver(print, |form, title| match start {
+        Some(start) if form != draw::Form::Png => Scene::generations(form, title, &start, steps),
+        _ => Scene::generations(form, title, &automaton, 0),
+    })
 }
 
 /// JSON by hand, since its numbers may be past those that serde takes.
