@@ -217,6 +217,9 @@ test("the pen suits the grid and the operation, and a click leaves the rest of t
     await draw(3, 0, 1, "111\n111\n");
     await draw(3, 1, 1, "111\n101\n");
     await draw(3, 0, 1, "191\n101\n");
+    await paste("191\n919\n", "text");
+    await draw(3, 0, 1, "101\n919\n");
+    await draw(3, 0, 1, "191\n919\n");
     await paste("#####\n#S G#\n#####\n", "text");
     await choose({ verbatim: true });
     await draw(5, 1, 2, "#####\n#S#G#\n#####\n");

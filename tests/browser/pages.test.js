@@ -151,3 +151,20 @@ test("a scaled page names the cells under the pointer, and loses no line", async
     await withPage([...words, "line"], describes, DESKTOP);
   }
 });
+
+test("a blinker blinks when only some of its generations are shown", async () => {
+  write("blinker", ".....\n..#..\n..#..\n..#..\n.....\n");
+  await withPage(["life", "blinker", "--steps", "240"], async () => {
+    await page.keyboard.press("Home");
+    const pictures = [new Set(), new Set()];
+    for (let frame = 0; frame < 8; frame++) {
+      const [, generation] = (await page.textContent("#caption")).match(/^generation (\d+): 3 alive$/);
+      pictures[generation % 2].add(await pixels());
+      await page.keyboard.press("ArrowRight");
+    }
+    assert.deepEqual(pictures.map(({ size }) => size), [1, 1], "even generations have one picture, and odd ones have one");
+    assert.notDeepEqual(...pictures);
+    await page.keyboard.press("End");
+    assert.equal(await page.textContent("#caption"), "generation 240: 3 alive");
+  });
+});

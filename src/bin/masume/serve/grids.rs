@@ -63,7 +63,10 @@ pub fn view(request: Request, _: &Limit) -> Outcome<Reply> {
     let takes_pen = request.text.text().is_some()
         && pattern(&input).is_none()
         && input.kind() != Kind::Float
-        && !request.flags.iter().any(|(flag, _)| flag == "where" || flag == "each");
+        && !request
+            .flags
+            .iter()
+            .any(|(flag, _)| ["where", "each", "ignore-rest"].contains(&&**flag));
     let (has_seconds, grid) = (seconds(&input).is_some(), input.into_grid()?);
     let (kind, mut counts) = (grid.kind(), BTreeMap::<Value, usize>::new());
     for at in 0..grid.rows() * grid.cols() {

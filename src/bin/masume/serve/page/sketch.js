@@ -12,6 +12,8 @@ class Sketch {
 
   /** Shows what the server said of the grid. Until the user types a pen, it suits that and the operation. */
   show({ scene, pen, eraser, is_volume: isVolume }) {
+    // A click can change which value is the commonest, but it must not change the pen.
+    if (this.held?.step === this.steps.now) ({ pen, eraser } = this.held);
     this.eraser = eraser;
     byId("layer").hidden = !isVolume;
     Object.assign(byId("pen"), { placeholder: pen ?? "", disabled: !pen });
@@ -37,6 +39,7 @@ class Sketch {
       this.covered[[row, col]] = covered;
       this.drawn = edited(request.text, text);
       this.steps.change({ text: this.drawn });
+      this.held = { step: this.steps.now, pen: byId("pen").placeholder, eraser: this.eraser };
     }
   }
 }

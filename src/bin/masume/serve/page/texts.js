@@ -11,7 +11,8 @@ class TextBox {
     Object.assign(this, { onChange, placeholder: this.field.placeholder, file: "" });
     this.field.after(this.name, this.fault.paragraph);
     this.field.onbeforeinput = () => {
-      this.replacesAll = this.field.selectionEnd - this.field.selectionStart === this.field.textLength;
+      const { value, selectionStart, selectionEnd } = this.field;
+      this.replacesAll = (value.slice(0, selectionStart) + value.slice(selectionEnd)).trim() === "";
     };
     this.field.oninput = (event) => this.take(event);
     openWith(byId(openId), onChange, (error) => this.showFault(error));
