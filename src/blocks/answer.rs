@@ -5,11 +5,9 @@ use crate::error::counted;
 use crate::fall::{Direction, Physics, Table};
 use crate::groups::{Grouping, Groups};
 use crate::read::alphabet::describe_character;
-use crate::search::{columns, model::side};
 use crate::{Error, Grid, Result};
 use std::fmt;
 use std::io::Read;
-use std::ops::ControlFlow;
 
 /// A board before the fall, with some dots changed to `+` or `-`. It is always legal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -125,7 +123,11 @@ impl Answer {
     /// # Complexity
     /// O(cells × supports).
     #[cfg(any(feature = "draw", test))]
-    pub(crate) fn support_values(&self, watch: impl Fn() -> ControlFlow<()>) -> Result<Grid<i32>> {
+    pub(crate) fn support_values(
+        &self,
+        watch: impl Fn() -> std::ops::ControlFlow<()>,
+    ) -> Result<Grid<i32>> {
+        use crate::search::{columns, model::side};
         // A page asks at every click, so only one column falls again, and the optimiser scores it.
         let landed = columns(self.landed().cells(), self.0.cols());
         let (score, mut values) = (side::score(&landed), self.0.map(|_| 0));

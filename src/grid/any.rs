@@ -83,6 +83,7 @@ impl<'a> AnyGrid<'a> {
     }
 
     /// As [`AnyGrid::of`], borrowing the cells.
+    #[cfg(any(feature = "draw", test))]
     pub(crate) fn view<T: Cell>(kind: Kind, grid: &'a Grid<T>) -> AnyGrid<'a> {
         AnyGrid::new(grid.rows, grid.cols, kind, grid.cells()).expect("the kind suits the width")
     }
