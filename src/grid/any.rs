@@ -37,7 +37,7 @@ pub(crate) struct Meaning {
 pub struct AnyGrid<'a> {
     rows: usize,
     cols: usize,
-    kind: Kind,
+    pub(super) kind: Kind,
     pub(super) cells: Cells<'a>,
     pub(crate) meaning: Meaning,
     /// The floats that are NaN. Finding them takes a pass, so it waits until they are asked for.

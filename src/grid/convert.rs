@@ -1,6 +1,6 @@
 //! Conversions between characters, integers and floats.
 
-use super::{AnyGrid, Cell, Cells, Kind, each_width, narrowest};
+use super::{AnyGrid, Cell, Cells, Kind, each_width, narrowest, owned_mut};
 use crate::hint::hint;
 use crate::{Result, Setting, alloc};
 use std::iter::zip;
@@ -42,21 +42,28 @@ impl<'a> AnyGrid<'a> {
     /// Makes a grid of characters one of integers, if each cell is a digit or missing. They are
     /// printed as they came: `side_by_side`, or with spaces.
     #[must_use]
-    pub fn with_digits_as_integers(self, side_by_side: bool) -> AnyGrid<'a> {
+    pub fn with_digits_as_integers(mut self, side_by_side: bool) -> AnyGrid<'a> {
         let Some(text) = self.characters().filter(|text| !text.cells().is_empty()) else {
             return self;
         };
         let mut allowed = self.missing().map_or(0, |missing| missing.population());
         // Most texts show in their first piece that they have other characters.
-        for piece in text.cells().chunks(4096) {
-            let others = piece.iter().filter(|cell| !cell.is_ascii_digit()).count();
-            let Some(left) = allowed.checked_sub(others as u64) else { return self };
+        for piece in text.cells().chunks(128) {
+            // Counting in a byte vectorises well.
+            let others = piece
+                .iter()
+                .fold(0u8, |others, cell| others.wrapping_add((!cell.is_ascii_digit()).into()));
+            let Some(left) = allowed.checked_sub(others.into()) else { return self };
             allowed = left;
         }
-        let digits = alloc::collect(text.cells().iter().map(|cell| cell.saturating_sub(b'0')));
-        let mut digits = self.with_cells(Kind::Unsigned, digits);
-        digits.meaning.is_side_by_side = side_by_side;
-        digits
+        if let Cells::U8(cells) = &mut self.cells {
+            for cell in owned_mut(cells) {
+                *cell = cell.saturating_sub(b'0');
+            }
+        }
+        self.kind = Kind::Unsigned;
+        self.meaning.is_side_by_side = side_by_side;
+        self
     }
 
     /// The same grid as characters, if it has them already or each of its integers is one digit.
