@@ -101,6 +101,12 @@ impl Job<'_> {
         let (space, cols) = (self.plan.space, self.plan.space.cols());
         let mut result = alloc::zeroed(cells.len());
         let band = cpu::band_rows(space.sides[0] * space.sides[1], cols);
+        let below = self
+            .plan
+            .strips
+            .last()
+            .map_or(0, |(strip, ..)| strip.layer * space.sides[1] as i64 + strip.rows.end);
+        let ahead = below.max(0) as usize * cols;
         let (level, stopped) = (cpu::level(), AtomicBool::new(false));
         cpu::for_each(result.chunks_mut((band * cols).max(1)), |index, result| {
             let sums = |term| Sums::new(&self.plan, Floats::new(level, cells, space, term));
@@ -115,12 +121,17 @@ impl Job<'_> {
                 loop {
                     // Rows whose windows lack no row and no cell all have the same divisors.
                     let is_whole = !has_gaps && self.plan.has_all_rows(row);
+                    // Multiplying is quicker than dividing, and as exact once rounded to 32 bits.
+                    let is_inverse = is_whole && size_of::<R>() == 4;
                     if self.is_mean && !(is_whole && was_whole) {
                         weights.add_up(
                             row,
                             #[inline(always)]
                             |at, sums| divisors[at..][..CHUNK].copy_from_slice(sums),
                         );
+                        for divisor in divisors.iter_mut().filter(|_| is_inverse) {
+                            *divisor = divisor.recip();
+                        }
                     }
                     was_whole = is_whole;
                     let (own, mut has_nan) = (&cells[row * cols..][..cols], false);
@@ -128,16 +139,32 @@ impl Job<'_> {
                         row,
                         #[inline(always)]
                         |at, sums| {
+                            // Memory fetches the next row that a window will need, while this one is worked on.
+                            for line in (0..CHUNK).step_by(64 / size_of::<T>()) {
+                                cpu::prefetch(own.as_ptr().wrapping_add(ahead + at + line).cast());
+                            }
                             has_nan |= match result[at..].first_chunk_mut::<CHUNK>() {
-                                Some(whole) => divide(
+                                Some(whole) if is_inverse => divide(
                                     sums,
                                     &divisors[at..][..CHUNK],
+                                    true,
                                     &own[at..][..CHUNK],
                                     whole,
                                 ),
-                                None => {
-                                    divide(sums, &divisors[at..], &own[at..], &mut result[at..])
-                                }
+                                Some(whole) => divide(
+                                    sums,
+                                    &divisors[at..][..CHUNK],
+                                    false,
+                                    &own[at..][..CHUNK],
+                                    whole,
+                                ),
+                                None => divide(
+                                    sums,
+                                    &divisors[at..],
+                                    is_inverse,
+                                    &own[at..],
+                                    &mut result[at..],
+                                ),
                             };
                         },
                     );
@@ -154,10 +181,16 @@ impl Job<'_> {
 
 /// Writes the quotients, or NaN where the `own` cell is. Returns whether any is NaN.
 #[inline(always)]
-fn divide<T: Cell, R: Cell>(sums: &[f64], divisors: &[f64], own: &[T], result: &mut [R]) -> bool {
+fn divide<T: Cell, R: Cell>(
+    sums: &[f64],
+    divisors: &[f64],
+    is_inverse: bool,
+    own: &[T],
+    result: &mut [R],
+) -> bool {
     let mut has_nan = false;
     for ((result, &own), (sum, divisor)) in zip(zip(result, own), zip(sums, divisors)) {
-        let quotient = sum / divisor;
+        let quotient = if is_inverse { sum * divisor } else { sum / divisor };
         let bits = if size_of::<R>() == 4 {
             (quotient as f32).to_bits().into()
         } else {
