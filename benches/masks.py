@@ -9,7 +9,7 @@ import cv2
 import masume
 import numpy as np
 from racing import SIDE, Array, print_heading, race, timer
-from samples import RANDOM, masks
+from samples import masks
 from scipy import ndimage
 from skimage import morphology
 
@@ -63,22 +63,6 @@ def compare_filters(name: str, mask: Array) -> None:
     compare(f"fill holes, {name}", 3, partial(keep, fill_holes=True), holes)
 
 
-def compare_small_arrays(blobs: Array) -> None:
-    tiles = blobs[::4, ::4].view(np.uint8)
-    small = [tiles[row : row + 64, col : col + 64].copy() for row, col in RANDOM.integers(0, 960, (2000, 2))]
-    jobs: dict[str, tuple[Callable[[Array], Any], Callable[[Array], Any]]] = {
-        "label": (lambda a: masume.label(a, connect=8)[1], lambda a: cv2.connectedComponents(a)[0] - 1),
-        "count": (
-            partial(masume.count, dtype=np.uint8),
-            lambda a: cv2.boxFilter(a, -1, (3, 3), None, (-1, -1), False, cv2.BORDER_CONSTANT),
-        ),
-    }
-    for job, sides in jobs.items():
-        ours, theirs = (partial(lambda side: [side(array) for array in small], side) for side in sides)
-        np.testing.assert_array_equal(ours(), theirs())
-        race(f"`{job}`, 2000 arrays of 64²", 1, timer(ours), {"OpenCV": timer(theirs)}, rounds=15)
-
-
 def main() -> None:
     cv2.setNumThreads(1)
     real = masks()
@@ -86,7 +70,6 @@ def main() -> None:
     for name, mask in real.items():
         compare_labels(name, mask, 4)
         compare_labels(name, mask, 8)
-    compare_small_arrays(real["blobs"])
     for name, mask in real.items():
         compare_filters(name, mask)
     fill = min(timer(partial(np.full, (SIDE, SIDE), 1, np.int32))() for _ in range(9))
