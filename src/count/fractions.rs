@@ -143,29 +143,13 @@ impl Job<'_> {
                             for line in (0..CHUNK).step_by(64 / size_of::<T>()) {
                                 cpu::prefetch(own.as_ptr().wrapping_add(ahead + at + line).cast());
                             }
-                            has_nan |= match result[at..].first_chunk_mut::<CHUNK>() {
-                                Some(whole) if is_inverse => divide(
-                                    sums,
-                                    &divisors[at..][..CHUNK],
-                                    true,
-                                    &own[at..][..CHUNK],
-                                    whole,
-                                ),
-                                Some(whole) => divide(
-                                    sums,
-                                    &divisors[at..][..CHUNK],
-                                    false,
-                                    &own[at..][..CHUNK],
-                                    whole,
-                                ),
-                                None => divide(
-                                    sums,
-                                    &divisors[at..],
-                                    is_inverse,
-                                    &own[at..],
-                                    &mut result[at..],
-                                ),
-                            };
+                            has_nan |= divide_chunk(
+                                sums,
+                                &divisors[at..],
+                                is_inverse,
+                                &own[at..],
+                                &mut result[at..],
+                            );
                         },
                     );
                     if has_gaps || !has_nan {
@@ -176,6 +160,22 @@ impl Job<'_> {
             }
         });
         if stopped.into_inner() { Err(Error::stopped()) } else { Ok(result) }
+    }
+}
+
+/// [`divide`], with the length and the operation known to the compiler in all but a row's last chunk.
+#[inline(always)]
+fn divide_chunk<T: Cell, R: Cell>(
+    sums: &[f64; CHUNK],
+    divisors: &[f64],
+    is_inverse: bool,
+    own: &[T],
+    result: &mut [R],
+) -> bool {
+    match result.first_chunk_mut::<CHUNK>() {
+        Some(whole) if is_inverse => divide(sums, &divisors[..CHUNK], true, &own[..CHUNK], whole),
+        Some(whole) => divide(sums, &divisors[..CHUNK], false, &own[..CHUNK], whole),
+        None => divide(sums, divisors, is_inverse, own, result),
     }
 }
 
