@@ -117,25 +117,23 @@ impl Query {
     /// disc, and every shape goes layer by layer.
     pub fn counts(&self, grid: &AnyGrid<'_>) -> Result<AnyGrid<'static>> {
         self.check_kernel()?;
-        if let Some((turn, query)) = self.turned(grid)
-            && let Ok(counts) = query.counts(&turn.grid(grid))
-        {
-            return Ok(turn.back().grid(&counts).like(grid));
-        }
         let space = grid.space(self.edges)?;
         if let Some(weights) = &self.weights {
             weights.check(space)?;
         }
         let is_of_values = self.sum || self.mean && self.mark.is_none() && !has_only_marks(grid);
-        let mut counts = if is_of_values {
-            self.add_up(&grid.with_empty_missing().numbers()?, space)?
+        let terms = if is_of_values { grid.with_empty_missing() } else { grid.integers()? };
+        let terms = if is_of_values { terms.numbers()? } else { terms.borrowed() };
+        let mut counts = if let Some((turn, query)) = self.turned(grid) {
+            turn.back().grid(&query.counts(&turn.grid(&terms))?)
+        } else if is_of_values {
+            self.add_up(&terms, space)?
         } else if self.weights.is_some() {
-            let marks = self.checked_marks(&grid.integers()?);
-            self.add_up(&AnyGrid::of(Kind::Unsigned, marks).like(grid), space)?
+            self.add_up(&AnyGrid::of(Kind::Unsigned, self.checked_marks(&terms)).like(grid), space)?
         } else if self.mean {
-            self.shares(&grid.integers()?)?
+            self.shares(&terms)?
         } else {
-            self.of_marks(&grid.integers()?)?
+            self.of_marks(&terms)?
         };
         // Floats are NaN already where the grid is missing.
         if counts.kind() != Kind::Float {
@@ -146,10 +144,13 @@ impl Query {
         Ok(counts)
     }
 
-    /// The same question about a thin grid once it is turned. If that fails, it is asked again of
-    /// the grid as it lies, so that the error names the right cell.
+    /// The same question about a thin grid once it is turned.
     fn turned(&self, grid: &AnyGrid<'_>) -> Option<(Turn, Query)> {
-        let turn = Turn::of(grid).filter(|_| self.weights.is_none())?;
+        /// A run can stop only between rows, and a long row of a wider disc would take too long.
+        /// The limits on a torus, which depend on the order of the axes, start here too.
+        const WIDEST: u32 = 100;
+        let is_near = self.radius.is_none_or(|it| it.layers.max(it.rows).max(it.cols) <= WIDEST);
+        let turn = Turn::of(grid).filter(|_| is_near && self.weights.is_none())?;
         let radius = self.radius.map(|radius| turn.axes(radius));
         Some((turn, Query { radius, edges: turn.axes(self.edges), ..self.clone() }))
     }

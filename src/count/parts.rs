@@ -33,10 +33,9 @@ pub fn write_counts<T: Count>(
 ) -> Result<()> {
     check_shape(grid.rows(), grid.cols(), counts.len())?;
     let grid = &grid.integers()?;
-    if let Some((turn, query)) = query.turned(grid)
-        && let Ok(turned) =
-            query.sweep_marks(&turn.grid(grid), |sweep, marks| sweep.counts::<T>(marks))
-    {
+    if let Some((turn, query)) = query.turned(grid) {
+        let turned =
+            query.sweep_marks(&turn.grid(grid), |sweep, marks| sweep.counts::<T>(marks))?;
         pages::written(counts, turn.back().cells(turned.cells()).cells());
     } else {
         query.sweep_marks(grid, |sweep, marks| sweep.write_counts(marks, counts))?;
