@@ -89,6 +89,10 @@ struct Strips {
 
 impl Write for Strips {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        // The encoder writes again as it is dropped, and a second failed allocation would abort.
+        if std::thread::panicking() {
+            return Err(io::ErrorKind::OutOfMemory.into());
+        }
         alloc::append(&mut self.data, bytes);
         Ok(bytes.len())
     }
