@@ -1,7 +1,6 @@
-//! Writing large results quickly. The first touch of a page or a cache line can cost more than the work.
+//! Writing large results quickly. The first touch of a page can cost more than the work.
 
 use bytemuck::Zeroable;
-use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
 /// Values that are about to be replaced, as memory to write to.
@@ -57,48 +56,5 @@ pub(crate) fn prefer_huge_pages<T>(_vector: &Vec<T>) {
                 libc::madvise(start.add(skipped).cast_mut().cast(), len, libc::MADV_HUGEPAGE)
             };
         }
-    }
-}
-
-/// Non-temporal stores, which save reading each cache line of a large result before it is replaced.
-///
-/// Such a store may be read only after a fence on the same thread. So the fence is in `drop`, the
-/// memory stays borrowed until then, and this type is not `Send`.
-pub(crate) struct Bypass<'a>(PhantomData<*mut &'a mut [u8]>);
-
-impl<'a> Bypass<'a> {
-    /// A smaller result is better left in the cache. Tests bypass it for some tiny ones too.
-    pub fn for_result(bytes: usize) -> Option<Bypass<'a>> {
-        let is_large = if cfg!(test) { bytes % 3 != 1 } else { bytes >= 8 << 20 };
-        is_large.then(|| Bypass(PhantomData))
-    }
-
-    /// It is fastest if `line` is a whole cache line.
-    #[inline(always)]
-    pub fn store(&self, bytes: [u8; 64], line: &'a mut [MaybeUninit<u8>; 64]) {
-        #[cfg(target_arch = "x86_64")]
-        if line.as_ptr().addr().is_multiple_of(16) {
-            use std::arch::x86_64::{__m128i, _mm_stream_si128};
-            // SAFETY: the types are 64 plain bytes, `line` is aligned, and it stays borrowed until
-            // the fence in `drop`.
-            unsafe {
-                let parts = std::mem::transmute::<[u8; 64], [__m128i; 4]>(bytes);
-                for (index, &part) in parts.iter().enumerate() {
-                    _mm_stream_si128(line.as_mut_ptr().cast::<__m128i>().add(index), part);
-                }
-            }
-            return;
-        }
-        written(line, &bytes);
-    }
-}
-
-impl Drop for Bypass<'_> {
-    fn drop(&mut self) {
-        // SAFETY: every x86-64 processor has this instruction.
-        #[cfg(target_arch = "x86_64")]
-        unsafe {
-            std::arch::x86_64::_mm_sfence()
-        };
     }
 }

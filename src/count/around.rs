@@ -6,7 +6,6 @@ use crate::cpu::vectorised;
 use crate::{Axes, Edge, alloc};
 use fearless_simd::Level;
 use std::iter::zip;
-use std::mem::MaybeUninit;
 use std::ops::Range;
 
 pub struct Around<'k, 'a, W: Source> {
@@ -88,13 +87,5 @@ pub fn combine<T: Copy, C: Copy>(
 ) {
     vectorised!(level, _ => for (sum, &term) in zip(sums, terms) {
         *sum = operation(*sum, term);
-    });
-}
-
-/// Writes counts of one byte into new memory for as many wider ones.
-pub fn widen<T: Count>(level: Level, narrow: &[u8], wide: &mut [MaybeUninit<T>]) {
-    assert_eq!(narrow.len(), wide.len());
-    vectorised!(level, _ => for (wide, &narrow) in zip(wide, narrow) {
-        wide.write(T::from(narrow));
     });
 }

@@ -3,13 +3,13 @@
 //! A square's counts are those of the row above, plus the windows along the row that enters, less
 //! those along the row that leaves.
 
-use super::around::{Around, widen};
+use super::around::Around;
 use super::diamond::Diamond;
 use super::line::Line;
 use super::terms::{Source, Terms};
 use super::{Count, Neighbourhood, Shape, three};
 use crate::alloc;
-use crate::pages::{self, Bypass};
+use crate::pages;
 use crate::{Axes, Edge, Error, Result, cpu};
 use fearless_simd::Level;
 use std::mem::MaybeUninit;
@@ -26,8 +26,6 @@ pub struct Counter<T, W: Source> {
     sliding: Vec<T>,
     diamond: Option<Diamond<T>>,
     zeros: Vec<W::Cell>,
-    /// A row of 3×3 counts to widen.
-    narrow: Vec<u8>,
 }
 
 /// Refuses a type that cannot hold the largest count.
@@ -75,44 +73,29 @@ impl<T: Count, W: Terms<T>> Counter<T, W> {
         }
         let level = cpu::level();
         let line = Line::new(level, edges.cols);
-        let (sliding, diamond, zeros, narrow) = Default::default();
-        Ok(Counter { level, terms, neighbourhood, edges, line, sliding, diamond, zeros, narrow })
+        let (sliding, diamond, zeros) = Default::default();
+        Ok(Counter { level, terms, neighbourhood, edges, line, sliding, diamond, zeros })
     }
 
     /// Writes every count of row `at` of a grid of `rows`. After the first call, each must be for the next row.
-    pub fn count<'a, 'c>(
+    pub fn count<'a>(
         &mut self,
         at: usize,
         rows: usize,
         row: impl Fn(usize) -> &'a [W::Cell],
-        counts: &'c mut [MaybeUninit<T>],
-        bypass: Option<&Bypass<'c>>,
+        counts: &mut [MaybeUninit<T>],
     ) {
         let Counter { level, terms, neighbourhood: near, edges, .. } = *self;
-        let Counter { line, sliding, diamond, zeros, narrow, .. } = self;
+        let Counter { line, sliding, diamond, zeros, .. } = self;
         let (high, wide) = (i64::from(near.radii().0), i64::from(near.radii().1));
         alloc::resize(zeros, counts.len(), W::Cell::default());
         let around = Around { level, terms, at: at as i64, rows, edges, row: &row, zeros };
         let own = row(at);
 
-        if (near.shape(), high, wide) == (Shape::Square, 1, 1)
-            && let Some(rows) = W::as_marks([around.row(-1), own, around.row(1)])
+        if near.is_three_by_three()
+            && let Some(marks) = W::as_marks([around.row(-1), own, around.row(1)])
         {
-            if size_of::<T>() == 1 {
-                let counts = T::as_bytes(counts).unwrap_or_default();
-                return three::count(level, rows, near.has_self(), edges.cols, counts, bypass);
-            }
-            alloc::resize(narrow, counts.len(), 0);
-            // SAFETY: it writes only counts.
-            three::count(
-                level,
-                rows,
-                near.has_self(),
-                edges.cols,
-                unsafe { pages::as_output(narrow) },
-                None,
-            );
-            return widen(level, narrow, counts);
+            return three::count(level, marks, own.len(), near.has_self(), edges.cols, counts);
         }
         let counts = match near.shape() {
             Shape::Square => {

@@ -20,7 +20,6 @@ mod line;
 pub(crate) mod neighbourhood;
 pub(crate) mod parts;
 mod sliding;
-mod small;
 mod stencil;
 pub(crate) mod stream;
 mod terms;
@@ -85,7 +84,7 @@ options! {
 }
 
 impl Query {
-    /// Tells `watcher` the number of each row before it is counted.
+    /// Tells `watcher` the number of the next row, as the counting goes on.
     #[must_use]
     pub fn watch(self, watcher: impl Watcher + 'static) -> Query {
         Query { watch: Watch::new(watcher), ..self }

@@ -153,6 +153,10 @@ impl Neighbourhood {
         Neighbourhood { rows: self.cols, cols: self.rows, ..self }
     }
 
+    pub(super) fn is_three_by_three(self) -> bool {
+        self.shape == Shape::Square && self.radii() == (1, 1)
+    }
+
     /// Its outline.
     pub fn shape(self) -> Shape {
         self.shape

@@ -80,7 +80,7 @@ impl<T: Count> Stream<T> {
         if !self.counts.is_empty() {
             // SAFETY: the counter writes only counts.
             let counts = unsafe { pages::as_output(&mut self.counts) };
-            self.counter.count(self.counted, self.pushed, row, counts, None);
+            self.counter.count(self.counted, self.pushed, row, counts);
         }
         self.counted += 1;
         &self.counts

@@ -1,18 +1,20 @@
 //! Counts and sums for a whole grid, in bands of rows.
 
-use super::around::widen;
 use super::counter::{Counter, check_width};
 use super::layers::Layers;
 use super::terms::{Marks, Terms, Values};
-use super::{Count, Neighbourhood, small};
+use super::{Count, Neighbourhood, three};
 use crate::alloc;
 use crate::grid::{check_shape, each_width};
-use crate::pages::{self, Bypass};
+use crate::pages;
 use crate::watch::Watch;
 use crate::{AnyGrid, Axes, Edge, Error, Grid, GridView, Kind, Result, cpu};
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::sync::atomic::{AtomicBool, Ordering};
+
+/// About as many as the nearest cache holds. Tests split even tiny grids.
+const CELLS_AT_ONCE: usize = if cfg!(test) { 100 } else { 1 << 13 };
 
 /// A neighbourhood that is laid over every cell.
 pub struct Sweep<'a> {
@@ -20,7 +22,7 @@ pub struct Sweep<'a> {
     pub edges: Axes<Edge>,
     /// A flat grid has one.
     pub layers: usize,
-    /// Asked before each row, with its number, whether to go on.
+    /// Asked often, with the number of the next row, whether to go on.
     pub watch: &'a Watch,
 }
 
@@ -42,22 +44,6 @@ impl Sweep<'_> {
         counts: &mut [MaybeUninit<T>],
     ) -> Result<()> {
         check_shape(marks.rows(), marks.cols(), counts.len())?;
-        if self.near.with_self(true) == Neighbourhood::default()
-            && self.layers == 1
-            && small::suits(counts.len())
-        {
-            self.watch.check(0)?;
-            let count =
-                |bytes: &mut [u8]| small::count(marks, self.near.has_self(), self.edges, bytes);
-            if let Some(bytes) = T::as_bytes(counts) {
-                count(pages::cleared(bytes));
-            } else {
-                let mut bytes = vec![0; counts.len()];
-                count(&mut bytes);
-                widen(cpu::level(), &bytes, counts);
-            }
-            return Ok(());
-        }
         self.add_up(Marks, marks, counts)
     }
 
@@ -113,16 +99,30 @@ impl Sweep<'_> {
     ) -> Result<()> {
         let (rows, cols) = (grid.rows(), grid.cols());
         let counter = Counter::new(terms, self.near, self.edges, rows.max(cols))?;
-        let band = cpu::band_rows(rows, cols);
+        let (level, band) = (cpu::level(), cpu::band_rows(rows, cols));
         let stopped = AtomicBool::new(false);
-        cpu::for_each(counts.chunks_mut((band * cols).max(1)), |index, counts| {
-            let mut counter = counter.clone();
-            let bypass = Bypass::for_result(rows * cols);
-            for (row, counts) in (index * band..).zip(counts.chunks_mut(cols)) {
+        let is_three = self.near.is_three_by_three();
+        cpu::for_each(counts.chunks_mut((band * cols).max(1)), |index, mut rest| {
+            let (mut counter, mut row) = (counter.clone(), index * band);
+            while !rest.is_empty() {
                 if self.watch.progress(row as u64).is_break() {
                     return stopped.store(true, Ordering::Relaxed);
                 }
-                counter.count(row, rows, |row| grid.row(row), counts, bypass.as_ref());
+                // The 3×3 square takes many rows at once, if each has a row above it and below it.
+                let inner = if is_three && row > 0 { (rows - 1 - row) * cols } else { 0 };
+                let len = inner.min(rest.len()).min(CELLS_AT_ONCE.next_multiple_of(cols));
+                let from = |row: usize| &grid.cells()[row * cols..][..len];
+                let marks =
+                    (len > 0).then(|| W::as_marks([row - 1, row, row + 1].map(from))).flatten();
+                let counts;
+                (counts, rest) = rest.split_at_mut(if marks.is_some() { len } else { cols });
+                if let Some(marks) = marks {
+                    let (has_self, edge) = (self.near.has_self(), self.edges.cols);
+                    three::count(level, marks, cols, has_self, edge, counts);
+                } else {
+                    counter.count(row, rows, |row| grid.row(row), counts);
+                }
+                row += counts.len() / cols;
             }
         });
         if stopped.into_inner() { Err(Error::stopped()) } else { Ok(()) }

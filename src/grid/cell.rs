@@ -4,7 +4,6 @@ use crate::{alloc, cpu};
 use fearless_simd::{mask8x64, prelude::*, u8x64, u16x32, u32x16, u64x8};
 use std::borrow::Cow;
 use std::iter::zip;
-use std::mem::MaybeUninit;
 
 /// `u8`, `u16`, `u32` or `u64`. Its arithmetic wraps, so it serves signed numbers too.
 pub trait Cell:
@@ -25,12 +24,6 @@ pub trait Cell:
         for (bit, (selected, &cell)) in zip(selected, cells).enumerate() {
             *selected = if bits >> bit & 1 == 1 { cell } else { blank };
         }
-    }
-
-    /// The same memory, if this type is `u8`.
-    #[inline(always)]
-    fn as_bytes(_cells: &mut [MaybeUninit<Self>]) -> Option<&mut [MaybeUninit<u8>]> {
-        None
     }
 
     #[inline(always)]
@@ -73,11 +66,6 @@ impl Cell for u8 {
     fn select<S: Simd>(simd: S, bits: u64, cells: &[u8], blank: u8, selected: &mut [u8]) {
         let mask = mask8x64::from_bitmask(simd, bits);
         cpu::store(mask.select(cpu::load(simd, cells), u8x64::splat(simd, blank)), selected);
-    }
-
-    #[inline(always)]
-    fn as_bytes(cells: &mut [MaybeUninit<u8>]) -> Option<&mut [MaybeUninit<u8>]> {
-        Some(cells)
     }
 }
 
