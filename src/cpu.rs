@@ -93,7 +93,14 @@ pub(crate) fn for_each<T: Send>(
     items: impl Iterator<Item = T>,
     work: impl Fn(usize, T) + Send + Sync,
 ) {
-    let items = Vec::from_iter(items.map(|item| Mutex::new(Some(item))));
+    // Called through a pointer, `work` is compiled once for both of its uses.
+    let work: &(dyn Fn(usize, T) + Sync) = &work;
+    let mut items = items.peekable();
+    let Some(first) = items.next() else { return };
+    if items.peek().is_none() {
+        return work(0, first);
+    }
+    let items = Vec::from_iter([first].into_iter().chain(items).map(|item| Mutex::new(Some(item))));
     for_each_index(items.len(), &|index| {
         let item = items[index].lock().ok().and_then(|mut item| item.take());
         work(index, item.expect("each index comes once"));
@@ -102,7 +109,7 @@ pub(crate) fn for_each<T: Send>(
 
 /// It is not generic, so that rayon's code is compiled only once.
 fn for_each_index(len: usize, work: &(dyn Fn(usize) + Sync)) {
-    if len < 2 || threads() < 2 {
+    if threads() < 2 {
         for index in 0..len {
             work(index);
         }

@@ -104,6 +104,9 @@ fn join(
 
     // What crosses into another block or band, or over the seam, goes on until it changes nothing.
     let slices = cells.len() / len;
+    if slices <= band.min(block) && !wraps {
+        return;
+    }
     let pairs =
         (1..if wraps { 2 * slices } else { slices }).map(|at| ((at - 1) % slices, at % slices));
     let mut changed = false;
@@ -170,21 +173,23 @@ pub fn along_row(level: Level, words: &[u64], wraps: bool, cells: &mut [i32]) {
         if word != 0 {
             after = first_from(at + 1).unwrap_or(beyond);
         }
-        match cells.first_chunk_mut::<64>() {
-            Some(whole) => along_word(simd, word, before - base, after - base, whole),
-            None => {
-                let mut whole = [0; 64];
-                along_word(simd, word, before - base, after - base, &mut whole);
-                cells.copy_from_slice(&whole[..cells.len()]);
-            }
+        if let Some(whole) = cells.first_chunk_mut::<64>() {
+            along_word(simd, word, before - base, after - base, whole);
+        } else if cells.len() % 8 == 0 {
+            along_word(simd, word, before - base, after - base, cells);
+        } else {
+            let mut padded = [0; 64];
+            along_word(simd, word, before - base, after - base, &mut padded[..cells.len().next_multiple_of(8)]);
+            cells.copy_from_slice(&padded[..cells.len()]);
         }
         before = word.checked_ilog2().map_or(before, |bit| base + bit as i32);
     });
 }
 
 /// `before` and `after` are the nearest set bits outside the word, counted from its first.
+/// `cells` are a multiple of 8.
 #[inline(always)]
-fn along_word<S: Simd>(simd: S, word: u64, before: i32, after: i32, cells: &mut [i32; 64]) {
+fn along_word<S: Simd>(simd: S, word: u64, before: i32, after: i32, cells: &mut [i32]) {
     if word == u64::MAX {
         return cells.fill(0);
     }

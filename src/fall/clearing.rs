@@ -19,7 +19,7 @@ impl Clearing {
             Clearing::Groups(least) => {
                 let groups = Labelling::new(grid.view(), &Grouping::of_all_but(not_blocks))?;
                 let vanish = alloc::collect(groups.sizes().iter().map(|&size| size >= least));
-                groups.fill(grid, |group| vanish[group].then_some(vacated));
+                groups.fill(grid.cells_mut(), |group| vanish[group].then_some(vacated));
                 Ok(vanish.contains(&true))
             }
             Clearing::Lines(least) => {

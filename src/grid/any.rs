@@ -237,16 +237,14 @@ impl<'a> AnyGrid<'a> {
 
     /// As [`AnyGrid::marks`] for these values, with a bit for each cell.
     pub(crate) fn bits(&self, values: &[Value]) -> BitGrid {
-        fn set<T: Cell>(bits: &mut BitGrid, cells: &[T], listed: &ValueSet<T>) {
-            vectorised!(cpu::level(), simd => for (row, cells) in cells.chunks(bits.cols().max(1)).enumerate() {
-                for (word, chunk) in zip(bits.row_mut(row).iter_mut(), cells.chunks(64)) {
-                    *word = listed.bits(simd, chunk) & (!0 >> (64 - chunk.len()));
-                }
+        fn set<T: Cell>(bits: &mut BitGrid, grid: GridView<'_, T>, listed: &ValueSet<T>) {
+            vectorised!(cpu::level(), simd => for row in 0..bits.rows_with_cells() {
+                listed.row_bits(simd, grid, row, 0, &mut bits.row_mut(row));
             });
         }
         let mut bits = BitGrid::new(self.rows, self.cols);
         if !values.is_empty() {
-            each_width!(&self.cells, cells => set(&mut bits, cells, &self.kind.set(values)));
+            each_width!(&self.cells, cells => set(&mut bits, self.shaped(cells), &self.kind.set(values)));
         }
         if let Some(missing) = self.missing() {
             bits.remove(missing);

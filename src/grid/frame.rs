@@ -106,7 +106,7 @@ impl Frame {
 
     /// The sides of a grid with these rows and columns in all: three for a volume, and otherwise two.
     pub(crate) fn shape(&self, [rows, cols]: [usize; 2]) -> Vec<usize> {
-        self.stack.map_or(vec![rows, cols], |[layers, rows]| vec![layers, rows, cols])
+        self.stack.map_or_else(|| vec![rows, cols], |[layers, rows]| vec![layers, rows, cols])
     }
 
     /// Refuses a second grid that is not for the cells of this one. `what` names it.

@@ -1,6 +1,7 @@
 //! Looking cells up in a list of values, in a time that does not grow with the list.
 
-use super::Cell;
+use super::{Cell, GridView};
+use crate::cpu;
 use fearless_simd::Simd;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::Hash;
@@ -64,10 +65,31 @@ impl<T: Cell> ValueSet<T> {
         }
     }
 
-    /// For up to 64 cells, bit `i` says whether `cells[i]` is in the set. Later bits mean nothing.
+    /// Sets a bit for each cell of a row that is in the set, or with a `flip` of all ones that is not.
     #[inline(always)]
-    pub fn bits<S: Simd>(&self, simd: S, cells: &[T]) -> u64 {
+    pub fn row_bits<S: Simd>(
+        &self,
+        simd: S,
+        grid: GridView<'_, T>,
+        row: usize,
+        flip: u64,
+        words: &mut [u64],
+    ) {
+        let cols = grid.cols();
+        // The last vector reads on into the next row, which is quicker than padding it.
+        let cells = &grid.cells()[row * cols..];
+        for (index, word) in words.iter_mut().enumerate() {
+            let (cells, len) = (&cells[64 * index..], (cols - 64 * index).min(64));
+            cpu::prefetch(cells.as_ptr().wrapping_add(cols).cast());
+            *word = (self.bits(simd, cells, len) ^ flip) & (!0 >> (64 - len));
+        }
+    }
+
+    /// For the first `len` cells, bit `i` says whether `cells[i]` is in the set. Later bits mean nothing.
+    #[inline(always)]
+    fn bits<S: Simd>(&self, simd: S, cells: &[T], len: usize) -> u64 {
         match self {
+            ValueSet::Few(values) if values.len() == 1 => T::equal(simd, cells, &[values[0]; 64]),
             ValueSet::Few(values) => {
                 let mut bits = 0;
                 for &value in values {
@@ -75,7 +97,7 @@ impl<T: Cell> ValueSet<T> {
                 }
                 bits
             }
-            ValueSet::Many(lookup) => looked_up(lookup, cells),
+            ValueSet::Many(lookup) => looked_up(lookup, &cells[..len]),
         }
     }
 }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 const THIN: usize = if cfg!(test) { 3 } else { 32 };
 
 /// An order of a grid's layers, rows and columns.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Turn {
     /// The axis that comes to be the layers, the rows and the columns.
     order: [usize; 3],
@@ -23,12 +23,42 @@ pub struct Turn {
 impl Turn {
     /// The order from the shortest side to the longest, if the grid is thin and that would help.
     pub fn of(grid: &AnyGrid<'_>) -> Option<Turn> {
-        let sides = grid.sides();
+        Turn::of_sides(grid.sides(), grid.is_volume())
+    }
+
+    pub fn of_sides(sides: [usize; 3], is_volume: bool) -> Option<Turn> {
         let mut order = [0, 1, 2];
-        order[usize::from(!grid.is_volume())..].sort_by_key(|&axis| sides[axis]);
         let is_thin = (1..THIN).contains(&sides[1].min(sides[2]));
-        let is_large = sides.iter().product::<usize>() >= THIN.pow(3) / 2;
-        (is_thin && is_large && order != [0, 1, 2]).then_some(Turn { order, sides })
+        if is_thin && sides.iter().product::<usize>() >= THIN.pow(3) / 2 {
+            order[usize::from(!is_volume)..].sort_by_key(|&axis| sides[axis]);
+        }
+        (order != [0, 1, 2]).then_some(Turn { order, sides })
+    }
+
+    /// The turn that changes nothing.
+    pub fn none(sides: [usize; 3]) -> Turn {
+        Turn { order: [0, 1, 2], sides }
+    }
+
+    pub fn is_none(self) -> bool {
+        self.order == [0, 1, 2]
+    }
+
+    /// Whether it changes the reading order of the cells. Turning a single column does not.
+    pub fn moves_cells(self) -> bool {
+        !self.order.iter().filter(|&&axis| self.sides[axis] > 1).is_sorted()
+    }
+
+    /// Something for each axis, in the order after the turn.
+    #[inline(always)]
+    pub fn apply<T: Copy>(self, of_axes: [T; 3]) -> [T; 3] {
+        self.order.map(|axis| of_axes[axis])
+    }
+
+    /// For each axis after the turn, how far a step along it goes among the cells before the turn.
+    #[inline(always)]
+    pub fn strides(self) -> [usize; 3] {
+        self.apply([self.sides[1] * self.sides[2], self.sides[2], 1])
     }
 
     /// The turn that undoes this one.
@@ -37,18 +67,17 @@ impl Turn {
         for (to, from) in self.order.into_iter().enumerate() {
             order[from] = to;
         }
-        Turn { order, sides: self.order.map(|axis| self.sides[axis]) }
+        Turn { order, sides: self.apply(self.sides) }
     }
 
     pub fn axes<T: Copy>(self, mut axes: Axes<T>) -> Axes<T> {
-        [axes.layers, axes.rows, axes.cols] =
-            self.order.map(|axis| [axes.layers, axes.rows, axes.cols][axis]);
+        [axes.layers, axes.rows, axes.cols] = self.apply([axes.layers, axes.rows, axes.cols]);
         axes
     }
 
     /// Its missing cells and no-data value go with it, and the rest of its frame does not.
     pub fn grid(self, grid: &AnyGrid<'_>) -> AnyGrid<'static> {
-        let [layers, rows, cols] = self.order.map(|axis| self.sides[axis]);
+        let [layers, rows, cols] = self.apply(self.sides);
         let cells: Cells<'_> =
             each_width!(grid.cells(), cells => self.cells(cells).into_cells().into());
         let mut turned =
@@ -66,8 +95,8 @@ impl Turn {
     }
 
     pub fn cells<T: Cell>(self, cells: &[T]) -> Grid<T> {
-        let [layers, rows, cols] = self.order.map(|axis| self.sides[axis]);
-        let from = self.order.map(|axis| self.sides[axis + 1..].iter().product::<usize>());
+        let [layers, rows, cols] = self.apply(self.sides);
+        let from = self.strides();
         let mut axes = [(layers, from[0], rows * cols), (rows, from[1], cols), (cols, from[2], 1)];
         // The longest axis is the inner loop, and the shortest the next, which finds its cells in the cache.
         axes.sort_by_key(|&(side, ..)| side);

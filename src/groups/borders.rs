@@ -22,13 +22,8 @@ impl Labelling {
     pub(super) fn at_missing(&self, neighbours: Neighbours) -> Option<Vec<bool>> {
         let missing = self.meaning.missing.as_deref()?;
         let (space, cols) = (self.space, self.runs.cols);
-        let lying;
-        let missing = if self.is_column {
-            lying = BitGrid::where_nonzero(self.as_runs_lie(missing.to_grid(0, 1).view()));
-            &lying
-        } else {
-            missing
-        };
+        let turned = (!self.turn.is_none()).then(|| self.turn.bits(missing));
+        let missing = turned.as_ref().unwrap_or(missing);
         // Each stretch of missing cells is moved by each step, which marks all that touch it.
         let mut near = BitGrid::new(self.runs.rows, cols);
         let steps = space.steps(neighbours.axes());

@@ -15,9 +15,8 @@ impl Labelling {
         grid: GridView<'_, T>,
         value: impl Fn(T) -> Value,
     ) {
-        let grid = self.as_runs_lie(grid);
         let found = self.totals((T::default(), 0), |(cell, size), run| {
-            *cell = grid.row(run.row)[run.cols.start];
+            *cell = grid.cells()[self.index(run.row, run.cols.start)];
             *size += run.cols.len() as u64;
         });
         let mut values = alloc::collect(found.iter().map(|&(cell, _)| value(cell)));

@@ -8,10 +8,20 @@ use std::iter::zip;
 impl Labelling {
     /// The first and the last layer of each group. On a torus too, they are the grid's own.
     pub fn layer_ranges(&self) -> Vec<[u32; 2]> {
-        self.totals([u32::MAX, 0], |[front, back], run| {
-            *back = self.space.layer_and_row(run.row)[0] as u32;
-            *front = u32::min(*front, *back);
-        })
+        alloc::collect(self.boxes().iter().map(|[first, last]| [first[0], last[0]]))
+    }
+
+    /// The first and the last layer, row and column of each group, in the grid's own axes.
+    pub(super) fn boxes(&self) -> Vec<[[u32; 3]; 2]> {
+        let mut boxes = self.totals([[u32::MAX; 3], [0; 3]], |[first, last], run| {
+            let [layer, row] = self.space.layer_and_row(run.row).map(|index| index as u32);
+            *first = [first[0].min(layer), first[1].min(row), first[2].min(run.cols.start as u32)];
+            *last = [layer, last[1].max(row), last[2].max(run.cols.end as u32 - 1)];
+        });
+        for corners in &mut boxes {
+            *corners = corners.map(|corner| self.in_grid_order(corner));
+        }
+        boxes
     }
 
     /// Makes each perimeter a surface, by adding the faces towards the layers before and after.

@@ -27,7 +27,8 @@ pub fn filled<T: Cell>(
     kind: Kind,
     grouping: &Grouping<T>,
 ) -> Result<Grid<T>> {
-    let mut values = Labelling::new(grid, &grouping.clone().connect(Neighbours::TwentySix))?;
+    let mut values =
+        Labelling::in_reading_order(grid, &grouping.clone().connect(Neighbours::TwentySix))?;
     // Fewer than four cells that touch enclose nothing, unless they can reach round a torus. Among
     // many scattered values, that leaves few.
     if (0..3).all(|axis| !values.space.wraps(axis) || values.space.sides[axis] > 3) {
@@ -38,7 +39,7 @@ pub fn filled<T: Cell>(
     let mut spans = holes(&values, grid);
     spans.sort_unstable_by_key(|span| span.cells.start);
 
-    let empty = Labelling::new(grid, &grouping.others())?.runs;
+    let empty = Labelling::in_reading_order(grid, &grouping.others())?.runs;
     let mut filled = grid.to_grid();
     let mut waiting = spans.iter().peekable();
     let mut begun = BinaryHeap::from(alloc::with_capacity(spans.len()));

@@ -1,7 +1,7 @@
 //! Holes: regions of other cells that neither touch a bounded edge nor go right round a torus.
 
 use super::{Cell, Grouping, Labelling, enclosures};
-use crate::{Grid, GridView, Kind, Result};
+use crate::{Grid, GridView, Kind, Result, alloc};
 
 /// The grid in which each cell of a hole has the innermost value that encloses it alone.
 pub fn filled<T: Cell>(
@@ -24,16 +24,22 @@ fn filled_from_the_left<T: Cell>(grid: GridView<'_, T>, grouping: &Grouping<T>) 
     let goes_round = |region: usize| wraps.as_ref().is_some_and(|all| all[region] != [false; 3]);
     holes.retain(|region| !at_edge[region] && !goes_round(region));
 
-    let cells = holes.as_runs_lie(grid);
-    let listed = grouping.set();
-    let is_member = |&cell: &T| listed.contains(cell) == grouping.listed_are_members;
-    let values = holes.totals(None, |value, run| {
-        // A run that starts at the seam of a torus may have more of its hole on the left.
-        let left = || cells.row(run.row)[run.cols.start.checked_sub(1).unwrap_or(cells.cols() - 1)];
-        *value = value.or_else(|| Some(left()).filter(is_member));
+    let (cells, cols, listed) = (grid.cells(), grid.cols(), grouping.set());
+    // For each hole, its first cell that has a member on its left, and that member.
+    let mut firsts = alloc::collect((0..holes.count).map(|_| (usize::MAX, None)));
+    holes.each(|hole, run| {
+        let earliest = firsts[hole].0;
+        for at in holes.indices(&run).take_while(|&at| at < earliest) {
+            // A cell at the seam of a torus may have more of its hole on the left.
+            let left = cells[if at % cols == 0 { at + cols - 1 } else { at - 1 }];
+            if listed.contains(left) == grouping.listed_are_members {
+                firsts[hole] = (at, Some(left));
+                break;
+            }
+        }
     });
     let mut filled = grid.to_grid();
-    holes.fill(&mut filled, |hole| values[hole]);
+    holes.fill(filled.cells_mut(), |hole| firsts[hole].1);
     Ok(filled)
 }
 

@@ -2,9 +2,11 @@
 
 use super::paint::{self, Canvas};
 use super::runs::{Contact, Run, Runs};
+use super::word::Word;
 use super::{Cell, Grouping};
-use crate::grid::{Meaning, Space, check_shape};
+use crate::grid::{Meaning, Space, Turn, check_shape};
 use crate::{AnyGrid, Axes, Frame, Grid, GridView, Kind, Result, alloc};
+use std::iter::zip;
 
 /// The connected parts of all the cells of one value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,8 +27,9 @@ pub struct Labelling {
     pub(super) labels: Vec<u32>,
     pub(super) count: usize,
     pub(super) seams: Vec<Contact>,
-    /// Each row takes a whole word of 64 cells, so a grid of one column is labelled as one row.
-    pub(super) is_column: bool,
+    /// From the grid's axes to those of the runs. Each row takes a whole word of 64 cells, so a grid
+    /// of short rows is labelled along its longest axis.
+    pub(super) turn: Turn,
     /// The space that the runs lie in.
     pub(super) space: Space,
     /// What each group is made of, if the groups are by value.
@@ -39,44 +42,106 @@ pub struct Labelling {
 
 impl Labelling {
     pub(crate) fn new<T: Cell>(grid: GridView<'_, T>, grouping: &Grouping<T>) -> Result<Labelling> {
-        let is_column = grid.cols() == 1 && grid.rows() > 1 && grouping.stack.is_none();
-        let (grid, edges) = if is_column {
-            (GridView::new(1, grid.rows(), grid.cells())?, grouping.edges.transposed())
-        } else {
-            (grid, grouping.edges)
-        };
-        let space = Space::new(grouping.stack, grid.rows(), grid.cols(), edges);
-        let (runs, sets, seams) = Runs::find(grid, grouping, space)?;
+        /// From here on, copying the cells costs more than it saves.
+        const LONG_ROW: usize = 16;
+        Labelling::turned_if(grid.cols() < LONG_ROW, grid, grouping)
+    }
+
+    /// As [`Labelling::new`], with the runs in the grid's reading order.
+    pub(super) fn in_reading_order<T: Cell>(
+        grid: GridView<'_, T>,
+        grouping: &Grouping<T>,
+    ) -> Result<Labelling> {
+        Labelling::turned_if(grid.cols() == 1 && grouping.stack.is_none(), grid, grouping)
+    }
+
+    fn turned_if<T: Cell>(
+        may_turn: bool,
+        grid: GridView<'_, T>,
+        grouping: &Grouping<T>,
+    ) -> Result<Labelling> {
+        let space = Space::new(grouping.stack, grid.rows(), grid.cols(), grouping.edges);
+        let turn = Turn::of_sides(space.sides, space.is_volume).filter(|_| may_turn);
+        let turn = turn.unwrap_or(Turn::none(space.sides));
+        let space =
+            Space { sides: turn.apply(space.sides), edges: turn.apply(space.edges), ..space };
+        let moved = turn.moves_cells().then(|| turn.cells(grid.cells()));
+        let cells = moved.as_ref().map_or(grid.cells(), Grid::cells);
+        let turned = GridView::new(space.sides[0] * space.sides[1], space.cols(), cells)?;
+
+        let (runs, sets, seams) = Runs::find(turned, grouping, space)?;
         let (mut labels, count) = sets.into_labels();
         alloc::append(&mut labels, &[0; paint::PADDING]);
         let meaning = Meaning::default();
-        Ok(Labelling {
+        let mut labelling = Labelling {
             runs,
             labels,
             count,
             seams,
-            is_column,
+            turn,
             space,
             patches: None,
             meaning,
             spacing: None,
+        };
+        if turn.moves_cells() {
+            labelling.number_in_reading_order();
+        }
+        Ok(labelling)
+    }
+
+    fn number_in_reading_order(&mut self) {
+        let firsts = self.first_cells();
+        // A group's new label is the number of first cells up to its own.
+        let mut words: Vec<Word> =
+            alloc::collect((0..self.space.cells().div_ceil(64)).map(|_| Word::default()));
+        for first in &firsts {
+            words[first / 64].starts |= 1 << (first % 64);
+        }
+        for at in 1..words.len() {
+            words[at].runs_before = words[at - 1].runs_to(63);
+        }
+        let mut renumbered = alloc::zeroed(self.count + 1);
+        for (label, first) in zip(&mut renumbered[1..], firsts) {
+            *label = words[first / 64].runs_to(first as u32 % 64);
+        }
+        self.renumber(&renumbered, self.count);
+    }
+
+    /// The index among the grid's cells of each group's first.
+    pub(super) fn first_cells(&self) -> Vec<usize> {
+        self.totals(usize::MAX, |first, run| {
+            *first = self.index(run.row, run.cols.start).min(*first)
         })
+    }
+
+    /// The index among the grid's cells of a row and a column of the runs.
+    #[inline(always)]
+    pub(super) fn index(&self, row: usize, col: usize) -> usize {
+        if self.turn.is_none() {
+            return row * self.runs.cols + col;
+        }
+        let ([layer, row], strides) = (self.space.layer_and_row(row), self.turn.strides());
+        layer * strides[0] + row * strides[1] + col * strides[2]
+    }
+
+    /// The same for each cell of a run.
+    #[inline(always)]
+    pub(super) fn indices(&self, run: &Run) -> impl Iterator<Item = usize> + use<> {
+        let (first, stride) = (self.index(run.row, run.cols.start), self.turn.strides()[2]);
+        (0..run.cols.len()).map(move |nth| first + nth * stride)
     }
 
     /// The grid's rows and columns. In a volume, rows are counted through all the layers.
     pub fn shape(&self) -> [usize; 2] {
-        self.oriented([self.runs.rows, self.runs.cols])
-    }
-
-    /// Turns a pair for the grid's rows and columns into one for the runs', and back.
-    pub(super) fn oriented<T>(&self, [rows, cols]: [T; 2]) -> [T; 2] {
-        if self.is_column { [cols, rows] } else { [rows, cols] }
+        let [layers, rows, cols] = self.in_grid_order(self.space.sides);
+        [layers * rows, cols]
     }
 
     /// A grid's layer, row and column, from those of the runs.
-    pub(super) fn in_grid_order<T>(&self, [layer, row, col]: [T; 3]) -> [T; 3] {
-        let [row, col] = self.oriented([row, col]);
-        [layer, row, col]
+    #[inline(always)]
+    pub(super) fn in_grid_order<T: Copy>(&self, of_runs: [T; 3]) -> [T; 3] {
+        self.turn.back().apply(of_runs)
     }
 
     /// Whether the grid is a volume.
@@ -89,11 +154,6 @@ impl Labelling {
         &self.meaning.frame
     }
 
-    /// A grid of the labelled size, with the rows that the runs lie in.
-    pub(super) fn as_runs_lie<'a, T>(&self, grid: GridView<'a, T>) -> GridView<'a, T> {
-        GridView::new(self.runs.rows, self.runs.cols, grid.cells()).expect("the sizes are equal")
-    }
-
     /// The number of groups.
     pub fn count(&self) -> usize {
         self.count
@@ -103,7 +163,7 @@ impl Labelling {
     pub fn labels(&self) -> Grid<u32> {
         let [rows, cols] = self.shape();
         let mut labels = Grid::zeroed(rows, cols);
-        paint::labels(&self.runs, &self.labels, labels.cells_mut(), Canvas::Zeroed);
+        self.paint(labels.cells_mut(), Canvas::Zeroed);
         labels
     }
 
@@ -121,7 +181,7 @@ impl Labelling {
     /// If `labels` does not have one element for each cell.
     pub fn labels_into(&self, labels: &mut [u32]) -> Result<()> {
         check_shape(self.runs.rows, self.runs.cols, labels.len())?;
-        paint::labels(&self.runs, &self.labels, labels, Canvas::Used);
+        self.paint(labels, Canvas::Used);
         Ok(())
     }
 
@@ -131,8 +191,29 @@ impl Labelling {
     /// As [`Labelling::labels_into`].
     pub fn labels_onto_zeros(&self, labels: &mut [u32]) -> Result<()> {
         check_shape(self.runs.rows, self.runs.cols, labels.len())?;
-        paint::labels(&self.runs, &self.labels, labels, Canvas::Zeroed);
+        self.paint(labels, Canvas::Zeroed);
         Ok(())
+    }
+
+    fn paint(&self, labels: &mut [u32], canvas: Canvas) {
+        if !self.turn.moves_cells() {
+            return paint::labels(&self.runs, &self.labels, labels, canvas);
+        }
+        if canvas == Canvas::Used {
+            labels.fill(0);
+        }
+        self.fill(labels, |group| Some(group as u32 + 1));
+    }
+
+    /// Visits each run that was not dropped, with the index of its group.
+    #[inline(always)]
+    pub(super) fn each(&self, mut visit: impl FnMut(usize, Run)) {
+        let mut labels = self.labels.iter();
+        self.runs.each(|run| {
+            if let Some(group) = labels.next().and_then(|&label| (label as usize).checked_sub(1)) {
+                visit(group, run);
+            }
+        });
     }
 
     /// Calls `add` with each run and its group's total. Dropped runs go to a total that is not returned.
@@ -180,12 +261,14 @@ impl Labelling {
     }
 
     /// Sets the cells of each group to the value that `value` gives for its index, if it gives one.
-    pub(crate) fn fill<T: Copy>(&self, grid: &mut Grid<T>, value: impl Fn(usize) -> Option<T>) {
-        let mut labels = self.labels.iter();
-        self.runs.each(|run| {
-            let group = labels.next().and_then(|&label| (label as usize).checked_sub(1));
-            if let Some(value) = group.and_then(&value) {
-                grid.cells_mut()[run.row * self.runs.cols..][run.cols].fill(value);
+    pub(crate) fn fill<T: Copy>(&self, cells: &mut [T], value: impl Fn(usize) -> Option<T>) {
+        self.each(|group, run| {
+            let Some(value) = value(group) else { return };
+            if self.turn.is_none() {
+                return cells[run.row * self.runs.cols..][run.cols].fill(value);
+            }
+            for at in self.indices(&run) {
+                cells[at] = value;
             }
         });
     }
@@ -193,7 +276,17 @@ impl Labelling {
     /// A copy of the grid with `blank` in each cell that has no group.
     pub(crate) fn kept<T: Cell>(&self, grid: GridView<'_, T>, blank: T) -> Grid<T> {
         let mut kept = Grid::zeroed(grid.rows(), grid.cols());
-        paint::kept(&self.runs, &self.labels, self.as_runs_lie(grid), blank, kept.cells_mut());
+        if self.turn.is_none() {
+            paint::kept(&self.runs, &self.labels, grid, blank, kept.cells_mut());
+            return kept;
+        }
+        let cells = kept.cells_mut();
+        cells.fill(blank);
+        self.each(|_, run| {
+            for at in self.indices(&run) {
+                cells[at] = grid.cells()[at];
+            }
+        });
         kept
     }
 }

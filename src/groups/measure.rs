@@ -18,14 +18,13 @@ pub fn measure<T: Cell>(
     if count == 0 {
         return Vec::new();
     }
-    let grid = labelling.as_runs_lie(grid);
     let (cell, top, left) = (0, u32::MAX, u32::MAX);
     let unseen = Group { cell, size: 0, perimeter: 0, top, left, bottom: 0, right: 0 };
-    let (mut list, mut spans) = (alloc::with_capacity(count), Spans::new(grid.cols()));
-    for row in 0..grid.rows() {
+    let (mut list, mut spans) = (alloc::with_capacity(count), Spans::new(runs.cols));
+    for row in 0..runs.rows {
         let own;
         (own, labels) = labels.split_at(spans.read(runs.row(row)));
-        let (cells, highest) = (grid.row(row), highest_of(own));
+        let (cells, highest) = (&grid.cells()[row * runs.cols..], highest_of(own));
         // The list grows just ahead of its use, so new groups are still in the cache.
         list.resize(list.len().max(highest as usize), unseen);
         let list = &mut list[..];
@@ -53,10 +52,13 @@ pub fn measure<T: Cell>(
             group.perimeter -= 2;
         }
     }
-    if labelling.is_column {
-        for group in &mut list {
-            std::mem::swap(&mut group.top, &mut group.left);
-            std::mem::swap(&mut group.bottom, &mut group.right);
+    // On a turned grid, only the sizes and the perimeters are right so far.
+    if !labelling.turn.is_none() {
+        for (group, (first, corners)) in
+            zip(&mut list, zip(labelling.first_cells(), labelling.boxes()))
+        {
+            group.cell = convert(grid.cells()[first]);
+            [[_, group.top, group.left], [_, group.bottom, group.right]] = corners;
         }
     }
     list

@@ -141,7 +141,7 @@ impl Labelling {
 
     /// The same, where a cell has these `sides`.
     pub(super) fn ellipses_with(&self, sides: [f64; 3]) -> Vec<Ellipse> {
-        let (plane, sides) = (self.oriented([1, 2]), self.in_grid_order(sides));
+        let ([_, plane @ ..], sides) = (self.in_grid_order([0, 1, 2]), self.turn.apply(sides));
         let ellipse = |moments: &Moments| moments.ellipse(self.is_volume(), plane, sides);
         alloc::collect(self.moments_of_runs().iter().map(ellipse))
     }
@@ -155,7 +155,7 @@ impl Labelling {
         alloc::collect(self.moments_of_runs().iter().map(terms))
     }
 
-    /// The axes are those of the runs, which lie along a grid that is one column.
+    /// The axes are those of the runs, which may be turned.
     fn moments_of_runs(&self) -> Vec<Moments> {
         self.totals(Moments::default(), |moments, run| {
             let [layer, row] = self.space.layer_and_row(run.row).map(|index| index as i128);

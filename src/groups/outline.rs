@@ -37,7 +37,7 @@ impl Labelling {
 
     /// Each group's perimeter, or its surface in a volume, where a cell has these `sides`.
     pub(super) fn outlines(&self, sides: [f64; 3]) -> Vec<f64> {
-        let [depth, height, width] = self.in_grid_order(sides);
+        let [depth, height, width] = sides;
         let faces = if self.is_volume() {
             [depth * height, depth * width, height * width]
         } else {
@@ -53,6 +53,7 @@ impl Labelling {
 
     /// For each group and each step, how many of its cells that step leads out of it from.
     fn exits<const N: usize>(&self, steps: [Step; N]) -> Vec<[u64; N]> {
+        let steps = steps.map(|step| self.turn.apply(step));
         let mut pairs = steps.map(|_| alloc::zeroed(self.count + 1));
         let [mut own, mut other] = [Vec::new(), Vec::new()];
         for row in 0..self.runs.rows {

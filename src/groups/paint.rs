@@ -40,8 +40,8 @@ pub enum Canvas {
 pub fn labels(runs: &Runs, labels: &[u32], cells: &mut [u32], canvas: Canvas) {
     let (level, band) = (cpu::level(), cpu::band_rows(runs.rows, runs.cols));
     cpu::for_each(cells.chunks_mut((band * runs.cols).max(1)), |index, cells| {
-        vectorised!(level, simd => for (row, cells) in (index * band..).zip(cells.chunks_mut(runs.cols)) {
-            paint_row(simd, runs.row(row), labels, cells, canvas);
+        vectorised!(level, simd => for (row, start) in zip(index * band.., (0..cells.len()).step_by(runs.cols)) {
+            paint_row(simd, runs.row(row), labels, &mut cells[start..], runs.cols, canvas);
         });
     });
 }
@@ -65,10 +65,18 @@ pub fn kept<T: Cell>(runs: &Runs, labels: &[u32], grid: GridView<'_, T>, blank: 
     });
 }
 
+/// `cells` go on past the row's `cols`, and those may become zeros.
 #[inline(always)]
-fn paint_row<S: Simd>(simd: S, words: &[Word], labels: &[u32], cells: &mut [u32], canvas: Canvas) {
-    let (whole, rest) = cells.as_chunks_mut::<64>();
-    for (word, cells) in zip(words, &mut *whole) {
+fn paint_row<S: Simd>(
+    simd: S,
+    words: &[Word],
+    labels: &[u32],
+    cells: &mut [u32],
+    cols: usize,
+    canvas: Canvas,
+) {
+    let (whole, rest) = cells.split_at_mut(cols / 64 * 64);
+    for (word, cells) in zip(words, whole.as_chunks_mut::<64>().0) {
         // Most of a real mask is far from any outline.
         match (word.members, word.starts) {
             (0, _) if canvas == Canvas::Zeroed => {}
@@ -82,15 +90,19 @@ fn paint_row<S: Simd>(simd: S, words: &[Word], labels: &[u32], cells: &mut [u32]
             _ => paint_word(simd, word, labels, cells),
         }
     }
-    if let Some(word) = words.get(whole.len()) {
+    let (Some(word), len) = (words.get(cols / 64), cols % 64) else { return };
+    if let Some(cells) = rest.get_mut(..len.next_multiple_of(16)) {
+        paint_word(simd, word, labels, cells);
+    } else {
         let mut cells = [0; 64];
         paint_word(simd, word, labels, &mut cells);
-        rest.copy_from_slice(&cells[..rest.len()]);
+        rest[..len].copy_from_slice(&cells[..len]);
     }
 }
 
+/// Paints the word's first cells, which are a multiple of 16.
 #[inline(always)]
-fn paint_word<S: Simd>(simd: S, word: &Word, labels: &[u32], cells: &mut [u32; 64]) {
+fn paint_word<S: Simd>(simd: S, word: &Word, labels: &[u32], cells: &mut [u32]) {
     if size_of::<S::u8s>() == 64 {
         return paint_wide(simd, word, labels, cells);
     }
@@ -107,7 +119,7 @@ fn paint_word<S: Simd>(simd: S, word: &Word, labels: &[u32], cells: &mut [u32; 6
 }
 
 #[inline(always)]
-fn paint_wide<S: Simd>(simd: S, word: &Word, labels: &[u32], cells: &mut [u32; 64]) {
+fn paint_wide<S: Simd>(simd: S, word: &Word, labels: &[u32], cells: &mut [u32]) {
     // Each part of 16 cells takes labels from the run of its first cell on, or else from the next.
     const FIRSTS: u64 = 0x0001_0001_0001_0001;
     let (zero, lanes) = (u8x64::splat(simd, 0), u8x64::from_fn(simd, |lane| lane as u8));

@@ -239,43 +239,31 @@ fn link_within<S: Simd, T: Cell>(
     sets: &mut Sets,
 ) -> Option<()> {
     let (stride, eight) = (grid.cols().div_ceil(64), grouping.neighbours.axes() > 1);
-    let [mut members, mut members_above] = [(); 2].map(|()| alloc::zeroed(stride));
+    let mut both = alloc::zeroed(2 * stride);
+    let (mut members, mut members_above) = both.split_at_mut(stride);
     let flip = if grouping.listed_are_members { 0 } else { !0 };
     let mut above = has_row_above.then(|| first - 1);
-    find_members(simd, above.map_or(&[], |row| grid.row(row)), listed, flip, &mut members);
+    if let Some(row) = above {
+        listed.row_bits(simd, grid, row, flip, members);
+    }
     let mut uppers: &[Word] = &[];
     for (row, words) in (first..).zip(words.chunks_mut(stride)) {
         std::mem::swap(&mut members, &mut members_above);
-        find_members(simd, grid.row(row), listed, flip, &mut members);
-        let share = (row + 1 - band.start) as f64 / band.len() as f64;
+        listed.row_bits(simd, grid, row, flip, members);
+        let share = || (row + 1 - band.start) as f64 / band.len() as f64;
         if grouping.is_binary() {
-            let like = Members { own: &members, above: &members_above };
-            sets.grow(find_runs(like, &members, sets.0.len() as u32, words)?, share);
+            let like = Members { own: members, above: members_above };
+            sets.grow(find_runs(like, members, sets.0.len() as u32, words)?, share);
             link_rows(like, [uppers, words], eight, sets);
         } else {
             let like = Values::new(simd, grid, row, above);
-            sets.grow(find_runs(like, &members, sets.0.len() as u32, words)?, share);
+            sets.grow(find_runs(like, members, sets.0.len() as u32, words)?, share);
             link_rows(like, [uppers, words], eight, sets);
         }
         uppers = words;
         above = Some(row);
     }
     Some(())
-}
-
-#[inline(always)]
-fn find_members<S: Simd, T: Cell>(
-    simd: S,
-    row: &[T],
-    listed: &ValueSet<T>,
-    flip: u64,
-    members: &mut [u64],
-) {
-    for (word, chunk) in zip(members, row.chunks(64)) {
-        // In a whole grid, this is the next row to come.
-        cpu::prefetch(chunk.as_ptr().wrapping_add(row.len()).cast());
-        *word = (listed.bits(simd, chunk) ^ flip) & (!0 >> (64 - chunk.len()));
-    }
 }
 
 /// Fills a row's words. `runs` start before it, and the result is how many do before the next.

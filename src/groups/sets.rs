@@ -8,13 +8,13 @@ use std::ops::Range;
 pub struct Sets(pub Vec<u32>);
 
 impl Sets {
-    /// Adds runs up to `runs`, each alone. `share` is the fraction of the rows read so far.
+    /// Adds runs up to `runs`, each alone. `share` gives the fraction of the rows read so far.
     #[inline(always)]
-    pub fn grow(&mut self, runs: u32, share: f64) {
+    pub fn grow(&mut self, runs: u32, share: impl Fn() -> f64) {
         if runs as usize > self.0.capacity() {
             // Guessing the final size keeps the forest in huge pages. If that much is not to be had, it grows as usual.
-            let guess = (f64::from(runs) * (1.1 / share).min(64.0)) as usize;
-            let guess = guess.max(2 * self.0.capacity());
+            let guess = (f64::from(runs) * (1.1 / share()).min(64.0)) as usize;
+            let guess = guess.max(2 * self.0.capacity()).max(256);
             _ = self.0.try_reserve_exact(guess - self.0.len());
             pages::prefer_huge_pages(&self.0);
         }

@@ -22,7 +22,7 @@ pub fn sieved(
     }
     let mut merged = each_width!(grid.cells(), cells => {
         let all = Grouping::of_all_but(&grid.kind().cells(&absent)).connect(neighbours).edges(edges);
-        let labelling = Labelling::new(grid.shaped(cells), &Grouping { stack: grid.frame().stack, ..all })?;
+        let labelling = Labelling::in_reading_order(grid.shaped(cells), &Grouping { stack: grid.frame().stack, ..all })?;
         let targets = labelling.merge_targets(least, neighbours);
         grid.with_cells(grid.kind(), merge(grid.shaped(cells), &labelling, &targets))
     });
@@ -31,11 +31,11 @@ pub fn sieved(
 }
 
 fn merge<T: Cell>(grid: GridView<'_, T>, labelling: &Labelling, targets: &[u32]) -> Vec<T> {
-    let lying = labelling.as_runs_lie(grid);
-    let values =
-        labelling.totals(T::default(), |cell, run| *cell = lying.row(run.row)[run.cols.start]);
+    let values = labelling.totals(T::default(), |cell, run| {
+        *cell = grid.cells()[labelling.index(run.row, run.cols.start)]
+    });
     let mut merged = grid.to_grid();
-    labelling.fill(&mut merged, |group| {
+    labelling.fill(merged.cells_mut(), |group| {
         let target = (targets[group] as usize).checked_sub(1)?;
         (target != group).then(|| values[target])
     });

@@ -291,21 +291,17 @@ impl Labelling {
         start: T,
         add: impl Fn(T, [usize; 3], V) -> T,
     ) -> Vec<T> {
-        let values = self.as_runs_lie(values);
+        let (cells, cols) = (values.cells(), values.cols());
         self.totals(start, |total, run| {
             let [layer, row] = self.space.layer_and_row(run.row);
-            let cells = run.cols.clone().zip(&values.row(run.row)[run.cols]);
-            let add = |total, (col, &cell)| {
-                value(cell).map_or(total, |value| add(total, [layer, row, col], value))
+            let add = |total, (col, at): (usize, usize)| {
+                value(cells[at]).map_or(total, |value| add(total, [layer, row, col], value))
             };
+            let places = run.cols.clone().zip(self.indices(&run));
             *total = match missing {
-                None => cells.fold(*total, add),
+                None => places.fold(*total, add),
                 Some(missing) => {
-                    let is_present = |&(col, _): &(usize, &C)| {
-                        let [row, col] = self.oriented([run.row, col]);
-                        !missing.get(row, col)
-                    };
-                    cells.filter(is_present).fold(*total, add)
+                    places.filter(|(_, at)| !missing.get(at / cols, at % cols)).fold(*total, add)
                 }
             };
         })
