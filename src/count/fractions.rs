@@ -326,7 +326,7 @@ mod tests {
             for (at, &expected) in expected.iter().enumerate() {
                 let (row, col) = (at / grid.cols(), at % grid.cols());
                 let found = result.float(row, col);
-                let is_missing = result.missing().is_some_and(|missing| missing.get(row, col));
+                let is_missing = result.is_missing(row, col);
                 assert_eq!(is_missing, expected.is_nan());
                 assert!(
                     is_missing || (found - expected).abs() <= 1e-6 * expected.abs(),

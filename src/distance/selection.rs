@@ -118,8 +118,7 @@ impl Selection {
             if !walls.get(row, col) {
                 return true;
             }
-            let is_missing = grid.missing().is_some_and(|missing| missing.get(row, col));
-            let what = if is_missing { "missing cell" } else { "wall" };
+            let what = if grid.is_missing(row, col) { "missing cell" } else { "wall" };
             watch.note(format!("{} is a {what}", self.name(noun, index)));
             false
         });

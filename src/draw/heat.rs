@@ -73,9 +73,8 @@ impl Scene {
             let value = least + Value::from(key);
             Style::new(palette::heat(key, (most - least) as u64), value, format!("{what} {value}"))
         };
-        let is_missing = |row, col| grid.missing().is_some_and(|missing| missing.get(row, col));
         self.add_squares("", self.squares(), |styles, square| {
-            let present = square.cells().filter(|&(row, col)| !is_missing(row, col));
+            let present = square.cells().filter(|&(row, col)| !grid.is_missing(row, col));
             match present.map(|(row, col)| grid.value(row, col)).max_by_key(|value| value.abs()) {
                 Some(value) => styles.index((value - least) as u64, style),
                 None => styles.missing(),
@@ -148,11 +147,10 @@ pub fn search_scene(
     let about = if unit.is_some() { "about " } else { "" };
     let farthest = coverage.farthest.map_or(0, level);
     let path = FxHashSet::from_iter(path.iter().copied());
-    let is_missing = |row, col| grid.missing().is_some_and(|missing| missing.get(row, col));
     let summarise = |square: Square| {
         let reached = square.cells().filter_map(|place| Some((place, lengths.get(place)?)));
         let first = reached.map(|(place, at)| (!path.contains(&place), level(at) as u32)).min();
-        let known = square.cells().filter(|&(row, col)| !is_missing(row, col));
+        let known = square.cells().filter(|&(row, col)| !grid.is_missing(row, col));
         known.clone().next().map(|_| Searched {
             level: first.map(|(_, level)| level),
             is_on_path: first.is_some_and(|(is_off_path, _)| !is_off_path),

@@ -53,7 +53,7 @@ fn row(text: &mut String, cells: &[u8], width: usize, colour: impl Fn(u8) -> Col
 pub fn grid(cells: &AnyGrid<'_>, width: usize) -> Drawing {
     let range = cells.float_range();
     let number = |row: usize, col: usize| {
-        if cells.missing().is_some_and(|missing| missing.get(row, col)) {
+        if cells.is_missing(row, col) {
             ("NA".into(), PAPER)
         } else if cells.kind() == Kind::Float {
             (floats::shown(cells.float(row, col)), floats::colour(cells.float(row, col), range))

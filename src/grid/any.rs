@@ -196,6 +196,12 @@ impl<'a> AnyGrid<'a> {
         self.shared_missing().map(Arc::as_ref)
     }
 
+    /// Whether this cell has no value.
+    #[inline]
+    pub fn is_missing(&self, row: usize, col: usize) -> bool {
+        self.missing().is_some_and(|missing| missing.get(row, col))
+    }
+
     pub(crate) fn shared_missing(&self) -> Option<&Arc<BitGrid>> {
         if self.kind != Kind::Float {
             return self.meaning.missing.as_ref();

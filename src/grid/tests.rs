@@ -19,9 +19,8 @@ fn plain(cells: &Grid<u8>, value: u8) -> AnyGrid<'static> {
 }
 
 fn values(grid: &AnyGrid<'_>) -> Grid<Option<i128>> {
-    let is_missing = |row, col| grid.missing().is_some_and(|missing| missing.get(row, col));
     Grid::from_fn(grid.rows(), grid.cols(), |row, col| {
-        (!is_missing(row, col)).then(|| grid.value(row, col))
+        (!grid.is_missing(row, col)).then(|| grid.value(row, col))
     })
 }
 

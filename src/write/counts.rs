@@ -93,7 +93,7 @@ impl CountStyle {
                 let (grid, marks) = kept?;
                 (marks[(row, col)] != 0).then(|| grid.value(row, col))
             };
-            let is_missing = |col| counts.missing().is_some_and(|missing| missing.get(row, col));
+            let is_missing = |col| counts.is_missing(row, col);
             let line = each_width!(counts.cells(), cells => {
                 let cells = counts.shaped(cells).row(row);
                 if self.spaced {

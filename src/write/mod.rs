@@ -240,7 +240,7 @@ impl Spelling<'_> {
     }
 
     pub fn push_cell(&self, line: &mut Vec<u8>, grid: &AnyGrid<'_>, row: usize, col: usize) {
-        if grid.missing().is_some_and(|missing| missing.get(row, col)) {
+        if grid.is_missing(row, col) {
             return alloc::append(line, self.missing);
         }
         match (grid.kind(), self.infinite) {

@@ -82,7 +82,7 @@ fn checked(pen: &str, kind: Kind) -> Outcome<String> {
 /// The cell with this index in reading order, unless it is missing.
 fn cell(grid: &AnyGrid<'_>, at: usize) -> Option<String> {
     let (row, col) = (at / grid.cols(), at % grid.cols());
-    grid.missing().is_none_or(|missing| !missing.get(row, col)).then(|| grid.spelled(row, col))
+    (!grid.is_missing(row, col)).then(|| grid.spelled(row, col))
 }
 
 fn only_change(before: &AnyGrid<'_>, after: &AnyGrid<'_>) -> Option<usize> {
