@@ -16,7 +16,7 @@ pub struct Frame {
     pub(crate) calibration: Option<Arc<Calibration>>,
     /// The red, green and blue of each value, in 16 bits.
     pub(crate) palette: Option<Arc<[[u16; 3]]>>,
-    no_data: Option<f64>,
+    pub(crate) no_data: Option<f64>,
 }
 
 /// The size of a cell, as a microscope or a scanner gives it.
@@ -28,11 +28,6 @@ pub(crate) struct Calibration {
 }
 
 impl Frame {
-    /// A volume of `layers` layers with `rows` rows in each.
-    pub fn volume(layers: usize, rows: usize) -> Frame {
-        Frame { stack: Some([layers, rows]), ..Frame::default() }
-    }
-
     /// A cell's size along layers, rows and columns, if the file gave one.
     ///
     /// # Errors
@@ -79,24 +74,6 @@ impl Frame {
     /// The value that stood for a missing cell. A TIFF is written with it, unless a cell has it.
     pub fn no_data(&self) -> Option<f64> {
         self.no_data
-    }
-
-    /// The same frame with this no-data value.
-    #[must_use]
-    pub fn with_no_data(self, no_data: Option<f64>) -> Frame {
-        Frame { no_data, ..self }
-    }
-
-    /// The same frame with the place, the cell size and the no-data value of another, unless that has
-    /// none of them.
-    pub(crate) fn placed_like(&self, other: &Frame) -> Option<Frame> {
-        let Frame { place, calibration, no_data, .. } = other.clone();
-        (place.is_some() || calibration.is_some() || no_data.is_some()).then(|| Frame {
-            place,
-            calibration,
-            no_data: no_data.or(self.no_data),
-            ..self.clone()
-        })
     }
 
     /// The frame of counts, labels or distances, which the palette does not colour.

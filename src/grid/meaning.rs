@@ -1,6 +1,6 @@
 //! What a grid knows beside its values: which cells are missing, and its frame.
 
-use super::{AnyGrid, BitGrid, Cell, Georeference, Kind, Meaning, each_width};
+use super::{AnyGrid, BitGrid, Cell, Frame, Georeference, Kind, Meaning, each_width};
 use crate::{Error, Result, Value};
 use std::sync::Arc;
 
@@ -23,26 +23,21 @@ impl<'a> AnyGrid<'a> {
         self.meaning.frame.place.as_ref()
     }
 
-    /// The same grid, lying in this place.
-    #[must_use]
-    pub fn with_georeference(mut self, place: Option<Arc<Georeference>>) -> AnyGrid<'a> {
-        self.meaning.frame.place = place;
-        self
-    }
-
     /// The same grid with the georeference, the cell size and the no-data value of another.
     ///
     /// # Errors
     /// If that has none of them, or its layers have another size.
     pub fn placed_like(mut self, other: &AnyGrid<'_>) -> Result<AnyGrid<'a>> {
-        let frame = self.frame().placed_like(other.frame()).ok_or_else(|| {
-            Error::invalid("it has no georeferencing, cell size or no-data value")
-        })?;
+        let Frame { place, calibration, no_data, .. } = other.frame().clone();
+        if place.is_none() && calibration.is_none() && no_data.is_none() {
+            return Err(Error::invalid("it has no georeferencing, cell size or no-data value"));
+        }
         let [own, theirs] = [self.sides(), other.sides()].map(|sides| super::spelt(&sides[1..]));
         if own != theirs {
             return Err(Error::invalid(format!("it is {theirs}, and the grid is {own}")));
         }
-        self.meaning.frame = frame;
+        let no_data = no_data.or(self.frame().no_data);
+        self.meaning.frame = Frame { place, calibration, no_data, ..self.meaning.frame };
         Ok(self)
     }
 
@@ -71,7 +66,7 @@ impl<'a> AnyGrid<'a> {
     /// The same grid, in whose source this value stood for a missing cell. No cell changes.
     #[must_use]
     pub fn with_no_data(mut self, no_data: Option<f64>) -> AnyGrid<'a> {
-        self.meaning.frame = self.meaning.frame.with_no_data(no_data);
+        self.meaning.frame.no_data = no_data;
         self
     }
 

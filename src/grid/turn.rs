@@ -85,7 +85,7 @@ impl Turn {
         turned.meaning.missing =
             grid.meaning.missing.as_ref().map(|missing| Arc::new(self.bits(missing)));
         turned.meaning.is_map = grid.meaning.is_map;
-        turned.meaning.frame = turned.meaning.frame.with_no_data(grid.frame().no_data());
+        turned.meaning.frame.no_data = grid.frame().no_data;
         turned.meaning.frame.stack = grid.frame().stack.map(|_| [layers, rows]);
         turned
     }

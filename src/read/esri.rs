@@ -139,7 +139,7 @@ pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
         }
     }
     let mut loaded = cells.finish(rows, cols)?;
-    loaded.grid = loaded.grid.with_georeference(place(&header, rows).map(Arc::new));
-    loaded.grid.meaning.frame = loaded.grid.frame().clone().with_no_data(no_data.first().copied());
+    loaded.grid.meaning.frame.place = place(&header, rows).map(Arc::new);
+    loaded.grid.meaning.frame.no_data = no_data.first().copied();
     Ok(loaded)
 }

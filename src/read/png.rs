@@ -53,7 +53,7 @@ pub fn read(file: &[u8], options: &Options) -> Result<Pixels> {
     if options.band.is_none_or(|band| band == 1) {
         raster.bits = bits;
     }
-    raster.frame = raster.frame.with_no_data(no_data.filter(|_| options.missing.is_none()));
+    raster.frame.no_data = no_data.filter(|_| options.missing.is_none());
     raster.frame.palette = reader.info().palette.as_deref().filter(|_| is_indexed).map(|levels| {
         let widen = |colour: &[u8; 3]| colour.map(|level| u16::from(level) * 0x101);
         levels.as_chunks().0.iter().map(widen).collect()

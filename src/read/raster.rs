@@ -276,8 +276,7 @@ impl Raster {
 
     /// Takes the samples that have a no-data value as missing. The first such value is kept.
     pub fn hide_value(&mut self, no_data: Number) {
-        let kept = self.frame.no_data().unwrap_or(no_data.as_real());
-        self.frame = self.frame.clone().with_no_data(Some(kept));
+        self.frame.no_data.get_or_insert(no_data.as_real());
         let is_float = self.kind == Kind::Float;
         let no_data =
             if is_float { Number::Real(self.rounded(no_data.as_real())) } else { no_data };

@@ -57,7 +57,7 @@ pub fn read(mut source: impl Read, options: &Options) -> Result<Loaded> {
     };
     let (rows, mut cols) = check_stack(layers, rows, cols, options)?;
     let layers = layers.map(|layers| layers as usize);
-    let frame = layers.map_or_else(Frame::default, |layers| Frame::volume(layers, rows / layers));
+    let frame = Frame { stack: layers.map(|layers| [layers, rows / layers]), ..Frame::default() };
     let strings_are_rows = shape.len() == 1;
     let letters = usize::try_from(letters).unwrap_or(usize::MAX);
     let elements = if strings_are_rows { rows } else { rows * cols };

@@ -54,9 +54,9 @@ fn a_tiff_keeps_missing_cells_and_the_place() {
     check((numbers(), any::<u64>(), select(vec![0, u64::MAX])), |(grid, bits, longest_classic)| {
         let (rows, cols) = (grid.rows(), grid.cols());
         let missing = Grid::from_fn(rows, cols, |row, col| (bits >> (row * cols + col) & 1) as u8);
-        let expected =
+        let mut expected =
             grid.borrowed().with_missing(BitGrid::where_nonzero(missing.view())).unwrap();
-        let expected = expected.with_georeference(Some(place.clone()));
+        expected.meaning.frame.place = Some(place.clone());
         // As in a result, the missing cells hold anything.
         let result = grid.borrowed().like(&expected);
         let mut file = Vec::new();
@@ -77,8 +77,7 @@ fn floats_keep_their_no_data_value_unless_a_cell_is_near_it() {
         [(0.5, -9999.0, "-9999"), (near, -9999.0, "NaN"), (0.5, 1e300, "NaN")]
     {
         let cells = vec![cell.to_bits(), f32::NAN.to_bits()];
-        let mut grid = AnyGrid::new(1, 2, Kind::Float, cells).unwrap();
-        grid.meaning.frame = crate::Frame::default().with_no_data(Some(own));
+        let grid = AnyGrid::new(1, 2, Kind::Float, cells).unwrap().with_no_data(Some(own));
         let mut file = Vec::new();
         grid.write(Form::Tiff, &mut file).unwrap();
         let found = load(file).unwrap();
