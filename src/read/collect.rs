@@ -34,7 +34,6 @@ pub struct Collector {
     /// The numbers that stand for missing cells.
     no_data: Vec<Number>,
     test: Option<Test>,
-    max_cells: u64,
 }
 
 impl Collector {
@@ -52,7 +51,6 @@ impl Collector {
             missing: Vec::new(),
             no_data: options.missing.clone().map_or(Vec::new(), |values| values.0),
             test: options.test,
-            max_cells: options.max_cells,
         }
     }
 
@@ -202,17 +200,6 @@ impl Collector {
         }
         each_width!(&mut self.numbers, cells => append(cells.to_mut(), &self.batch));
         self.batch.clear();
-        Ok(())
-    }
-
-    /// Call it after each row.
-    pub fn check_limit(&self) -> Result<()> {
-        if self.len() as u64 > self.max_cells {
-            return Err(Error::too_many_cells(format!(
-                "the grid has more than {} cells",
-                self.max_cells
-            )));
-        }
         Ok(())
     }
 

@@ -129,7 +129,7 @@ impl<'a> Input<'a> {
     /// # Errors
     /// As [`Input::into_grid`] and [`life::Options::start`].
     pub fn start(mut self, options: &life::Options) -> Result<Automaton> {
-        let options = &options.clone().max_cells(self.options.max_cells);
+        let options = &options.clone().max_cells(self.options.cell_limit());
         let rule = options.chosen_rule(pattern(&self))?;
         let states = rule.family.states();
         let characters = options.characters(states)?;

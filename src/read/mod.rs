@@ -158,7 +158,7 @@ fn read<'a>(form: Form, source: Source<'a>, options: &Options) -> Result<Input<'
         Form::Map => map::read(lines(source)?, options)?,
         Form::Npy => npy::read(source, options)?,
         Form::Netpbm | Form::Png | Form::Tiff => image::read(form, source, options)?,
-        _ => return Input::of_pattern(life::read(form, source, options.max_cells)?, options),
+        _ => return Input::of_pattern(life::read(form, source, options.cell_limit())?, options),
     };
     Input::of_loaded(form, loaded, options)
 }

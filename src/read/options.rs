@@ -4,11 +4,11 @@ use super::alphabet::Alphabet;
 use super::number::{MissingValues, Test};
 use crate::grid::DEFAULT_MAX_CELLS;
 use crate::option::{Argument, Choice, Given, Takes, options};
-use crate::{Ceiling, Form, Result, Setting};
+use crate::{Ceiling, Error, Form, Result, Setting};
 use std::path::{Path, PathBuf};
 
 /// How to read a file. By default, everything is detected.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Options {
     pub(crate) header: Option<Header>,
     pub(crate) skip: Option<u64>,
@@ -17,7 +17,7 @@ pub struct Options {
     /// Whether blank lines part layers, and a size may give their number first.
     pub(crate) volume: bool,
     pub(crate) alphabet: Alphabet,
-    pub(crate) max_cells: u64,
+    pub(crate) max_cells: Option<u64>,
     pub(crate) form: Option<Form>,
     pub(crate) name: Option<PathBuf>,
     pub(crate) test: Option<Test>,
@@ -29,28 +29,6 @@ pub struct Options {
     pub(crate) is_on_disk: bool,
     /// Whether its cells are amounts, so that a colour is its grey level.
     pub(crate) wants_grey: bool,
-}
-
-impl Default for Options {
-    fn default() -> Options {
-        Options {
-            header: None,
-            skip: None,
-            ignore_rest: false,
-            verbatim: false,
-            volume: false,
-            alphabet: Alphabet::Any,
-            max_cells: DEFAULT_MAX_CELLS,
-            form: None,
-            name: None,
-            test: None,
-            band: None,
-            stored: false,
-            missing: None,
-            is_on_disk: false,
-            wants_grey: false,
-        }
-    }
 }
 
 options! {
@@ -76,7 +54,7 @@ options! {
         /// The numbers that stand for missing cells, with commas, in place of the file's. '' is none.
         missing(values: MissingValues) { options.missing = Some(values) }
         /// The most cells to hold in memory. By default, 2^32.
-        max_cells(cells: u64) { options.max_cells = cells }
+        max_cells(cells: u64) { options.max_cells = Some(cells) }
     }
 }
 
@@ -104,6 +82,20 @@ impl Options {
     #[must_use]
     pub fn as_amounts(self) -> Options {
         Options { wants_grey: true, ..self }
+    }
+
+    /// The most cells to hold in memory.
+    pub(super) fn cell_limit(&self) -> u64 {
+        self.max_cells.unwrap_or(DEFAULT_MAX_CELLS)
+    }
+
+    /// Refuses more cells than the limit.
+    pub(super) fn check_cells(&self, cells: u64) -> Result<()> {
+        let limit = self.cell_limit();
+        if cells > limit {
+            return Err(Error::too_many_cells(format!("the grid has more than {limit} cells")));
+        }
+        Ok(())
     }
 
     /// The form that the user names, unless it is left to be detected.
@@ -149,8 +141,8 @@ impl Options {
 /// Lowers the limit on cells to an operation's, so that a grid past it is refused before it
 /// takes memory. If so, a refusal that advises a higher limit should become [`Ceiling::error`].
 pub fn lower_to(options: &mut Options, ceiling: Ceiling) -> bool {
-    let binds = ceiling.cells() <= options.max_cells;
-    options.max_cells = options.max_cells.min(ceiling.cells());
+    let binds = ceiling.cells() <= options.cell_limit();
+    options.max_cells = Some(options.cell_limit().min(ceiling.cells()));
     binds
 }
 

@@ -26,7 +26,7 @@ pub fn check_stack(
     options: &Options,
 ) -> Result<(usize, usize)> {
     const BEYOND: u64 = 1 << 40;
-    let most = options.max_cells;
+    let most = options.cell_limit();
     let stack = layers.map_or(String::new(), |layers| format!("{layers} layers of "));
     let claim = format!("the header says {stack}{rows} rows of {cols} cells");
     let rows = rows.saturating_mul(layers.unwrap_or(1));

@@ -132,6 +132,11 @@ impl<'o, R: Read> Parser<'o, R> {
         self.line.fault(self.span.start, cause, fix)
     }
 
+    /// The same error at the current token.
+    fn here(&self, error: Error) -> Error {
+        error.placed(self.line.number, &self.line.text, self.span.start)
+    }
+
     /// The error for a token that cannot stand where it does.
     fn unexpected(&self) -> Error {
         match self.token {
@@ -245,9 +250,7 @@ impl<'o, R: Read> Parser<'o, R> {
             let cause = "this list has 4 dimensions or more, and a volume has 3";
             return Err(self.error(cause, "give one of its parts"));
         }
-        self.cells
-            .check_limit()
-            .map_err(|it| it.placed(self.line.number, &self.line.text, self.span.start))?;
+        self.options.check_cells(self.cells.len() as u64).map_err(|error| self.here(error))?;
         shape.sides[shape.axes] = count;
         shape.axes += 1;
         Ok(shape)
@@ -267,7 +270,7 @@ impl<'o, R: Read> Parser<'o, R> {
                 format!("this layer has {}, where {rows} should be", counted(next_rows, "row"));
             Error::advised(cause, "give every layer the same number of rows")
         };
-        Err(error.placed(self.line.number, &self.line.text, self.span.start))
+        Err(self.here(error))
     }
 
     #[inline]

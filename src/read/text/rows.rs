@@ -86,7 +86,7 @@ impl<'a> Rows<'a> {
 
     /// Whether this many rows are within the limit on cells. Four always are.
     pub fn can_hold(&self, rows: u64) -> bool {
-        rows <= 4 || rows.saturating_mul(self.cols() as u64) <= self.options.max_cells
+        rows <= 4 || rows.saturating_mul(self.cols() as u64) <= self.options.cell_limit()
     }
 
     /// The next row's characters, or `None` after the last.
@@ -130,11 +130,8 @@ impl<'a> Rows<'a> {
     pub(super) fn check_limit(&self) -> Result<()> {
         let rows = self.plan.size.as_ref().map_or(self.count, |size| size.rows);
         let cols = self.cols() - usize::from(self.plan.has_index);
-        if rows.saturating_mul(cols as u64) > self.options.max_cells {
-            let cause = format!("the grid has more than {} cells", self.options.max_cells);
-            return Err(Error::too_many_cells(cause).with_position(self.position(0)));
-        }
-        Ok(())
+        let checked = self.options.check_cells(rows.saturating_mul(cols as u64));
+        checked.map_err(|error| error.with_position(self.position(0)))
     }
 
     /// The current line.
