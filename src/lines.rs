@@ -52,6 +52,22 @@ impl<R: Read> Lines<R> {
         Line { number: self.number, text: with_plain_spaces(self.text()) }
     }
 
+    /// Moves past any blank lines, and gives a copy of the next.
+    pub fn next_with_text(&mut self) -> Result<Option<Line>> {
+        while self.advance()? {
+            let line = self.to_line();
+            if !line.is_blank(false) {
+                return Ok(Some(line));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Invalid input that shows only at the end of the text.
+    pub fn error_at_end(&self, cause: impl Into<String>, fix: &str) -> Error {
+        Error::at(self.number.max(1), b"", 0, cause, fix)
+    }
+
     /// Moves to the next line. Returns false at the end of the input.
     pub fn advance(&mut self) -> Result<bool> {
         let mut searched = 0;

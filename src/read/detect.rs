@@ -96,12 +96,8 @@ fn form_of_content(start: &[u8], skipped: u64) -> Result<Option<Form>> {
         return Ok(Some(form));
     }
     let mut source = Lines::new(start);
-    let mut lines = Vec::new();
-    while lines.len() < 1000 && source.advance().unwrap_or(false) {
-        lines.extend(
-            Some(source.to_line()).filter(|line| line.number > skipped && !line.is_blank(false)),
-        );
-    }
+    let lines = std::iter::from_fn(|| source.next_with_text().ok()?);
+    let lines = Vec::from_iter(lines.filter(|line| line.number > skipped).take(1000));
     // Only a binary file is refused by its signature, since a row of letters may start with `BM` too.
     if start.iter().any(|byte| matches!(byte, 0..=8 | 0x80..)) {
         refuse_known(start, OTHER_BINARIES)?;
@@ -111,7 +107,7 @@ fn form_of_content(start: &[u8], skipped: u64) -> Result<Option<Form>> {
     }
     let Some(first) = lines.first() else { return Ok(None) };
     refuse_known(first.text.trim_ascii(), OTHER_TEXTS)?;
-    let pattern = if skipped == 0 { life::detect(start) } else { Form::Text };
+    let pattern = if skipped == 0 { life::detect(start, &lines) } else { Form::Text };
     Ok(match pattern {
         form @ (Form::Rle | Form::Macrocell | Form::Lif | Form::MCell) => Some(form),
         Form::Cells if !could_be_rows(&lines) => Some(Form::Cells),

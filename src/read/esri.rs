@@ -3,7 +3,7 @@
 use super::Options;
 use super::collect::{Collector, SAME_WIDTH, not_a_cell};
 use super::loaded::Loaded;
-use super::number::{Number, integer};
+use super::number::{Number, side};
 use super::raster::check_size;
 use crate::lines::{Line, Lines, words};
 use crate::{Error, Georeference, Result, alloc};
@@ -53,16 +53,11 @@ pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
     let (mut rows, mut cols) = (None, None);
     let mut no_data = Vec::new();
     let mut header = HashMap::new();
-    let mut more = lines.advance()?;
-    while more {
-        let line = lines.to_line();
-        let side = |value| match integer(value).map(u64::try_from) {
-            Some(Ok(side @ 1..)) => Ok(side),
-            _ => Err(line.fault(0, "this is not a size", "write a whole number from 1")),
-        };
+    let mut next = lines.next_with_text()?;
+    while let Some(line) = &next {
         match entry(&line.text) {
-            Some(("nrows", value)) => rows = Some(side(value)?),
-            Some(("ncols", value)) => cols = Some(side(value)?),
+            Some(("nrows", value)) => rows = Some(side(value, line)?),
+            Some(("ncols", value)) => cols = Some(side(value, line)?),
             Some(("nodata_value", value)) => {
                 let cause = "the no-data value is not a number";
                 let fault = || line.fault(0, cause, "write one such as -9999");
@@ -74,10 +69,9 @@ pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
                 };
                 header.insert(keyword, real(value).ok_or_else(fault)?);
             }
-            None if words(&line.text).next().is_some() => break,
-            None => {}
+            None => break,
         }
-        more = lines.advance()?;
+        next = lines.next_with_text()?;
     }
     let (rows, cols) = rows.zip(cols).ok_or_else(|| {
         let cause = "the header of this ESRI grid lacks `nrows` or `ncols`";
@@ -95,8 +89,7 @@ pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
     let mut has_fractions = false;
     // The integers that are missing only if the grid turns out to have fractions.
     let mut near_no_data = Vec::new();
-    while more {
-        let line = lines.to_line();
+    while let Some(line) = &next {
         let before = cells.len();
         for word in words(&line.text) {
             let offset = word.as_ptr().addr() - line.text.as_ptr().addr();
@@ -122,16 +115,15 @@ pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
             }
         }
         let width = cells.len() - before;
-        if width > 0 && *has_whole_rows.get_or_insert(width == cols) && width != cols {
+        if *has_whole_rows.get_or_insert(width == cols) && width != cols {
             let cause = format!("this row has {width} numbers, where {cols} should be");
             return Err(line.fault(line.text.len(), cause, SAME_WIDTH));
         }
-        more = lines.advance()?;
+        next = lines.next_with_text()?;
     }
     if cells.len() < rows * cols {
         let cause = format!("{claim}, but there are only {} numbers", cells.len());
-        let fix = "the file may be cut short; get it again";
-        return Err(Error::at(lines.number(), b"", 0, cause, fix));
+        return Err(lines.error_at_end(cause, "the file may be cut short; get it again"));
     }
     if has_fractions {
         for at in near_no_data {

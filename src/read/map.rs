@@ -4,10 +4,10 @@ use super::Options;
 use super::alphabet::describe_character;
 use super::collect::SAME_WIDTH;
 use super::loaded::Loaded;
-use super::number::integer;
+use super::number::side;
 use super::raster::check_size;
 use crate::lines::{Line, Lines, words};
-use crate::{AnyGrid, Error, Kind, Result, alloc};
+use crate::{AnyGrid, Kind, Result, alloc};
 use std::io::Read;
 
 const HEADER: &str = "start with the lines `type octile`, `height ROWS`, `width COLS` and `map`";
@@ -20,7 +20,7 @@ pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
     let (rows, cols) = read_header(&mut lines)?;
     let (rows, cols) = check_size(rows, cols, options)?;
     let mut cells = Vec::new();
-    while let Some(line) = next_with_text(&mut lines)? {
+    while let Some(line) = lines.next_with_text()? {
         let row = line.text.trim_ascii_end();
         if cells.len() == rows * cols {
             let cause = format!("the header says {rows} rows, but there are more");
@@ -38,37 +38,23 @@ pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
     }
     if cells.len() < rows * cols {
         let cause = format!("the header says {rows} rows, but there are {}", cells.len() / cols);
-        let fix = "the file may be cut short; get it again";
-        return Err(Error::at(lines.number(), b"", 0, cause, fix));
+        return Err(lines.error_at_end(cause, "the file may be cut short; get it again"));
     }
     let mut grid = AnyGrid::new(rows, cols, Kind::Characters, cells)?;
     grid.meaning.is_map = true;
     Ok(grid.into())
 }
 
-fn next_with_text(lines: &mut Lines<impl Read>) -> Result<Option<Line>> {
-    while lines.advance()? {
-        if !lines.text().trim_ascii().is_empty() {
-            return Ok(Some(lines.to_line()));
-        }
-    }
-    Ok(None)
-}
-
 fn read_header(lines: &mut Lines<impl Read>) -> Result<(u64, u64)> {
     let (mut rows, mut cols) = (None, None);
-    while let Some(line) = next_with_text(lines)? {
-        let side = |value| match integer(value).map(u64::try_from) {
-            Some(Ok(side @ 1..)) => Ok(side),
-            _ => Err(line.fault(0, "this is not a size", "write a whole number from 1")),
-        };
+    while let Some(line) = lines.next_with_text()? {
         match (&Vec::from_iter(words(&line.text).take(3))[..], rows.zip(cols)) {
             ([b"type", _], _) => {}
-            ([b"height", value], _) => rows = Some(side(value)?),
-            ([b"width", value], _) => cols = Some(side(value)?),
+            ([b"height", value], _) => rows = Some(side(value, &line)?),
+            ([b"width", value], _) => cols = Some(side(value, &line)?),
             ([b"map"], Some(size)) => return Ok(size),
             _ => return Err(line.fault(0, "a map's header does not have this line here", HEADER)),
         }
     }
-    Err(Error::at(lines.number().max(1), b"", 0, "the map ends in its header", HEADER))
+    Err(lines.error_at_end("the map ends in its header", HEADER))
 }

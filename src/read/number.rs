@@ -1,6 +1,7 @@
 //! Numbers as files spell them, and tests on them.
 
 use crate::hint::hint;
+use crate::lines::Line;
 use crate::{Error, Hint, Result, Setting, Value};
 use std::cmp::Ordering;
 use std::ops::Bound::{self, Excluded, Included, Unbounded};
@@ -90,6 +91,14 @@ pub fn integer(word: &[u8]) -> Option<u128> {
             .then(|| number.saturating_mul(10).saturating_add((byte - b'0').into()))
     };
     if word.is_empty() { None } else { word.iter().try_fold(0, digit) }
+}
+
+/// The number of rows or columns that a word in this line of a header gives.
+pub fn side(word: &[u8], line: &Line) -> Result<u64> {
+    match integer(word).map(u64::try_from) {
+        Some(Ok(side @ 1..)) => Ok(side),
+        _ => Err(line.fault(0, "this is not a size", "write a whole number from 1")),
+    }
 }
 
 /// Why a number cannot be a cell.

@@ -1,7 +1,7 @@
 //! Tells a pattern's form from the start of its file.
 
 use super::rle;
-use crate::lines::Lines;
+use crate::lines::{Line, Lines};
 use crate::{Form, alloc};
 use std::io::{self, Read};
 
@@ -88,21 +88,19 @@ pub fn read_on(mut source: impl Read, start: &mut Vec<u8>) -> io::Result<()> {
     Ok(())
 }
 
-pub fn detect(start: &[u8]) -> Form {
-    let evidence = evidence(start);
-    let mut lines = Lines::new(start);
-    let mut filled =
-        std::iter::from_fn(|| lines.advance().ok()?.then(|| lines.text().trim_ascii().to_vec()))
-            .filter(|line| !line.is_empty());
-    let first = filled.next().unwrap_or_default();
+/// The form of a file's `start`, whose `lines` with text are at least one.
+pub fn detect(start: &[u8], lines: &[Line]) -> Form {
+    let first = lines[0].trimmed();
     // A row of cells that starts with `!` is no comment.
     let is_comment = first.starts_with(b"!") && first.iter().any(|byte| !b"!.O*#".contains(byte));
     let signed = SIGNATURES.iter().find(|(magic, _)| first.starts_with(magic));
-    match (evidence, signed) {
+    match (evidence(start), signed) {
         (Evidence::For, _) => Form::Rle,
         (_, Some(&(_, form))) => form,
         (Evidence::Promising, _) if start.len() >= ENOUGH => Form::Rle,
-        _ if is_comment || first == b"!" && filled.any(|line| line.len() > 1) => Form::Cells,
+        _ if is_comment || first == b"!" && lines.iter().any(|line| line.trimmed().len() > 1) => {
+            Form::Cells
+        }
         _ => Form::Text,
     }
 }

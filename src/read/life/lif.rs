@@ -33,11 +33,9 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
     let (mut row, mut left) = origin;
     let mut lists_cells = false;
     let mut has_text = false;
-    while lines.advance()? {
-        let line = lines.to_line();
-        let (bytes, text) =
-            (line.text.trim_ascii_end(), String::from_utf8_lossy(line.text.trim_ascii()));
-        has_text |= !text.is_empty();
+    while let Some(line) = lines.next_with_text()? {
+        let (bytes, text) = (line.text.trim_ascii_end(), String::from_utf8_lossy(line.trimmed()));
+        has_text = true;
         let place = |text| {
             parse_place(text).ok_or_else(|| {
                 let fix = "give a column and a row, each within 2^62 of 0";
@@ -50,7 +48,7 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
             ("#P", "") => (row, left) = origin,
             ("#P", corner) => (row, left) = place(corner)?,
             ("#R", rule) => pattern.state_rule(line.number, bytes, rule),
-            (word, _) if word.is_empty() || word.starts_with('#') => {}
+            (word, _) if word.starts_with('#') => {}
             _ if lists_cells || parse_place(&text).is_some() => {
                 let (row, col) = place(&text)?;
                 add(row, col);

@@ -48,11 +48,9 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
     let mut is_used = vec![true];
     let mut has_frames = false;
     let mut has_text = false;
-    while lines.advance()? {
-        let line = lines.to_line();
-        let (bytes, text) =
-            (line.text.trim_ascii_end(), String::from_utf8_lossy(line.text.trim_ascii()));
-        has_text |= !text.is_empty();
+    while let Some(line) = lines.next_with_text()? {
+        let (bytes, text) = (line.text.trim_ascii_end(), String::from_utf8_lossy(line.trimmed()));
+        has_text = true;
         let square = match text.split_once([' ', '\t']).unwrap_or((&text, "")) {
             ("#R", rule) => {
                 pattern.state_rule(line.number, bytes, rule);
@@ -63,7 +61,7 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
                 pattern.generation = super::parse_generation(generation.trim()).ok_or_else(error)?;
                 continue;
             }
-            (word, _) if word.is_empty() || word.starts_with(['#', '[']) => {
+            (word, _) if word.starts_with(['#', '[']) => {
                 has_frames |= word == "#FRAMES";
                 continue;
             }
@@ -93,15 +91,12 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
     super::check_not_empty(has_text, "start it with `[M2]`")?;
     // The form has no end marker. In a whole file, every square but the last is some square's child.
     if is_used[..squares.len()].contains(&false) {
-        let (cause, fix) = if has_frames {
-            ("this is a timeline of several patterns", "save one frame of it from Golly")
-        } else {
-            (
-                "the last square does not hold all the others, so the file may be cut short",
-                "fetch or save it again",
-            )
-        };
-        return Err(crate::Error::at(lines.number(), b"", 0, cause, fix));
+        if has_frames {
+            let cause = "this is a timeline of several patterns";
+            return Err(lines.error_at_end(cause, "save one frame of it from Golly"));
+        }
+        let cause = "the last square does not hold all the others, so the file may be cut short";
+        return Err(lines.error_at_end(cause, "fetch or save it again"));
     }
     let cells = Seed::of_macrocell(Macrocell(squares), pattern.highest.is_none())?;
     pattern.placing = Placing::At((0, 0));

@@ -1,11 +1,11 @@
 //! Mirek's Cellebration files: settings, and runs on `#L` lines.
 
 use super::runs::Body;
+use crate::Result;
 use crate::life::geometry::Run;
 use crate::life::pattern::{Pattern, Stated};
 use crate::life::seed::Seed;
 use crate::lines::Lines;
-use crate::{Error, Result};
 use std::io::Read;
 
 pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<Pattern> {
@@ -14,8 +14,7 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
     let mut board = None;
     let mut wraps = false;
     let mut is_life = false;
-    while lines.advance()? {
-        let line = lines.to_line();
+    while let Some(line) = lines.next_with_text()? {
         let (number, bytes) = (line.number, line.text.trim_ascii_end());
         let text = String::from_utf8_lossy(bytes.trim_ascii_start());
         match text.split_once([' ', '\t']).unwrap_or((&text, "")) {
@@ -29,7 +28,7 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
             ("#BOARD", size) => board = Some(Stated::at_end(number, bytes, size)),
             ("#GAME", game) => is_life = game.trim().eq_ignore_ascii_case("life"),
             ("#WRAP", flag) => wraps = flag.trim() != "0",
-            (word, _) if word.is_empty() || word.starts_with('#') => {}
+            (word, _) if word.starts_with('#') => {}
             _ => {
                 let fix = "start cells with `#L `, and a comment with `#D `";
                 return Err(line.fault(0, "this line is not part of an MCell file", fix));
@@ -37,8 +36,7 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
         }
     }
     if !body.started {
-        let fix = "give its cells on `#L` lines";
-        return Err(Error::at(lines.number().max(1), b"", 0, "the pattern is empty", fix));
+        return Err(lines.error_at_end("the pattern is empty", "give its cells on `#L` lines"));
     }
     if let Some(board) = board {
         let text =

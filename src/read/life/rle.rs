@@ -6,6 +6,7 @@ use crate::life::geometry::Area;
 use crate::life::pattern::{OwnRule, Placing};
 use crate::life::seed::Seed;
 use crate::lines::{Lines, with_plain_spaces};
+use crate::read::number::integer;
 use crate::{Error, Result, alloc};
 use std::io::Read;
 
@@ -20,11 +21,8 @@ fn parse_header(line: &str) -> Option<(Area, Option<&str>)> {
         None => (line, None),
     };
     let mut words = fields.split([',', ' ', '\t', '=']).filter(|word| !word.is_empty());
-    let mut side = |name| {
-        crate::read::number::integer(
-            words.next().filter(|&word| word == name).and(words.next())?.as_bytes(),
-        )
-    };
+    let mut side =
+        |name| integer(words.next().filter(|&word| word == name).and(words.next())?.as_bytes());
     let (cols, rows) = (side("x")?.min(1 << 64), side("y")?.min(1 << 64));
     // Anything else must be fields, or it may be a rule or cells that would be lost.
     let others = Vec::from_iter(words);
@@ -74,16 +72,12 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
             body.read(number, line, 0, pattern.max_cells)?;
         }
     }
+    if !body.started && header.is_none() {
+        return Err(lines.error_at_end("the pattern is empty", "give runs such as `bo$2bo$3o!`"));
+    }
     if !body.ended {
-        let (cause, fix) = if body.started || header.is_some() {
-            (
-                "the pattern ends without `!`, so it may be cut short",
-                "if it is whole, add `!` at its end",
-            )
-        } else {
-            ("the pattern is empty", "give runs such as `bo$2bo$3o!`")
-        };
-        return Err(Error::at(lines.number().max(1), b"", 0, cause, fix));
+        let cause = "the pattern ends without `!`, so it may be cut short";
+        return Err(lines.error_at_end(cause, "if it is whole, add `!` at its end"));
     }
     pattern.own_rule = read_own_rule(lines)?;
     pattern.frame = body.reach.union(header.unwrap_or_default());

@@ -80,12 +80,11 @@ fn number(word: &[u8]) -> Option<Number> {
 
 pub fn read(mut lines: Lines<impl Read>, options: &Options) -> Result<Loaded> {
     let mut notes = Vec::new();
-    while lines.advance()? {
-        let line = lines.to_line();
+    while let Some(line) = lines.next_with_text()? {
         if let Some(start) = start_in(&line.text) {
             return Parser::new(lines, line, start, options).read(notes);
         }
-        if line.is_blank(false) || is_fence(&line.text) {
+        if is_fence(&line.text) {
             continue;
         }
         if notes.len() == MOST_TITLES || !is_title(&line) {
