@@ -1,9 +1,18 @@
 //! Conversions between characters, integers and floats.
 
 use super::{AnyGrid, Cell, Cells, Kind, each_width, narrowest, owned_mut};
+use crate::error::refuse;
 use crate::hint::hint;
-use crate::{Result, Setting, alloc};
+use crate::{Hint, Result, Setting, alloc};
 use std::iter::zip;
+
+/// From here on, not every integer is a float, so equal floats may stand for different ones.
+pub(crate) const EXACT_BELOW: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+
+/// The advice for a number that cannot be an integer cell.
+pub(crate) fn give_a_test() -> Hint {
+    hint!["say which cells are marks with ", Setting::named("where"), " and a test such as '>0.5'"]
+}
 
 impl<'a> AnyGrid<'a> {
     /// A grid of this shape and meaning, with other cells.
@@ -28,12 +37,7 @@ impl<'a> AnyGrid<'a> {
         let is_foreign = |cell: &u8| !matches!(cell, b'.' | b'0'..=b'9');
         if let Some(at) = text.cells().iter().position(is_foreign) {
             let cause = format!("`{}` is not a number", char::from(text.cells()[at]));
-            return Err(self.meaning.frame.fault(
-                at,
-                self.cols(),
-                &cause,
-                "give digits or numbers",
-            ));
+            return Err(self.frame().fault(at, self.cols(), &cause, "give digits or numbers"));
         }
         let digits = alloc::collect(text.cells().iter().map(|cell| cell.saturating_sub(b'0')));
         Ok(self.with_cells(Kind::Unsigned, digits))
@@ -88,9 +92,7 @@ impl<'a> AnyGrid<'a> {
         if self.kind() != Kind::Float {
             return Ok(self.borrowed());
         }
-        // From there on, not every integer is a float, so equal floats may stand for different ones.
-        const EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
-        let is_integer = |float: f64| float as i64 as f64 == float && float.abs() < EXACT;
+        let is_integer = |float: f64| float as i64 as f64 == float && float.abs() < EXACT_BELOW;
         let (mut least, mut most) = (0, 0);
         each_width!(self.cells(), cells => for (at, &cell) in cells.iter().enumerate() {
             let float = Kind::Float.float(cell);
@@ -100,8 +102,7 @@ impl<'a> AnyGrid<'a> {
                 } else {
                     format!("{} is not a whole number", self.spelled(at / self.cols(), at % self.cols()))
                 };
-                let fix = hint!["say which cells are marks with ", Setting::named("where"), " and a test such as '>0.5'"];
-                return Err(self.meaning.frame.fault(at, self.cols(), &cause, fix));
+                return Err(self.frame().fault(at, self.cols(), &cause, give_a_test()));
             }
             (least, most) = (least.min(float as i64), most.max(float as i64));
         });
@@ -150,10 +151,7 @@ impl<'a> AnyGrid<'a> {
             }
             (Kind::Characters, _) => {
                 let cause = format!("a grid of characters cannot hold {number}");
-                return Err(crate::Error::advised(
-                    cause,
-                    hint!["give one digit to ", Setting::named("fill")],
-                ));
+                return refuse(cause, hint!["give one digit to ", Setting::named("fill")]);
             }
             (Kind::Unsigned | Kind::Signed, Some(whole)) => {
                 (self.borrowed().with_room_for(whole.into())?, whole.into())

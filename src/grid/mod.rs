@@ -32,6 +32,7 @@ pub(crate) use bits::or_shifted;
 pub use ceiling::Ceiling;
 pub use cell::{Cell, Cells};
 pub(crate) use cell::{each_width, owned_mut};
+pub(crate) use convert::{EXACT_BELOW, give_a_test};
 pub(crate) use crs::GeoKeys;
 pub use frame::Frame;
 pub(crate) use frame::{Calibration, spelt};

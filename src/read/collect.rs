@@ -2,10 +2,10 @@
 
 use super::alphabet::{Alphabet, describe_character};
 use super::loaded::Loaded;
-use super::number::{Number, give_a_test, not_an_integer};
+use super::number::Number;
 use super::{Options, Test};
 use crate::error::{counted, refuse, shortened};
-use crate::grid::{Cell, each_width, narrowest, or_shifted};
+use crate::grid::{Cell, each_width, give_a_test, narrowest, or_shifted};
 use crate::{AnyGrid, BitGrid, Cells, Error, Kind, Position, Result, Value, alloc};
 
 /// Numbers wait in a batch of this many, so that their width is chosen once for all of them.
@@ -109,7 +109,8 @@ impl Collector {
             (None, Number::Integer(value)) if number.is_storable() => value,
             (None, Number::Real(real)) => return self.push_fraction(real),
             (None, _) => {
-                return Err(place(Error::advised(not_an_integer(number.as_real()), give_a_test())));
+                let cause = format!("{:e} is too large to be an exact integer", number.as_real());
+                return Err(place(Error::advised(cause, give_a_test())));
             }
         };
         self.push_value(value)

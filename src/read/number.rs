@@ -1,8 +1,8 @@
 //! Numbers as files spell them, and tests on them.
 
-use crate::hint::hint;
+use crate::grid::EXACT_BELOW;
 use crate::lines::Line;
-use crate::{Error, Hint, Result, Setting, Value};
+use crate::{Error, Result, Value};
 use std::cmp::Ordering;
 use std::ops::Bound::{self, Excluded, Included, Unbounded};
 
@@ -49,9 +49,10 @@ impl Number {
     /// `1.0` is the integer 1.
     #[inline]
     pub fn of_real(real: f64) -> Number {
-        const EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
         match real as i64 {
-            whole if whole as f64 == real && real.abs() < EXACT => Number::Integer(whole.into()),
+            whole if whole as f64 == real && real.abs() < EXACT_BELOW => {
+                Number::Integer(whole.into())
+            }
             _ => Number::Real(real),
         }
     }
@@ -99,19 +100,6 @@ pub fn side(word: &[u8], line: &Line) -> Result<u64> {
         Some(Ok(side @ 1..)) => Ok(side),
         _ => Err(line.fault(0, "this is not a size", "write a whole number from 1")),
     }
-}
-
-/// Why a number cannot be a cell.
-pub fn not_an_integer(real: f64) -> String {
-    match real {
-        _ if real.is_nan() => "a value is missing".into(),
-        _ if real.fract() == 0.0 => format!("{real:e} is too large to be an exact integer"),
-        _ => format!("{real} is not a whole number"),
-    }
-}
-
-pub fn give_a_test() -> Hint {
-    hint!["say which cells are marks with ", Setting::named("where"), " and a test such as '>0.5'"]
 }
 
 /// A test of a number: `>127`, `<=3`, `=5`, `!=9`, `1..5`, which leaves out 5, or `1..=5`.

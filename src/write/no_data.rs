@@ -1,14 +1,13 @@
 //! The value that stands for missing cells in an image.
 
-use crate::grid::each_width;
+use crate::grid::{EXACT_BELOW, each_width};
 use crate::read::raster::where_no_data;
 use crate::{AnyGrid, BitGrid, Kind, Value};
 
 /// The grid's own no-data value, if it is whole and no cell has it.
 pub fn own_integer(grid: &AnyGrid<'_>) -> Option<Value> {
-    const EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
-    let own =
-        grid.frame().no_data().filter(|own| own.fract() == 0.0 && own.abs() < EXACT)? as Value;
+    let own = grid.frame().no_data().filter(|own| own.fract() == 0.0 && own.abs() < EXACT_BELOW)?
+        as Value;
     (!grid.can_hold(own) || is_free(grid, own as u64)).then_some(own)
 }
 
