@@ -2,7 +2,6 @@
 
 use super::gdal::{Auxiliary, finite, parse_xml};
 use super::loaded::Loaded;
-use super::raster::read_all;
 use super::{Options, netpbm, png, tiff};
 use crate::error::printable;
 use crate::grid::GeoKeys;
@@ -12,7 +11,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub fn read(form: Form, source: impl Read, options: &Options) -> Result<Loaded> {
+pub fn read(form: Form, mut source: impl Read, options: &Options) -> Result<Loaded> {
     let beside = Beside::of(options);
     let path = beside.appended("aux.xml");
     let xml = path.as_deref().map(|path| read_with(path, |bytes| Ok(text(bytes)))).transpose()?;
@@ -22,7 +21,8 @@ pub fn read(form: Form, source: impl Read, options: &Options) -> Result<Loaded> 
     let document = xml.map(|xml| parse_xml(xml, "it")).transpose().map_err(naming)?;
     let auxiliary = document.as_ref().map(|document| Auxiliary(document.root_element()));
 
-    let file = read_all(source)?;
+    let mut file = Vec::new();
+    source.read_to_end(&mut file)?;
     let mut pixels = match form {
         Form::Tiff => tiff::read(&file, auxiliary.and_then(|it| it.no_data(0)), options)?,
         Form::Png => png::read(&file, options)?,

@@ -107,32 +107,24 @@ impl Loaded {
                 }
             });
         }
-        let meaning = std::mem::take(&mut self.grid.meaning);
-        self.grid = AnyGrid::of(Kind::Characters, translated);
-        self.grid.meaning = meaning;
+        self.grid = self.grid.with_cells(Kind::Characters, translated.into_cells());
         Ok(())
     }
 }
 
 /// Applies `missing` and `where` to integers that were digits.
-fn screened_digits(grid: AnyGrid<'static>, options: &Options) -> Result<AnyGrid<'static>> {
+fn screened_digits(mut grid: AnyGrid<'static>, options: &Options) -> Result<AnyGrid<'static>> {
     let those = |holds: &dyn Fn(Number) -> bool| {
         Vec::from_iter((0..=9).filter(|&digit| holds(Number::Integer(digit))))
     };
-    let mut missing = grid.missing().cloned();
     if let Some(values) = &options.missing {
         let named = grid.bits(&those(&|digit| values.0.contains(&digit)));
-        missing = Some(missing.iter().fold(named, BitGrid::union));
+        let missing = grid.missing().into_iter().fold(named, BitGrid::union);
+        grid = grid.with_missing(missing)?;
     }
-    let mut screened = grid;
     if let Some(test) = options.test {
-        let meaning = screened.meaning.clone();
-        screened =
-            AnyGrid::of(Kind::Unsigned, screened.marks(Some(&those(&|digit| test.holds(digit)))));
-        screened.meaning = meaning;
+        let marks = grid.marks(Some(&those(&|digit| test.holds(digit))));
+        grid = grid.with_cells(Kind::Unsigned, marks.into_cells());
     }
-    match missing {
-        Some(missing) => screened.with_missing(missing),
-        None => Ok(screened),
-    }
+    Ok(grid)
 }

@@ -81,13 +81,6 @@ fn read_as<T: bytemuck::Pod>(source: &mut impl Read, len: usize) -> Result<Vec<T
     Ok(cells)
 }
 
-/// All of a file, for a form that cannot be read in order.
-pub fn read_all(mut source: impl Read) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    source.read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
 pub fn swap_bytes(cells: &mut Cells<'_>) {
     each_width!(cells, cells => for cell in cells.to_mut() {
         *cell = cell.swap_bytes();
@@ -136,9 +129,11 @@ pub fn where_cells<T>(cells: &[T], cols: usize, test: impl Fn(&T) -> bool) -> Bi
     let mut bits = BitGrid::new(cells.len() / cols, cols);
     let mut passed = alloc::zeroed(cols);
     vectorised!(cpu::level(), simd => for (row, cells) in cells.chunks(cols).enumerate() {
-    for (passed, cell) in zip(&mut passed, cells) { *passed = u8::from(test(cell)); }
-            cpu::pack(simd, &passed, 1, true, &mut bits.row_mut(row));
-        });
+        for (passed, cell) in zip(&mut passed, cells) {
+            *passed = u8::from(test(cell));
+        }
+        cpu::pack(simd, &passed, 1, true, &mut bits.row_mut(row));
+    });
     bits
 }
 

@@ -44,7 +44,7 @@ impl AnyGrid<'_> {
             Form::List => json::grid(self, &mut output),
             Form::Npy => npy::grid(self, &mut output),
             Form::Png => png::write(self, &mut output),
-            Form::Tiff => tiff::grid(self, &mut output),
+            Form::Tiff => tiff::write(self, u32::MAX.into(), &mut output),
             _ => Err(cannot_hold(form, "a grid", GENERAL)),
         }
     }
@@ -91,19 +91,14 @@ pub(super) fn image_numbers<'a>(grid: &'a AnyGrid<'_>, form: Form) -> io::Result
 
 /// Writes a grid of two states. Text is written straight from the bits.
 pub fn bits(bits: &BitGrid, states: TwoStates, form: Form, output: impl Write) -> io::Result<()> {
-    let digits = [states.off, states.on];
-    match (states.kind, form) {
-        (Kind::Characters, Form::Text) => {
-            bits.write_text(states.off as u8, states.on as u8, output)
-        }
-        (_, Form::Text)
-            if states.is_side_by_side && digits.iter().all(|it| (0..=9).contains(it)) =>
-        {
-            let [off, on] = digits.map(|digit| b'0' + digit as u8);
-            bits.write_text(off, on, output)
-        }
-        _ => states.grid(bits).write(form, output),
-    }
+    let values = [states.off, states.on];
+    let are_digits = states.is_side_by_side && values.iter().all(|it| (0..=9).contains(it));
+    let [off, on] = match (states.kind, form) {
+        (Kind::Characters, Form::Text) => values.map(|code| code as u8),
+        (_, Form::Text) if are_digits => values.map(|digit| b'0' + digit as u8),
+        _ => return states.grid(bits).write(form, output),
+    };
+    bits.write_text(off, on, output)
 }
 
 /// Writes numbers, one a line, or as a list or an array of one dimension. `output` should have a buffer.

@@ -11,16 +11,8 @@ use std::io::{self, Write};
 /// A strip has about this many bytes before it is compressed, and at least one row.
 const STRIP_BYTES: usize = 1 << 18;
 
-pub fn grid(grid: &AnyGrid<'_>, output: &mut dyn Write) -> io::Result<()> {
-    write(grid, u32::MAX.into(), output)
-}
-
 /// A file that would be longer than `longest_classic` becomes a BigTIFF.
-pub(crate) fn write(
-    grid: &AnyGrid<'_>,
-    longest_classic: u64,
-    output: &mut dyn Write,
-) -> io::Result<()> {
+pub fn write(grid: &AnyGrid<'_>, longest_classic: u64, output: &mut dyn Write) -> io::Result<()> {
     const DEFLATE: u16 = 8;
     let mut grid = image_numbers(grid, Form::Tiff)?;
     let (no_data, spelt) = if grid.kind() == Kind::Float {

@@ -11,7 +11,7 @@ use super::raster::{Raster, check_stack, cut_short, damaged, read_samples, swap_
 use crate::error::{refuse, shortened};
 use crate::grid::{Cell, each_width};
 use crate::hint::{Setting, hint};
-use crate::{AnyGrid, Cells, Frame, Kind, Result, alloc};
+use crate::{AnyGrid, Frame, Kind, Result, alloc};
 use std::io::Read;
 
 const FORM: &str = ".npy array";
@@ -100,7 +100,8 @@ pub fn read(mut source: impl Read, options: &Options) -> Result<Loaded> {
         return refuse(cause, fix);
     }
     let mut loaded = if is_text {
-        Loaded { is_side_by_side: strings_are_rows, ..characters(&cells, &frame, rows, cols)? }
+        let loaded = each_width!(&cells, codes => characters(codes, &frame, rows, cols)?);
+        Loaded { is_side_by_side: strings_are_rows, ..loaded }
     } else {
         let bits = if kind == b'b' { 1 } else { 8 * bytes as usize };
         Raster { frame, bits, ..Raster::new(rows, cols, sample, cells) }.load_array(options)?
@@ -219,11 +220,8 @@ fn transposed<T: bytemuck::Pod>(columns: &[T], layers: usize, rows: usize, cols:
     cells
 }
 
-fn characters(codes: &Cells<'_>, frame: &Frame, rows: usize, cols: usize) -> Result<Loaded> {
-    fn narrow<T: Copy + Into<u64>>(codes: &[T], frame: &Frame, cols: usize) -> Result<Vec<u8>> {
-        let Some(at) = codes.iter().position(|&code| !(0x20..0x7F).contains(&code.into())) else {
-            return Ok(alloc::collect(codes.iter().map(|&code| code.into() as u8)));
-        };
+fn characters<T: Cell>(codes: &[T], frame: &Frame, rows: usize, cols: usize) -> Result<Loaded> {
+    if let Some(at) = codes.iter().position(|&code| !(0x20..0x7F).contains(&code.into())) {
         let character = char::from_u32(codes[at].into() as u32).unwrap_or_default().to_string();
         let (cause, fix) = match character.as_bytes() {
             [0] => ("a cell is missing".into(), SAME_WIDTH.into()),
@@ -231,9 +229,9 @@ fn characters(codes: &Cells<'_>, frame: &Frame, rows: usize, cols: usize) -> Res
                 (format!("{} is not a cell", describe_character(text)), Alphabet::Any.advice(text))
             }
         };
-        Err(frame.fault(at, cols, &cause, fix))
+        return Err(frame.fault(at, cols, &cause, fix));
     }
-    let cells = each_width!(codes, codes => narrow(codes, frame, cols)?);
+    let cells = alloc::collect(codes.iter().map(|&code| code.into() as u8));
     Ok(Loaded::from(AnyGrid::new(rows, cols, Kind::Characters, cells)?).stacked(frame.stack))
 }
 

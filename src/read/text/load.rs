@@ -6,7 +6,7 @@ use crate::grid::each_width;
 use crate::read::Alphabet;
 use crate::read::collect::Collector;
 use crate::read::loaded::Loaded;
-use crate::{AnyGrid, BitGrid, Error, Grid, Kind, Position, Result, alloc};
+use crate::{AnyGrid, BitGrid, Error, Grid, GridView, Kind, Position, Result, alloc};
 use std::ops::Range;
 
 /// Reads cells of one character. With `finds_places`, it also finds where each that is no digit first stands.
@@ -117,23 +117,18 @@ impl Margins {
 }
 
 fn cropped(grid: &AnyGrid<'_>, rows: Range<usize>, cols: Range<usize>) -> Result<AnyGrid<'static>> {
-    fn part<T: Copy>(
-        cells: &[T],
-        width: usize,
-        rows: &Range<usize>,
-        cols: &Range<usize>,
-    ) -> Vec<T> {
+    fn part<T: Copy>(grid: GridView<'_, T>, rows: &Range<usize>, cols: &Range<usize>) -> Vec<T> {
         let mut part = alloc::with_capacity(rows.len() * cols.len());
-        for row in cells.chunks(width).take(rows.end).skip(rows.start) {
-            part.extend_from_slice(&row[cols.clone()]);
+        for row in rows.clone() {
+            part.extend_from_slice(&grid.row(row)[cols.clone()]);
         }
         part
     }
     let (height, width) = (rows.len(), cols.len());
     let cropped = each_width!(grid.cells(), cells => {
-        AnyGrid::new(height, width, grid.kind(), part(cells, grid.cols(), &rows, &cols))?
+        AnyGrid::new(height, width, grid.kind(), part(grid.shaped(cells), &rows, &cols))?
     });
     let Some(missing) = grid.missing() else { return Ok(cropped) };
-    let missing = part(missing.to_grid(0, 1).cells(), grid.cols(), &rows, &cols);
+    let missing = part(missing.to_grid(0, 1).view(), &rows, &cols);
     cropped.with_missing(BitGrid::where_nonzero(Grid::new(height, width, missing)?.view()))
 }
