@@ -192,7 +192,7 @@ fn more_numbers(
 }
 
 /// The reading without the lines of numbers under a size, such as a maze's start and goal, if that
-/// fits and they cannot be rows of its grid of characters.
+/// fits and they are not just more rows of its grid of characters.
 fn past_numbers(
     size: &Size,
     lines: &[&Line],
@@ -215,8 +215,10 @@ fn past_numbers(
         let census = splitter.census(&line.text);
         census.words == 0 && sized.plan.is_row(census.width)
     };
+    // If the size line is as wide too, all of them may be rows, and `is_size` refuses to guess.
+    let is_doubtful = is_row(&&size.line) && !sized.has_digits;
     if !sized.fits
-        || skipped.iter().any(is_row)
+        || skipped.iter().any(is_row) && !is_doubtful
         || sized.plan.style.is_table() && !sized.has_letters
     {
         return None;

@@ -130,6 +130,7 @@ fn two_readings_stop_until_a_flag_decides() {
         ("1 1 0", "0\n", "1 1 0\n"),
         ("abc\n1x3\ndef\n", "def\n", "abc\n1x3\ndef\n"),
         ("1 2\n3 4\n", "3 4\n", "1 2\n3 4\n"),
+        ("2 2\n1 1\nS  #\nb  S\n", "S#\nbS\n", "22\n11\nS#\nbS\n"),
     ] {
         assert!(fault(text, &Options::new()).to_string().contains("--header"));
         assert_eq!(read(text, &Options::new().header(Header::Yes)).unwrap(), sized);
