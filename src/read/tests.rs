@@ -2,6 +2,7 @@ mod lines;
 mod meaning;
 mod round_trips;
 mod spellings;
+mod text;
 mod volumes;
 
 use super::input::{rows, states};

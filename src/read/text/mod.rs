@@ -15,8 +15,6 @@ pub(crate) mod rows;
 pub(super) mod sample;
 mod size;
 mod sized;
-#[cfg(test)]
-mod tests;
 
 use super::{Alphabet, Form, Input, Options, Source};
 use crate::Result;
