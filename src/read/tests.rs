@@ -8,7 +8,7 @@ mod volumes;
 use super::input::{rows, states};
 use super::{Alphabet, Form, Header, Options, each, open};
 use crate::testing::{check, grids};
-use crate::{AnyGrid, Grid, Kind, Result, Value};
+use crate::{AnyGrid, Error, Grid, Hint, Kind, Result, Setting, Value};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use proptest::prelude::*;
@@ -25,17 +25,44 @@ fn load(file: impl AsRef<[u8]>) -> Result<AnyGrid<'static>> {
 
 /// Its text, with `/` between the rows.
 fn shown(grid: &AnyGrid<'_>) -> String {
-    let mut text = Vec::new();
-    grid.write(Form::Text, &mut text).unwrap();
-    String::from_utf8(text).unwrap().trim_end_matches('\n').replace('\n', "/")
+    grid.to_string().trim_end_matches('\n').replace('\n', "/")
+}
+
+/// The grid as it is [`shown`], and the notes on it.
+#[track_caller]
+fn read(file: impl AsRef<[u8]>, options: &Options) -> (String, String) {
+    let file = file.as_ref();
+    let read = open(file, options).and_then(|input| {
+        let notes = Vec::from_iter(input.notes().iter().map(Hint::to_string)).join("\n");
+        Ok((shown(&input.into_grid()?), notes))
+    });
+    read.unwrap_or_else(|error| panic!("{}: {error}", file.escape_ascii()))
+}
+
+/// `grid` is as it is [`shown`].
+#[track_caller]
+fn assert_reads(file: impl AsRef<[u8]>, options: &Options, grid: &str) {
+    assert_eq!(read(&file, options).0, grid, "{}", file.as_ref().escape_ascii());
+}
+
+/// The file gives an error that has these words.
+#[track_caller]
+fn assert_refused(file: impl AsRef<[u8]>, options: &Options, words: &str) -> Error {
+    let name = file.as_ref().escape_ascii();
+    match load_with(&file, options) {
+        Ok(grid) => panic!("{name} is read as {}", shown(&grid)),
+        Err(error) if error.to_string().contains(words) => error,
+        Err(error) => panic!("{name} should give `{words}`: {error}"),
+    }
+}
+
+/// Each of several grids, as it is [`shown`].
+fn read_each(file: &str, options: &Options) -> Result<Vec<String>> {
+    each(file.as_bytes(), options)?.into_iter().map(|it| Ok(shown(&it.into_grid()?))).collect()
 }
 
 fn with(alphabet: Alphabet) -> Options {
     Options { alphabet, ..Options::new() }
-}
-
-fn notes(input: &super::Input<'_>) -> String {
-    Vec::from_iter(input.notes().iter().map(|note| note.to_string())).join("\n")
 }
 
 fn gzipped(file: &[u8]) -> Vec<u8> {
@@ -80,8 +107,7 @@ fn written(grid: &AnyGrid<'_>, form: Form) -> Vec<u8> {
 #[track_caller]
 fn assert_reads_back(file: &[u8], expected: &AnyGrid<'_>) {
     for file in [file, &gzipped(file)] {
-        let found = load(file).unwrap_or_else(|error| panic!("{error}: {}", file.escape_ascii()));
-        assert_eq!(shown(&found), shown(expected), "{}", file.escape_ascii());
+        assert_reads(file, &Options::new(), &shown(expected));
     }
 }
 
@@ -152,11 +178,8 @@ fn characters_read_back_from_every_form() {
         for form in [Form::List, Form::Npy] {
             assert_reads_back(&written(&expected, form), &expected);
         }
-        let options = Options { form: Some(Form::Table), ..Options::default() };
-        assert_eq!(
-            shown(&load_with(written(&expected, Form::Table), &options).unwrap()),
-            shown(&expected)
-        );
+        let options = Options::new().from_(Form::Table);
+        assert_reads(written(&expected, Form::Table), &options, &shown(&expected));
     });
     check(grids(b"#."), |grid| {
         let cells = |between, rows| joined(&grid, |cell| char::from(cell).into(), between, rows);
@@ -223,12 +246,21 @@ fn files_as_people_have_them_give_the_clean_grid() {
         ("   0  1\n5  1  0\n9  0  1\n", "1 0/0 1"),
         ("# x y\n1 0\n0 1\n", "1 0/0 1"),
         ("# a,b,c\n1,0,1\n0,1,1\n", "1 0 1/0 1 1"),
+        ("np.array([[1, 0], [0, 1]], dtype=int)", "1 0/0 1"),
+        ("grid = np.array([[1, 0], [0, 1]], np.uint8)", "1 0/0 1"),
+        ("np.array([[1, 0], [0, 1]], 'i4')", "1 0/0 1"),
+        ("grid = np.array([[1, 0], [0, 1]], dtype=np.dtype('i4'))", "1 0/0 1"),
+        ("oO0\n", "oO0"),
+        ("```\nabc\n```", "abc"),
+        (",,\na,b,c\n,,", "abc"),
+        // Separators count only where every row alternates.
+        ("a,b\nccc\n", "a,b/ccc"),
+        // Numbers that do not fit as a size, or as the start of a paste, are a row.
+        ("3 4\n1 0\n", "3 4/1 0"),
+        ("1, 1, 5", "1 1 5"),
+        ("3 2 0 0 1 250\n1 0 2 2 0 1\n", "3 2 0 0 1 250/1 0 2 2 0 1"),
     ] {
-        assert_eq!(
-            load(file).map(|grid| shown(&grid)).map_err(|error| error.to_string()).as_deref(),
-            Ok(expected),
-            "{file:?}"
-        );
+        assert_reads(file, &Options::new(), expected);
     }
 }
 
@@ -236,6 +268,12 @@ fn files_as_people_have_them_give_the_clean_grid() {
 fn a_refusal_names_the_real_cause() {
     let files: &[(&[u8], &str)] = &[
         (b"1,0,1\n,,\n1,0,1\n", "row is empty"),
+        (b"1,20,\n1,20,3,", "cell"),
+        (b"1,20,3\n1,20", "2 cells"),
+        (b"2 3\n101\n#.#\n...", "size line"),
+        (b"about 11,0,42\n0,250,42\n5,5,0", "`about 11` is not a cell"),
+        ("１１,0\n7,25\n1,2".as_bytes(), "full-width"),
+        (b"np.array([[1, 0], [0, 1]]).T", "after the list"),
         (b"1\t0\t1\n\t\t\n1\t0\t1\n", "row is empty"),
         (b"id,a,b\n1,1,0\n2,0,1\n3,1,1\n", "index"),
         (b"11,12\n13\n14,15\n", "1 cell"),
@@ -258,8 +296,7 @@ fn a_refusal_names_the_real_cause() {
         (&gzipped(b"#.\n.#\n")[..14], "gzip"),
     ];
     for (file, cause) in files {
-        let message = load(file).map(|grid| shown(&grid)).expect_err(cause).to_string();
-        assert!(message.contains(cause), "{cause}: {message}");
+        assert_refused(file, &Options::new(), cause);
     }
 }
 
@@ -275,8 +312,22 @@ fn two_likely_readings_are_refused() {
         ("1,0,1\n2,1,1\n3,0,0\n", "index"),
         ("1.0\n0.0\n", "--from csv"),
         ("1|0|1\n0|1|0\n", "`|`"),
+        ("2\n1\n1\n1", "--header"),
+        ("2 1 # .", "--header"),
+        ("3 4 # . # # . . # . # . . .", "--header"),
+        ("2,3,\n10,0,1\n0,1,1", "--header"),
+        ("3 2\n# .\n. #", "--header"),
+        ("3x3\n#.#\n...", "--header"),
+        ("3 1\n231\n122\n313", "--skip 1"),
+        ("11,0\n0,7\n\n7,0\n0,0", "second grid"),
+        ("5\n12\n7", "--from csv"),
+        ("ab,cd\nef,gh\n", "--from text"),
+        ("###\n   \n###", "--verbatim"),
+        ("2 3\n# #\n# #", "--verbatim"),
+        ("2 3\n # \n # ", "--verbatim"),
+        ("2 3\n# #\n ##\n", "--verbatim"),
     ] {
-        assert!(load(file).expect_err(file).to_string().contains(other), "{file:?}");
+        assert_refused(file, &Options::new(), other);
     }
 }
 
@@ -285,7 +336,6 @@ fn advice_to_read_verbatim_comes_only_where_it_helps() {
     for file in ["1,2,3\n4,55\n", "[[1,0],[1]]", "##\n#\n", "10 20\n30 40 50\n"] {
         assert!(!load(file).unwrap_err().to_string().contains("verbatim"), "{file:?}");
     }
-    assert!(load("2 3\n# #\n ##\n").unwrap_err().to_string().contains("verbatim"));
 }
 
 #[test]
@@ -296,10 +346,12 @@ fn a_header_that_claims_more_than_the_file_holds_is_refused() {
     array[shape..shape + 10].copy_from_slice(b", 60000)} ");
     let mut image = Vec::new();
     png::Encoder::new(&mut image, 60_000, 60_000).write_header().unwrap();
-    for file in
-        [array, image, b"P5 60000 60000 255\n".into(), b"ncols 60000\nnrows 60000\n1 2".into()]
-    {
-        assert!(load(file).unwrap_err().to_string().contains("cut short"));
+    let mut tiff = written(&AnyGrid::of(Kind::Unsigned, Grid::<u8>::zeroed(1, 123)), Form::Tiff);
+    let width = tiff.windows(4).position(|bytes| bytes == 123u32.to_ne_bytes()).unwrap();
+    tiff[width..width + 4].copy_from_slice(&u32::MAX.to_ne_bytes());
+    let esri = b"ncols 60000\nnrows 60000\n1 2";
+    for file in [&array[..], &image, &tiff, b"P5 60000 60000 255\n", esri] {
+        assert_refused(file, &Options::new(), "cut short");
     }
     assert_eq!(shown(&load("x = 60000, y = 60000\no!").unwrap()), "O");
 }
@@ -311,11 +363,9 @@ fn a_file_that_is_cut_anywhere_is_refused_or_whole() {
     let json = written(&expected, Form::List);
     for file in [png(&grid), tiff(&grid), written(&expected, Form::Npy), gzipped(&json), json] {
         for len in 8..file.len() {
-            assert!(
-                load(&file[..len]).ok().is_none_or(|found| found == expected),
-                "{}",
-                file[..len].escape_ascii()
-            );
+            if let Ok(found) = load(&file[..len]) {
+                assert_eq!(found, expected, "{}", file[..len].escape_ascii());
+            }
         }
     }
 }
@@ -325,24 +375,17 @@ fn a_test_makes_marks_of_numbers_and_digits() {
     for (test, expected) in
         [(">3", "0011"), ("<=3", "1100"), ("=5", "0010"), ("!=9", "1110"), ("1..5", "1100")]
     {
-        let options = Options { test: Some(test.parse().unwrap()), ..Options::default() };
+        let options = Options::new().where_(test.parse().unwrap());
         for file in ["1359", "1,3,5,9", "[[1.0, 3, 5e0, 9]]", "P2 4 1 9 1 3 5 9"] {
-            assert_eq!(
-                shown(&load_with(file, &options).unwrap()).replace(' ', ""),
-                expected,
-                "{test} {file}"
-            );
+            assert_eq!(read(file, &options).0.replace(' ', ""), expected, "{test} {file}");
         }
-        assert!(load_with("1#", &options).unwrap_err().to_string().contains("not a digit"));
+        assert_refused("1#", &options, "not a digit");
     }
 }
 
 #[test]
 fn several_grids_are_read_under_their_sizes() {
-    let all = |file: &str| -> Result<Vec<String>> {
-        let inputs = each(file.as_bytes(), &Options::default())?;
-        inputs.into_iter().map(|input| Ok(shown(&input.into_grid()?))).collect()
-    };
+    let all = |file| read_each(file, &Options::new());
     for file in ["2\n1 3\n#.#\n2 2\n10 1\n0 1\n", "1 3\n#.#\n\n2 2\n10 1\n0 1\n0 0\n"] {
         assert_eq!(all(file).unwrap(), ["#.#", "10 1/0 1"]);
     }
@@ -365,10 +408,8 @@ fn options_win_over_the_content_and_the_content_over_the_name() {
 fn zeros_and_ones_are_taken_in_place_of_marks_and_bombs() {
     for alphabet in [Alphabet::Marks, Alphabet::Bombs] {
         for file in ["101\n010", "1,0,1\n0,1,0", "[[1,0,1],[0,1,0]]"] {
-            assert_eq!(
-                load_with(file, &with(alphabet)).unwrap().marks(None).cells(),
-                [1, 0, 1, 0, 1, 0]
-            );
+            let marks = load_with(file, &with(alphabet)).unwrap().marks(None);
+            assert_eq!(marks.cells(), [1, 0, 1, 0, 1, 0]);
         }
     }
 }

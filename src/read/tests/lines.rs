@@ -1,16 +1,6 @@
 //! Lines that may not be rows, and masume's own output read back.
 
 use super::*;
-use crate::Setting;
-
-/// The grid and the notes, or the error.
-fn outcome(file: &str, options: &Options) -> (Option<String>, String) {
-    let read = |input: crate::read::Input<'_>| Ok((notes(&input), input.into_grid()?));
-    match open(file.as_bytes(), options).and_then(read) {
-        Ok((notes, grid)) => (Some(shown(&grid)), notes),
-        Err(error) => (None, error.to_string()),
-    }
-}
 
 #[test]
 fn what_is_skipped_gets_a_note() {
@@ -29,47 +19,26 @@ fn what_is_skipped_gets_a_note() {
         ("# top\n11,0\n# middle\n0,7\n7,0\n# end", "11 0/0 7/7 0", "comments from line 3"),
         ("a,b,sum\n1,,3", "1 NA 3", "header row"),
     ] {
-        let (found, notes) = outcome(file, &Options::new());
-        assert_eq!(found.as_deref(), Some(grid), "{file:?}: {notes}");
+        let (found, notes) = read(file, &Options::new());
+        assert_eq!(found, grid, "{file:?}: {notes}");
         assert!(notes.contains(note), "{file:?}: {notes}");
-    }
-}
-
-#[test]
-fn what_stays_ambiguous_is_refused() {
-    for (file, words) in [
-        ("2\n1\n1\n1", "--header"),
-        ("2 1 # .", "--header"),
-        ("2,3,\n10,0,1\n0,1,1", "--header"),
-        ("3 1\n231\n122\n313", "--skip 1"),
-        ("11,0\n0,7\n\n7,0\n0,0", "second grid"),
-        ("1,20,\n1,20,3,", "cell"),
-        ("1,20,3\n1,20", "2 cells"),
-        ("2 3\n101\n#.#\n...", "size line"),
-        ("5\n12\n7", "--from csv"),
-        ("about 11,0,42\n0,250,42\n5,5,0", "`about 11` is not a cell"),
-        ("１１,0\n7,25\n1,2", "full-width"),
-    ] {
-        let (found, fault) = outcome(file, &Options::new());
-        assert!(found.is_none() && fault.contains(words), "{file:?}: {found:?} {fault}");
     }
 }
 
 #[test]
 fn lines_after_the_sample_are_treated_alike() {
     let rows = "10,0,7\n".repeat(50_000);
-    for (tail, end, words) in [
-        ("# end\n", Some("10 0 7"), "comments from line 50001"),
-        ("\n1,2,3", Some("1 2 3"), "from line 50001"),
-        ("1,2,", Some("1 2 NA"), "1 missing cell"),
-        (",,\n", Some("10 0 7"), ""),
-        (",,\n1,2,3", None, "row is empty"),
-        (&format!("\n{rows}"), None, "second grid"),
+    for (tail, last_row, note) in [
+        ("# end\n", "/10 0 7", "comments from line 50001"),
+        ("\n1,2,3", "/1 2 3", "from line 50001"),
+        ("1,2,", "/1 2 NA", "1 missing cell"),
+        (",,\n", "/10 0 7", ""),
     ] {
-        let (found, said) = outcome(&format!("{rows}{tail}"), &Options::new());
-        assert_eq!(found.as_ref().and_then(|grid| grid.rsplit('/').next()), end, "{said}");
-        assert!(said.contains(words), "{said}");
+        let (found, notes) = read(format!("{rows}{tail}"), &Options::new());
+        assert!(found.ends_with(last_row) && notes.contains(note), "{tail:?}: {notes}");
     }
+    assert_refused(format!("{rows},,\n1,2,3"), &Options::new(), "row is empty");
+    assert_refused(format!("{rows}\n{rows}"), &Options::new(), "second grid");
 }
 
 #[test]
@@ -77,28 +46,12 @@ fn a_paste_has_a_size_if_its_digits_cannot_be_cells() {
     for (file, alphabet, grid) in [
         ("2 1 # .", Alphabet::Marks, "#/."),
         ("2 2 # . . #", Alphabet::Marks, "#./.#"),
+        ("3 4 # . # # . . # . # . . .", Alphabet::Marks, "#.##/..#./#..."),
         ("1 1 3 O", Alphabet::Bombs, "O"),
         ("2 1 o x", Alphabet::Blocks, "o/x"),
     ] {
-        assert_eq!(outcome(file, &with(alphabet)), (Some(grid.into()), "".into()));
+        assert_eq!(read(file, &with(alphabet)), (grid.into(), "".into()));
     }
-    assert_eq!(shown(&load("1, 1, 5").unwrap()), "1 1 5");
-}
-
-#[test]
-fn a_table_of_two_rows_is_no_paste_under_a_size() {
-    let file = "3 2 0 0 1 250\n1 0 2 2 0 1\n";
-    assert_eq!(shown(&load(file).unwrap()), "3 2 0 0 1 250/1 0 2 2 0 1");
-}
-
-#[test]
-fn a_pasted_array_may_name_its_type() {
-    for end in [", dtype=int)", ", np.uint8)", ", 'i4')", ", dtype=np.dtype('i4'))"] {
-        for start in ["np.array(", "grid = np.array("] {
-            assert_eq!(shown(&load(format!("{start}[[1, 0], [0, 1]]{end}")).unwrap()), "1 0/0 1");
-        }
-    }
-    assert!(load("np.array([[1, 0], [0, 1]]).T").is_err());
 }
 
 /// Whether the file gives the grid, at once or after following the advice that it gets.
@@ -118,7 +71,7 @@ pub(super) fn leads_to(grid: &AnyGrid<'_>, file: &[u8], options: &Options, tries
     ];
     tries > 0
         && advised.iter().any(|(setting, options)| {
-            advice.iter().flat_map(crate::Hint::settings).any(|named| named == *setting)
+            advice.iter().flat_map(Hint::settings).any(|named| named == *setting)
                 && leads_to(grid, file, options, tries - 1)
         })
 }

@@ -10,9 +10,8 @@ fn opened<'a>(file: &'a str, options: &Options) -> Input<'a> {
 
 /// The grid's text and its missing cells as `#`, with `/` between the rows.
 fn with_missing(file: &str, options: &Options) -> (String, String) {
-    let input = opened(file, options);
-    assert!(notes(&input).contains("missing"), "{file:?}");
-    let grid = input.into_grid().unwrap();
+    assert!(read(file, options).1.contains("missing"), "{file:?}");
+    let grid = load_with(file, options).unwrap();
     let missing = grid.missing().unwrap().to_grid(b'.', b'#');
     let cells = grid.borrowed().into_cells();
     let plain = AnyGrid::new(grid.rows(), grid.cols(), grid.kind(), cells).unwrap();
@@ -47,19 +46,16 @@ fn long_texts_stream_for_count() {
         let file = format!("{row}\n").repeat(60_000);
         let mut input = opened(&file, &with(Alphabet::Marks));
         assert_eq!(input.kind(), kind);
-        assert_eq!(
-            rows(&mut input).unwrap().next_row().unwrap().unwrap(),
-            row.replace(',', "").as_bytes()
-        );
+        let first = rows(&mut input).unwrap().next_row().unwrap();
+        assert_eq!(first, Some(row.replace(',', "").as_bytes()));
     }
 }
 
 #[test]
 fn a_dot_is_zero_by_request() {
     let options = with(Alphabet::Marks).from_(Form::Digits);
-    assert_eq!(shown(&load_with("..2\n.3.", &options).unwrap()), "002/030");
-    let error = load_with("002\n0#0", &options).unwrap_err();
-    assert!(error.to_string().starts_with("line 2, column 2: `#` is not a digit"), "{error}");
+    assert_reads("..2\n.3.", &options, "002/030");
+    assert_refused("002\n0#0", &options, "line 2, column 2: `#` is not a digit");
 }
 
 #[test]

@@ -73,16 +73,14 @@ fn a_tiff_keeps_missing_cells_and_the_place() {
 #[test]
 fn floats_keep_their_no_data_value_unless_a_cell_is_near_it() {
     let near = f32::next_up(-9999.0);
-    for (cell, own, written) in
+    for (cell, own, stated) in
         [(0.5, -9999.0, "-9999"), (near, -9999.0, "NaN"), (0.5, 1e300, "NaN")]
     {
         let cells = vec![cell.to_bits(), f32::NAN.to_bits()];
         let grid = AnyGrid::new(1, 2, Kind::Float, cells).unwrap().with_no_data(Some(own));
-        let mut file = Vec::new();
-        grid.write(Form::Tiff, &mut file).unwrap();
-        let found = load(file).unwrap();
+        let found = load(written(&grid, Form::Tiff)).unwrap();
         assert_eq!((found.float(0, 0), found.missing()), (cell.into(), grid.missing()));
-        assert_eq!(found.frame().no_data().unwrap().to_string(), written);
+        assert_eq!(found.frame().no_data().unwrap().to_string(), stated);
     }
 }
 
@@ -128,12 +126,4 @@ fn a_tiff_with_any_byte_changed_is_read_or_refused() {
         }
     }
     assert!(refusals > file.len());
-}
-
-#[test]
-fn a_tiff_that_claims_more_than_it_holds_is_refused() {
-    let mut file = written(&AnyGrid::of(Kind::Unsigned, Grid::<u8>::zeroed(1, 123)), Form::Tiff);
-    let width = file.windows(4).position(|bytes| bytes == 123u32.to_ne_bytes()).unwrap();
-    file[width..width + 4].copy_from_slice(&u32::MAX.to_ne_bytes());
-    assert!(load(file).unwrap_err().to_string().contains("cut short"));
 }

@@ -1,7 +1,6 @@
 //! Small grids in every spelling, where a size line and a row are easily taken for each other.
 
 use super::*;
-use crate::Setting;
 
 /// What stands above the rows, given their number and width.
 const SIZES: &[fn(usize, usize) -> String] = &[
@@ -99,9 +98,8 @@ fn the_lines_round_a_grid_lead_to_the_options_that_skip_them() {
             "#./.#",
         ),
     ] {
-        let error = load(file).unwrap_err().to_string();
-        assert!(error.contains(advice), "{file:?}: {error}");
-        assert_eq!(shown(&load_with(file, options).unwrap()), grid);
+        assert_refused(file, &Options::new(), advice);
+        assert_reads(file, options, grid);
     }
     assert_eq!(shown(&load_with("k\n1 2\n#.", &skip.header(Header::Yes)).unwrap()), "#.");
 }
@@ -125,13 +123,9 @@ fn empty_fields_round_a_table_are_a_margin_or_missing() {
 
 #[test]
 fn grids_may_stand_between_blank_lines() {
-    let all = |file: &str, options| -> Result<Vec<String>> {
-        each(file.as_bytes(), &options)?.into_iter().map(|it| Ok(shown(&it.into_grid()?))).collect()
-    };
-    assert_eq!(
-        all("#.\n.#\n\n\n10\n01\n\n1 20", Options::new()).unwrap(),
-        ["#./.#", "10/01", "1 20"]
-    );
+    let all = |file, options| read_each(file, &options);
+    let three = "#.\n.#\n\n\n10\n01\n\n1 20";
+    assert_eq!(all(three, Options::new()).unwrap(), ["#./.#", "10/01", "1 20"]);
     assert_eq!(all("A:\n#.\n\nB:\n.#", Options::new().skip(1)).unwrap(), ["#.", ".#"]);
     let both = "1 2\n3 4\n\n1 2\n5 6";
     assert!(all(both, Options::new()).unwrap_err().mentions(Setting::with("header", "no")));
@@ -154,20 +148,15 @@ fn named_numbers_are_missing_before_the_test() {
             assert_eq!(grid.marks(None).cells(), marks, "{file:?}");
         }
     }
-    assert!(
-        load_with(esri, &Options::new().missing("".parse().unwrap())).unwrap().missing().is_none()
-    );
-    assert!(load_with("9#", &options).unwrap_err().mentions(Setting::named("missing")));
-    assert!(
-        load_with("9,5", &Options::new().band(2)).is_err()
-            && load_with("9,5", &Options::new().band(1)).is_ok()
-    );
+    assert_reads(esri, &Options::new().missing("".parse().unwrap()), "9 5 0");
+    assert_refused("9#", &options, "--missing");
+    assert_refused("9,5", &Options::new().band(2), "--band");
+    assert_reads("9,5", &Options::new().band(1), "9 5");
 }
 
 #[test]
 fn a_letter_under_many_rows_of_digits_makes_them_characters() {
     let file = "1023\n".repeat(60_000) + "102G";
     assert_eq!(open(file.as_bytes(), &Options::new()).unwrap().kind(), Kind::Characters);
-    let error = load_with(&file, &with(Alphabet::Marks)).unwrap_err();
-    assert_eq!(error.position().unwrap().line, 60_001);
+    assert_refused(&file, &with(Alphabet::Marks), "line 60001,");
 }

@@ -1,12 +1,7 @@
 //! Volumes in each form.
 
-use crate::read::{Header, Options, each, open};
-use crate::testing::{check, volumes};
-use crate::{AnyGrid, Form, Result, Setting};
-
-fn read(file: &[u8], options: &Options) -> Result<AnyGrid<'static>> {
-    open(file, options)?.into_grid()
-}
+use super::*;
+use crate::testing::volumes;
 
 fn as_volume() -> Options {
     Options::new().volume(true)
@@ -16,15 +11,14 @@ fn as_volume() -> Options {
 fn a_volume_reads_back_from_each_form() {
     check(volumes(&[0, 11, 250]), |volume| {
         for form in [Form::Text, Form::Table, Form::List, Form::Npy, Form::Tiff] {
-            let mut file = Vec::new();
-            volume.grid().write(form, &mut file).unwrap();
+            let file = written(&volume.grid(), form);
             // One number a line looks like rows of digits.
             let options = if matches!(form, Form::Text | Form::Table) {
                 as_volume().from_(Form::Table)
             } else {
                 as_volume()
             };
-            let found = read(&file, &options.header(Header::No)).unwrap();
+            let found = load_with(&file, &options.header(Header::No)).unwrap();
             assert_eq!(found.numbers().unwrap(), volume.grid(), "{form:?}");
         }
     });
@@ -43,11 +37,9 @@ fn layers_come_from_blank_lines_or_from_the_size() {
         "#,.,.\n.,#,.\n\n.,.,#\n#,#,#\n",
         "[[['#', '.', '.'], ['.', '#', '.']], [['.', '.', '#'], ['#', '#', '#']]]",
     ] {
-        let found =
-            read(file.as_bytes(), &as_volume()).unwrap_or_else(|it| panic!("{file:?}: {it}"));
-        assert_eq!(found.to_string(), "#..\n.#.\n\n..#\n###\n", "{file:?}");
+        assert_reads(file, &as_volume(), "#../.#.//..#/###");
     }
-    let reversed = read(b"3 1 2\n1 -1 0\n0 0 0\n", &as_volume().header(Header::WidthFirst));
+    let reversed = load_with(b"3 1 2\n1 -1 0\n0 0 0\n", &as_volume().header(Header::WidthFirst));
     assert_eq!(reversed.unwrap().shape(), [2, 1, 3]);
     let printed =
         "array([[[1, 0],\n        [0, 1]],\n\n       [[2, 2],\n        [0, 0]]], dtype=uint8)";
@@ -58,7 +50,7 @@ fn layers_come_from_blank_lines_or_from_the_size() {
 }
 
 #[test]
-fn uneven_layers_are_refused() {
+fn uneven_layers_and_their_titles_are_refused() {
     for (file, words) in [
         ("#.\n.#\n\n##\n", "the last layer has 1 row"),
         ("#.\n.#\n\n##\n\n##\n##", "line 6"),
@@ -69,39 +61,30 @@ fn uneven_layers_are_refused() {
         ("[[[1]], [2]]", "side by side"),
         ("[[1], [[2]]]", "side by side"),
         ("[[[[1]]]]", "4 dimensions"),
+        ("z=0\n.#.\n\nz=1\n#..\n", "title"),
     ] {
-        let fault = read(file.as_bytes(), &as_volume()).unwrap_err().to_string();
-        assert!(fault.contains(words), "{file:?}: {fault}");
+        assert_refused(file, &as_volume(), words);
     }
 }
 
 #[test]
 fn layers_in_a_text_lead_to_the_option() {
     for file in ["#.\n.#\n\n##\n..\n", "11,0\n0,7\n\n7,0\n0,0", "2 2 3\n#..\n.#.\n..#\n###\n"] {
-        let fault = read(file.as_bytes(), &Options::new()).unwrap_err().to_string();
-        assert!(fault.contains("--volume"), "{file:?}: {fault}");
+        assert_refused(file, &Options::new(), "--volume");
     }
 }
 
 #[test]
 fn strings_in_inner_lists_are_rows_on_request() {
     let file = br##"[["#.", ".."], [".#", "#."]]"##;
-    assert_eq!(read(file, &as_volume()).unwrap().to_string(), "#.\n..\n\n.#\n#.\n");
-    let fault = read(file, &Options::new()).unwrap_err();
-    assert!(fault.mentions(Setting::named("volume")));
-    assert_eq!(read(br#"[["10", "20"]]"#, &Options::new()).unwrap().to_string(), "10 20\n");
+    assert_reads(file, &as_volume(), "#./..//.#/#.");
+    assert_refused(file, &Options::new(), "--volume");
+    assert_reads(r#"[["10", "20"]]"#, &Options::new(), "10 20");
 }
 
 #[test]
 fn an_axis_that_is_dropped_gets_a_note() {
-    let mut file = Vec::new();
-    "[[[1, 2]]]".parse::<AnyGrid>().unwrap().write(Form::Npy, &mut file).unwrap();
-    assert!(open(&file[..], &Options::new()).unwrap().notes()[0].to_string().contains("--volume"));
-    assert_eq!(read(&file, &as_volume()).unwrap().shape(), [1, 1, 2]);
-}
-
-#[test]
-fn a_title_as_wide_as_the_rows_is_refused() {
-    let error = read(b"z=0\n.#.\n\nz=1\n#..\n", &as_volume()).unwrap_err();
-    assert!(error.to_string().contains("title"));
+    let file = written(&load("[[[1, 2]]]").unwrap(), Form::Npy);
+    assert!(read(&file, &Options::new()).1.contains("--volume"));
+    assert_eq!(load_with(&file, &as_volume()).unwrap().shape(), [1, 1, 2]);
 }
