@@ -152,18 +152,6 @@ impl Error {
     pub(crate) fn mentions(&self, setting: Setting) -> bool {
         self.hint().is_some_and(|hint| hint.settings().any(|named| named == setting))
     }
-
-    /// Adds "or pass `setting`" to the advice, if the error has a position, its advice names no
-    /// setting yet, and `helps` says that this one would mend it.
-    pub(crate) fn or_pass(self, setting: Setting, why: &str, helps: impl Fn() -> bool) -> Error {
-        let hint = self.hint().filter(|hint| hint.settings().next().is_none()).cloned();
-        match hint {
-            Some(hint) if self.position().is_some() && helps() => {
-                self.with_hint(hint![hint, ", or pass ", setting, why])
-            }
-            _ => self,
-        }
-    }
 }
 
 /// Settings are spelled as the command's flags.

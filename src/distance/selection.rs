@@ -80,8 +80,8 @@ impl Selection {
                 "give a row and a column to ",
                 Setting::named(if noun == "start" { "start-at" } else { "goal-at" })
             ];
-            let Some([row, col]) = grid.frame().cell_at(x, y).filter(|_| grid.sides()[0] == 1)
-            else {
+            let place = grid.georeference().filter(|_| grid.sides()[0] == 1);
+            let Some([row, col]) = place.and_then(|place| place.cell_at(x, y)) else {
                 return Err(Error::advised(
                     format!("{name} is a point on a map, and this is no flat georeferenced grid"),
                     by_index,

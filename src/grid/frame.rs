@@ -66,11 +66,6 @@ impl Frame {
         Ok(sides)
     }
 
-    /// The row and the column at these map coordinates. The first cell reaches from 0 to 1.
-    pub(crate) fn cell_at(&self, x: f64, y: f64) -> Option<[f64; 2]> {
-        self.place.as_ref()?.cell_at(x, y)
-    }
-
     /// The value that stood for a missing cell. A TIFF is written with it, unless a cell has it.
     pub fn no_data(&self) -> Option<f64> {
         self.no_data

@@ -96,7 +96,7 @@ impl Georeference {
         Ok(Some([height, width]))
     }
 
-    /// The fractional row and column at these map coordinates.
+    /// The row and column at these map coordinates. The first cell reaches from 0 to 1.
     pub(crate) fn cell_at(&self, x: f64, y: f64) -> Option<[f64; 2]> {
         let t = self.transform()?;
         let (x, y, area) = (x - t[0], y - t[3], t[1] * t[5] - t[2] * t[4]);

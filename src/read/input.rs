@@ -60,18 +60,6 @@ impl<'a> Input<'a> {
         Ok(Input { form, content: Content::Grid(grid), notes, seconds, options: options.clone() })
     }
 
-    /// Reads the rest, so that the input no longer holds a reader and its buffers.
-    pub(super) fn detached(mut self) -> Result<Input<'static>> {
-        read_whole(&mut self)?;
-        let Input { form, content, notes, seconds, options } = self;
-        let content = match content {
-            Content::Pattern(pattern) => Content::Pattern(pattern),
-            Content::Grid(grid) => Content::Grid(grid),
-            Content::Rows { .. } => unreachable!("the rows have been read"),
-        };
-        Ok(Input { form, content, notes, seconds, options })
-    }
-
     /// The form that it was read from.
     pub fn form(&self) -> Form {
         self.form

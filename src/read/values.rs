@@ -2,6 +2,7 @@
 
 use super::input::{Input, states};
 use super::number::Number;
+use crate::error::refuse;
 use crate::hint::hint;
 use crate::{Error, Form, Hint, Kind, Result, Setting, Value, printable};
 
@@ -20,14 +21,19 @@ impl Input<'_> {
         }
         if self.kind() != Kind::Characters {
             let values = self.among_numbers(text)?;
-            self.check_survive_the_test(&values)?;
+            let lost = values.iter().find(|value| !matches!(value, 0 | 1));
+            if let Some(&lost) = lost.filter(|_| self.options.test.is_some()) {
+                let cause = format!("`{}` can match nothing", self.kind().show(lost));
+                let why = " has made every cell 0 or 1, so name one of those";
+                return refuse(cause, hint![Setting::named("where"), why]);
+            }
             return Ok((values, None));
         }
         let characters = with_ranges(text.as_bytes());
         let has_range = characters != text.as_bytes();
         if has_range && self.holds(b'-')? {
             let cause = format!("`{text}` may be a range, or may name the grid's `-`");
-            return Err(Error::advised(cause, "list every character, with any `-` last"));
+            return refuse(cause, "list every character, with any `-` last");
         }
         let note = if has_range {
             Some(format!("`{text}` is read as a range of characters"))
@@ -44,10 +50,7 @@ impl Input<'_> {
         if states(self).is_side_by_side && has_long_number(text) {
             let digits = Vec::from_iter(text.matches(|c: char| c.is_ascii_digit())).join(",");
             let cause = format!("each cell of this grid is one digit, so none is `{text}`");
-            return Err(Error::advised(
-                cause,
-                format!("put commas between digits, as in {digits}"),
-            ));
+            return refuse(cause, format!("put commas between digits, as in {digits}"));
         }
         if let Some(numbers) = numbers(text) {
             return Ok(numbers);
@@ -77,20 +80,6 @@ impl Input<'_> {
             [value] => Ok(value),
             _ => Err(Error::invalid(format!("give a single {noun} in place of `{text}`"))),
         }
-    }
-
-    /// Refuses a value that no cell can have after the test.
-    fn check_survive_the_test(&self, values: &[Value]) -> Result<()> {
-        if self.options.test.is_none() {
-            return Ok(());
-        }
-        let mut shown = values.iter().map(|&value| self.kind().show(value));
-        let Some(lost) = shown.find(|value| !matches!(&value[..], "0" | "1")) else {
-            return Ok(());
-        };
-        let fix =
-            hint![Setting::named("where"), " has made every cell 0 or 1, so name one of those"];
-        Err(Error::advised(format!("`{lost}` can match nothing"), fix))
     }
 }
 

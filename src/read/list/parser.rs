@@ -295,8 +295,11 @@ impl<'o, R: Read> Parser<'o, R> {
         let is_row = depth <= 1 || depth == 2 && self.options.volume;
         if self.string.len() == 1 || !is_row {
             let why = " if the strings are the rows of layers";
-            let pushed = self.cells.push_word(&self.string, place);
-            pushed.map_err(|it| it.or_pass(Setting::named("volume"), why, || depth == 2))?;
+            let or_layers = |error: Error| match depth {
+                2 => error.with_more(hint![", or pass ", Setting::named("volume"), why]),
+                _ => error,
+            };
+            self.cells.push_word(&self.string, place).map_err(or_layers)?;
             return Ok(Shape::default());
         }
         self.has_string_rows = true;

@@ -5,6 +5,7 @@ use super::size::{Size, integers};
 use crate::error::counted;
 use crate::hint::hint;
 use crate::lines::Line;
+use crate::read::input::read_whole;
 use crate::read::{Header, Input, Options};
 use crate::{Error, Result, Setting, alloc};
 
@@ -49,8 +50,11 @@ fn read_grid<'a>(
     lines: impl Iterator<Item = &'a Line>,
     options: &Options,
 ) -> Result<Input<'static>> {
-    super::open(&Sample { lines: lines.cloned().collect(), is_complete: true }, None, options)?
-        .detached()
+    let sample = Sample { lines: lines.cloned().collect(), is_complete: true };
+    let mut input = super::open(&sample, None, options)?;
+    // Otherwise each of many small grids would hold a reader and its buffers.
+    read_whole(&mut input)?;
+    Ok(input)
 }
 
 fn skipped_lines(options: &Options) -> usize {
@@ -61,10 +65,8 @@ fn read_blocks(blocks: &[&[Line]], options: &Options) -> Result<Inputs> {
     let without_size = Options { skip: Some(0), ..options.clone() };
     let mut inputs = Vec::new();
     for block in blocks {
-        alloc::push(
-            &mut inputs,
-            read_grid(block.iter().skip(skipped_lines(options)), &without_size)?,
-        );
+        let lines = block.iter().skip(skipped_lines(options));
+        alloc::push(&mut inputs, read_grid(lines, &without_size)?);
     }
     Ok(inputs)
 }
