@@ -1,8 +1,9 @@
 //! Settings that depend on how many axes a grid has.
 
 use super::Edge;
+use crate::error::refuse;
 use crate::hint::hint;
-use crate::{Error, Result, Setting};
+use crate::{Error, Hint, Result, Setting};
 
 /// One setting for each axis. It converts from a single value for all of them, from
 /// `(rows, cols)` for a flat grid, and from `(layers, rows, cols)` for a volume.
@@ -74,18 +75,15 @@ impl<T: Copy> Axes<T> {
 
     /// Refuses the option `name` if it has values for another number of axes than the grid has.
     pub(crate) fn check(self, name: &str, is_volume: bool) -> Result<Axes<T>> {
-        let (cause, fix) = match (self.is_for_volume, is_volume) {
-            (Some(true), false) => {
-                let volume = hint![", or pass ", Setting::named("volume"), " to read a volume"];
-                ("three values, but the grid is flat", hint!["two for rows and columns", volume])
-            }
-            (Some(false), true) => (
-                "two values, but the grid is a volume",
-                hint!["three for layers, rows and columns"],
-            ),
-            _ => return Ok(self),
-        };
-        Err(Error::advised(format!("the {name} has {cause}"), hint!["give one value, or ", fix]))
+        if self.is_for_volume == Some(true) && !is_volume {
+            let cause = format!("the {name} has three values, but the grid is flat");
+            return refuse(cause, or_read_a_volume("give one value, or two for rows and columns"));
+        }
+        if self.is_for_volume == Some(false) && is_volume {
+            let cause = format!("the {name} has two values, but the grid is a volume");
+            return refuse(cause, "give one value, or three for layers, rows and columns");
+        }
+        Ok(self)
     }
 }
 
@@ -125,22 +123,20 @@ impl Neighbours {
     /// Those that were `chosen`, which must suit the grid, or else the fewest.
     pub(crate) fn of(chosen: Option<Neighbours>, is_volume: bool) -> Result<Neighbours> {
         let usual = if is_volume { Neighbours::Six } else { Neighbours::Four };
-        match (chosen.unwrap_or(usual), is_volume) {
-            (Neighbours::Four | Neighbours::Eight, true) => Err(Error::advised(
-                "a cell of a volume does not have 4 or 8 neighbours",
-                "connect 6 by faces, 18 by edges too, or 26 by corners too",
-            )),
-            (Neighbours::Six | Neighbours::Eighteen | Neighbours::TwentySix, false) => {
-                Err(Error::advised(
-                    "a cell of a flat grid does not have 6, 18 or 26 neighbours",
-                    hint![
-                        "connect 4 or 8, or pass ",
-                        Setting::named("volume"),
-                        " to read a volume"
-                    ],
-                ))
-            }
-            (neighbours, _) => Ok(neighbours),
+        let neighbours = chosen.unwrap_or(usual);
+        let is_flat = matches!(neighbours, Neighbours::Four | Neighbours::Eight);
+        if is_flat && is_volume {
+            let cause = "a cell of a volume does not have 4 or 8 neighbours";
+            return refuse(cause, "connect 6 by faces, 18 by edges too, or 26 by corners too");
         }
+        if !is_flat && !is_volume {
+            let cause = "a cell of a flat grid does not have 6, 18 or 26 neighbours";
+            return refuse(cause, or_read_a_volume("connect 4 or 8"));
+        }
+        Ok(neighbours)
     }
+}
+
+fn or_read_a_volume(fix: &str) -> Hint {
+    hint![fix, ", or pass ", Setting::named("volume"), " to read a volume"]
 }

@@ -40,10 +40,9 @@ impl Frame {
                 if self.stack.is_none_or(|[layers, _]| layers == 1) {
                     return Ok(Some([1.0, height, width]));
                 }
-                refuse(
-                    format!("the cells are {height} by {width}, but the layers have no thickness"),
-                    hint!["give all three sides with ", Setting::named("spacing")],
-                )
+                let cause =
+                    format!("the cells are {height} by {width}, but the layers have no thickness");
+                refuse(cause, hint!["give all three sides with ", Setting::named("spacing")])
             }
             sides => Ok(sides),
         }

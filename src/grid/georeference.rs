@@ -88,10 +88,8 @@ impl Georeference {
             );
         }
         if (t[1] * t[2] + t[4] * t[5]).abs() > 1e-6 * height * width {
-            return refuse(
-                "the cells are sheared, so their sides do not give lengths",
-                hint!["resample the grid, as gdalwarp does, or pass ", spacing],
-            );
+            let cause = "the cells are sheared, so their sides do not give lengths";
+            return refuse(cause, hint!["resample the grid, as gdalwarp does, or pass ", spacing]);
         }
         Ok(Some([height, width]))
     }

@@ -45,10 +45,8 @@ impl Loaded {
         match options.alphabet {
             Alphabet::Bombs => self.grid.check_flat("bomber")?,
             Alphabet::Blocks if self.grid.kind() != Kind::Characters => {
-                return refuse(
-                    "this is a grid of numbers, not a board",
-                    "give rows of `o`, `x` and `.`",
-                );
+                let cause = "this is a grid of numbers, not a board";
+                return refuse(cause, "give rows of `o`, `x` and `.`");
             }
             Alphabet::Blocks => self.grid.check_flat("blocks")?,
             _ => {}

@@ -119,16 +119,12 @@ fn identify<'a>(source: impl Read + 'a, options: &Options) -> Result<(Form, Sour
     }
     let form = detect::form(&start, options)?;
     if !form.is_image() && form != Form::Npy && options.band.is_some_and(|band| band != 1) {
-        return refuse(
-            "only an image or an array has bands",
-            hint!["leave out ", Setting::named("band")],
-        );
+        let cause = "only an image or an array has bands";
+        return refuse(cause, hint!["leave out ", Setting::named("band")]);
     }
     if (form.is_image() || form.is_binary() || form.is_pattern()) && options.skip > Some(0) {
-        return refuse(
-            "this form has no lines to skip",
-            hint!["leave out ", Setting::named("skip")],
-        );
+        let cause = "this form has no lines to skip";
+        return refuse(cause, hint!["leave out ", Setting::named("skip")]);
     }
     Ok((form, source))
 }

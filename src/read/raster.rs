@@ -252,10 +252,8 @@ impl Raster {
                 self.cells = bands_of(&self.cells, self.cols, index..index + 1);
                 (self.rows, self.cols) = (layers, rows);
             } else {
-                return refuse(
-                    "the array's bands may be its first axis or its last",
-                    "save one band",
-                );
+                let cause = "the array's bands may be its first axis or its last";
+                return refuse(cause, "save one band");
             }
         }
         self.hide_named(options)?;

@@ -79,11 +79,8 @@ pub(super) fn image_numbers<'a>(grid: &'a AnyGrid<'_>, form: Form) -> io::Result
         return Err(cannot_hold(form, "a grid of fractions", "text, csv, json, npy or tiff"));
     }
     if layers.min(rows).min(cols) == 0 || rows.max(cols) > LONGEST {
-        return Err(cannot_hold(
-            form,
-            &format!("a grid of {} cells", spelt(&grid.shape())),
-            GENERAL,
-        ));
+        let what = format!("a grid of {} cells", spelt(&grid.shape()));
+        return Err(cannot_hold(form, &what, GENERAL));
     }
     grid.numbers()
         .map_err(|_| cannot_hold(form, "a grid of characters that are not digits", GENERAL))

@@ -34,11 +34,8 @@ pub fn grid(grid: &AnyGrid<'_>, output: &mut dyn Write) -> io::Result<()> {
         let (least, most) = grid.range();
         // Only a float has a value for a missing cell.
         if grid.kind() == Kind::Characters || most.max(-least) > 1 << f64::MANTISSA_DIGITS {
-            return Err(cannot_hold(
-                Form::Npy,
-                "this grid with its missing cells",
-                "text, csv or json",
-            ));
+            let what = "this grid with its missing cells";
+            return Err(cannot_hold(Form::Npy, what, "text, csv or json"));
         }
         return self::grid(&grid.floats(), output);
     }

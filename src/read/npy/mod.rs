@@ -132,10 +132,8 @@ fn read_header(source: &mut impl Read) -> Result<Header> {
         _ => return Err(damaged(FORM, "it does not start as one")),
     };
     if len > LONGEST {
-        return refuse(
-            format!("the array's header claims {len} bytes, as many named fields may"),
-            AS_NUMBERS,
-        );
+        let cause = format!("the array's header claims {len} bytes, as many named fields may");
+        return refuse(cause, AS_NUMBERS);
     }
     if len < 12 {
         return Err(damaged(FORM, format!("its header claims {len} bytes")));

@@ -203,11 +203,8 @@ fn refuse_look_alikes(body: &Body<'_>) -> Result<()> {
     if is_column && body.could_be_column() {
         let fix =
             hint!["pass ", Setting::with("from", "csv"), " for one number a line, or ", as_text];
-        return Err(first.fault(
-            0,
-            "this could be a column of numbers, or rows of characters",
-            fix,
-        ));
+        let cause = "this could be a column of numbers, or rows of characters";
+        return Err(first.fault(0, cause, fix));
     }
     if body.style().is_table() || body.style().is_quoted {
         return Ok(());

@@ -238,13 +238,8 @@ impl<'a> Rows<'a> {
         }
         let gap = self.gaps.open.take().filter(|_| above > 0);
         if let Some((number, true)) = gap {
-            return Err(Error::at(
-                number,
-                b"",
-                0,
-                "this line is blank, or a row of spaces",
-                "remove it",
-            ));
+            let cause = "this line is blank, or a row of spaces";
+            return Err(Error::at(number, b"", 0, cause, "remove it"));
         }
         if let Some((number, _)) = gap.filter(|_| self.gaps.period == 0) {
             self.gaps.period = above;

@@ -54,10 +54,8 @@ impl Codec {
             50002 | 52546 => "JPEG XL",
             other => &format!("method {other}"),
         };
-        refuse(
-            format!("this TIFF is compressed with {name}, which masume does not read"),
-            RECOMPRESS,
-        )
+        let cause = format!("this TIFF is compressed with {name}, which masume does not read");
+        refuse(cause, RECOMPRESS)
     }
 
     /// The most bytes that one byte can stand for.

@@ -1,12 +1,13 @@
 //! What ImageJ, OME and tifffile say of a stack, in the description of its first page.
 
 use super::directory::{Directory, tag};
+use super::or_take_as_stored;
 use super::page::Page;
 use crate::error::{refuse, shortened};
 use crate::grid::Calibration;
 use crate::hint::hint;
 use crate::read::gdal::{children, finite, parse_xml};
-use crate::{Kind, Result, Setting};
+use crate::{Kind, Result};
 use roxmltree::Node;
 use std::collections::HashMap;
 
@@ -104,14 +105,9 @@ fn imagej_scale(keys: &Keys<'_>, page: &Page<'_>) -> Result<Option<[f64; 2]>> {
     let kind = page.encoding.kind;
     let Some(function) = keys.get("cf").filter(|_| kind != Kind::Float) else { return Ok(None) };
     if function.trim() != STRAIGHT_LINE || keys.get("zeroclip") == Some(&"true") {
-        return refuse(
-            "ImageJ calibrated the values of this TIFF with a curve, which masume does not apply",
-            hint![
-                "save it in 32 bits, or pass ",
-                Setting::named("stored"),
-                " for the stored numbers"
-            ],
-        );
+        let cause =
+            "ImageJ calibrated the values of this TIFF with a curve, which masume does not apply";
+        return refuse(cause, hint!["save it in 32 bits", or_take_as_stored()]);
     }
     let coefficient = |key| finite(keys.get(key).copied(), "a coefficient of ImageJ's calibration");
     let (offset, scale) = (coefficient("c0")?, coefficient("c1")?);

@@ -17,7 +17,7 @@ use super::{Options, gdal};
 use crate::error::refuse;
 use crate::grid::{GeoKeys, each_width};
 use crate::hint::hint;
-use crate::{BitGrid, Georeference, Result, Setting, alloc};
+use crate::{BitGrid, Georeference, Hint, Result, Setting, alloc};
 use codec::Codec;
 use description::Description;
 use directory::photometric::{MASK, MIN_IS_BLACK, MIN_IS_WHITE, PALETTE, RGB};
@@ -190,10 +190,13 @@ fn bands(image: Directory<'_>, len: usize, options: &Options) -> Result<Vec<Band
     let mut bands = vec![Band { no_data, ..Band::default() }; len];
     let xml = text(tag::GDAL_METADATA)?;
     if !options.stored && !xml.trim().is_empty() {
-        let stored = hint![", or pass ", Setting::named("stored"), " for the stored numbers"];
-        gdal::read_tag(xml.trim(), &mut bands).map_err(|error| error.with_more(stored))?;
+        gdal::read_tag(xml.trim(), &mut bands).map_err(|it| it.with_more(or_take_as_stored()))?;
     }
     Ok(bands)
+}
+
+fn or_take_as_stored() -> Hint {
+    hint![", or pass ", Setting::named("stored"), " for the stored numbers"]
 }
 
 fn palette(image: Directory<'_>, bits: usize) -> Result<Option<Arc<[[u16; 3]]>>> {

@@ -138,14 +138,8 @@ impl<'a> Page<'a> {
                 let cause = format!(
                     "this TIFF lists one page but speaks of {layers}, and what follows it may not be pixels"
                 );
-                return refuse(
-                    cause,
-                    hint![
-                        "save it again, or pass ",
-                        Setting::named("volume"),
-                        " if it is a whole stack"
-                    ],
-                );
+                let pass = hint!["pass ", Setting::named("volume"), " if it is a whole stack"];
+                return refuse(cause, hint!["save it again, or ", pass]);
             }
             return Ok(true);
         }
