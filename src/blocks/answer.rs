@@ -2,7 +2,7 @@
 
 use super::Board;
 use crate::error::counted;
-use crate::fall::{Direction, Physics, Table};
+use crate::fall::{Direction, Physics};
 use crate::groups::{Grouping, Groups};
 use crate::read::alphabet::describe_character;
 use crate::{Error, Grid, Result};
@@ -104,7 +104,7 @@ impl Answer {
     /// Its cells after the fall.
     pub fn landed(&self) -> Grid<u8> {
         let mut landed = self.0.clone();
-        Table::default().apply(&mut landed, Direction::Down);
+        Physics::default().apply(&mut landed, Direction::Down);
         landed
     }
 

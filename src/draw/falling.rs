@@ -1,22 +1,18 @@
 //! A fall, part of the way down.
 
 use crate::Grid;
-use crate::fall::{Direction, Kind, Physics};
+use crate::fall::{Direction, Physics};
 use crate::grid::Cell;
 
-pub struct Fall<'a, T, P> {
-    pub gravity: &'a P,
+pub struct Fall<'a, T> {
+    pub gravity: &'a Physics<T>,
     pub toward: Direction,
     pub before: &'a Grid<T>,
     /// The blocks are drawn as they look here, so they may be marked by where they end.
     pub after: &'a Grid<T>,
 }
 
-impl<T: Cell, P: Physics<T>> Fall<'_, T, P> {
-    fn falls(&self, cell: T) -> bool {
-        self.gravity.kind(cell) == Kind::Block
-    }
-
+impl<'a, T: Cell> Fall<'a, T> {
     /// The cell that lies `depth` from the floor of a line.
     fn place(&self, line: usize, depth: usize) -> (usize, usize) {
         match self.toward {
@@ -34,10 +30,10 @@ impl<T: Cell, P: Physics<T>> Fall<'_, T, P> {
             Direction::Left | Direction::Right => (self.before.rows(), self.before.cols()),
         };
         (0..lines).flat_map(move |line| {
-            let from =
-                (0..len).filter(move |&depth| self.falls(self.before[self.place(line, depth)]));
-            let to = (0..len).filter(move |&depth| self.falls(self.after[self.place(line, depth)]));
-            from.zip(to).map(move |(from, to)| (line, from, to))
+            let blocks = move |grid: &'a Grid<T>| {
+                (0..len).filter(move |&depth| self.gravity.is_block(grid[self.place(line, depth)]))
+            };
+            blocks(self.before).zip(blocks(self.after)).map(move |(from, to)| (line, from, to))
         })
     }
 
@@ -48,8 +44,9 @@ impl<T: Cell, P: Physics<T>> Fall<'_, T, P> {
 
     /// The grid once every block has fallen `distance` cells, or landed.
     pub fn at(&self, distance: usize) -> Grid<T> {
+        let vacated = self.gravity.vacated;
         let mut grid =
-            self.before.map(|&cell| if self.falls(cell) { self.gravity.vacated() } else { cell });
+            self.before.map(|&cell| if self.gravity.is_block(cell) { vacated } else { cell });
         for (line, from, to) in self.moves() {
             grid[self.place(line, to.max(from.saturating_sub(distance)))] =
                 self.after[self.place(line, to)];

@@ -3,7 +3,7 @@
 use super::falling::Fall;
 use crate::Grid;
 use crate::blocks::Answer;
-use crate::fall::{Direction, Table};
+use crate::fall::{Direction, Physics};
 use serde::{Serialize, Serializer};
 use std::cmp::Reverse;
 
@@ -39,7 +39,7 @@ impl<'a> Landing<'a> {
         let (list, labels, last) = (groups.list(), groups.labels(), landed.rows() - 1);
         let mut tracks =
             Tracks { sizes: list.iter().map(|group| group.size).collect(), ..Tracks::default() };
-        for (col, from, to) in fall(&Table::default(), answer, &landed).moves() {
+        for (col, from, to) in fall(&Physics::default(), answer, &landed).moves() {
             let group = (labels[(last - to, col)] as usize).checked_sub(1);
             tracks.blocks.extend(group.map(|group| [col, last - from, last - to, group]));
         }
@@ -70,12 +70,12 @@ impl<'a> Landing<'a> {
     }
 
     pub fn longest_fall(&self) -> usize {
-        fall(&Table::default(), self.answer, &self.landed).longest()
+        fall(&Physics::default(), self.answer, &self.landed).longest()
     }
 
     /// The cells, marked as in `landed`, once every block has fallen this far or landed.
     pub fn at(&self, distance: usize) -> Grid<u8> {
-        fall(&Table::default(), self.answer, &self.landed).at(distance)
+        fall(&Physics::default(), self.answer, &self.landed).at(distance)
     }
 
     /// How many blocks score only here.
@@ -84,6 +84,6 @@ impl<'a> Landing<'a> {
     }
 }
 
-fn fall<'a>(gravity: &'a Table, answer: &'a Answer, landed: &'a Grid<u8>) -> Fall<'a, u8, Table> {
+fn fall<'a>(gravity: &'a Physics<u8>, answer: &'a Answer, landed: &'a Grid<u8>) -> Fall<'a, u8> {
     Fall { gravity, toward: Direction::Down, before: answer.grid(), after: landed }
 }

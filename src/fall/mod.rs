@@ -19,14 +19,13 @@ mod physics;
 mod tests;
 
 pub(crate) use clearing::Clearing;
-pub(crate) use kinds::{Job, Table};
-pub(crate) use physics::{Kind, Physics};
+pub(crate) use physics::Physics;
 
-use crate::cycle::Cycle;
+use crate::cycle::{self, Cycle};
+use crate::grid::each_width;
 use crate::option::{Choice, Takes, options};
 use crate::watch::Watch;
-use crate::{AnyGrid, Result, Value, Values, Watcher};
-pub(crate) use cascade::{FindCycle, Repeat};
+use crate::{AnyGrid, Grid, Result, Value, Values, Watcher};
 
 /// Where blocks fall to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -54,9 +53,9 @@ impl Choice for Direction {
 /// A round of falls. Every cell that is neither empty nor fixed falls, in order, onto the edge, a
 /// fixed cell or a block that has landed. A missing cell is empty, and stays missing unless a block
 /// lands in it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Fall {
-    pub(crate) toward: Vec<Direction>,
+    toward: Option<Vec<Direction>>,
     empty: Option<Vec<Value>>,
     fixed: Option<Vec<Value>>,
     clear: Option<u64>,
@@ -64,24 +63,10 @@ pub struct Fall {
     watch: Watch,
 }
 
-impl Default for Fall {
-    fn default() -> Fall {
-        let toward = vec![Direction::Down];
-        Fall {
-            toward,
-            empty: None,
-            fixed: None,
-            clear: None,
-            lines: false,
-            watch: Watch::default(),
-        }
-    }
-}
-
 options! {
     impl Fall as fall {
         /// The direction, or several that follow each other. By default, down.
-        toward(directions as Vec<Direction>) { fall.toward = directions }
+        toward(directions as Vec<Direction>) { fall.toward = Some(directions) }
         /// The empty cells. A block leaves the first behind. By default `.`, or 0 among numbers.
         empty(values as Values) { fall.empty = Some(values.0) }
         /// The cells that never move. By default, `-` among characters.
@@ -112,6 +97,10 @@ impl Fall {
         Fall { watch: Watch::new(watcher), ..self }
     }
 
+    pub(crate) fn directions(&self) -> &[Direction] {
+        self.toward.as_deref().unwrap_or(&[Direction::Down])
+    }
+
     pub(crate) fn clearing(&self) -> Option<Clearing> {
         self.clear.map(if self.lines { Clearing::Lines } else { Clearing::Groups })
     }
@@ -127,11 +116,27 @@ impl Fall {
 
     /// Runs `times` rounds, and skips ahead once the grid repeats.
     pub fn rounds(&self, grid: AnyGrid<'_>, times: u64) -> Result<Landed> {
-        self.run(grid, Repeat { fall: self, times })
+        let (grid, roles) = self.prepare(grid)?;
+        let (rows, cols, meaning) = (grid.rows(), grid.cols(), grid.meaning.clone());
+        // Blocks never come back, so nothing vanishes in the rounds that are skipped.
+        let mut chain = 0;
+        let end = each_width!(grid.into_cells(), cells => {
+            let mut grid = Grid::new(rows, cols, cells.into_owned())?;
+            let round = cascade::round(self, roles.physics(), &mut chain);
+            cycle::advance(&mut grid, times, round, |done| self.watch.progress(done))?;
+            AnyGrid::of(roles.kind, grid)
+        });
+        Ok(Landed { grid: end.changed_from(&meaning, roles.vacated), chain })
     }
 
     /// The cycle that the rounds end in.
     pub fn find_cycle(&self, grid: AnyGrid<'_>) -> Result<Cycle> {
-        self.run(grid, FindCycle { fall: self })
+        let (grid, roles) = self.prepare(grid)?;
+        let (rows, cols, mut chain) = (grid.rows(), grid.cols(), 0);
+        each_width!(grid.into_cells(), cells => {
+            let grid = Grid::new(rows, cols, cells.into_owned())?;
+            let round = cascade::round(self, roles.physics(), &mut chain);
+            cycle::find(&grid, round, |done| self.watch.progress(done))
+        })
     }
 }

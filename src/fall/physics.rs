@@ -1,47 +1,86 @@
 //! The fall itself, for cells of any width.
 
 use super::{Clearing, Direction};
-use crate::grid::Cell;
+use crate::grid::{Cell, ValueSet};
 use crate::{Grid, Result, alloc, cpu};
 use std::hint::select_unpredictable as select;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+enum Kind {
     Empty,
     Block,
     Fixed,
 }
 
-pub trait Physics<T: Cell>: Sync {
-    fn kind(&self, cell: T) -> Kind;
-
+/// Which cells are empty, fixed or blocks.
+pub struct Physics<T> {
+    empty: ValueSet<T>,
+    fixed: ValueSet<T>,
+    /// The kind of every byte. Wider cells are looked up in the sets.
+    table: [Kind; 256],
+    not_blocks: Vec<T>,
     /// What a block leaves behind.
-    fn vacated(&self) -> T;
+    pub vacated: T,
+}
 
-    /// The empty and the fixed values.
-    fn not_blocks(&self) -> Vec<T>;
+/// `.` is empty, and `-` is fixed.
+impl Default for Physics<u8> {
+    fn default() -> Physics<u8> {
+        Physics::new(b".", b"-")
+    }
+}
 
-    /// Removes the blocks that vanish. Returns whether there were any.
-    fn clear(&self, grid: &mut Grid<T>, clearing: Option<Clearing>) -> Result<bool> {
-        clearing
-            .map_or(Ok(false), |clearing| clearing.apply(grid, &self.not_blocks(), self.vacated()))
+impl<T: Cell> Physics<T> {
+    /// `empty` must have a value.
+    pub fn new(empty: &[T], fixed: &[T]) -> Physics<T> {
+        let mut table = [Kind::Block; 256];
+        for (values, kind) in [(empty, Kind::Empty), (fixed, Kind::Fixed)] {
+            for &value in values.iter().filter(|_| size_of::<T>() == 1) {
+                table[value.into() as usize] = kind;
+            }
+        }
+        let (not_blocks, vacated) = ([empty, fixed].concat(), empty[0]);
+        Physics {
+            empty: ValueSet::new(empty),
+            fixed: ValueSet::new(fixed),
+            table,
+            not_blocks,
+            vacated,
+        }
     }
 
-    fn apply(&self, grid: &mut Grid<T>, toward: Direction) {
+    #[inline(always)]
+    fn kind(&self, cell: T) -> Kind {
+        if size_of::<T>() == 1 {
+            return self.table[cell.into() as usize];
+        }
+        let index =
+            usize::from(self.empty.contains(cell)) + 2 * usize::from(self.fixed.contains(cell));
+        [Kind::Block, Kind::Empty, Kind::Fixed][index]
+    }
+
+    #[cfg(feature = "draw")]
+    pub fn is_block(&self, cell: T) -> bool {
+        self.kind(cell) == Kind::Block
+    }
+
+    /// Removes the blocks that vanish. Returns whether there were any.
+    pub fn clear(&self, grid: &mut Grid<T>, clearing: Option<Clearing>) -> Result<bool> {
+        clearing.map_or(Ok(false), |clearing| clearing.apply(grid, &self.not_blocks, self.vacated))
+    }
+
+    pub fn apply(&self, grid: &mut Grid<T>, toward: Direction) {
         let (rows, cols) = (grid.rows(), grid.cols());
         if grid.cells().is_empty() {
             return;
         }
         if let Direction::Left | Direction::Right = toward {
-            cpu::for_each(
-                grid.cells_mut().chunks_mut(cpu::band_rows(rows, cols) * cols),
-                |_, band| {
-                    for row in band.chunks_mut(cols) {
-                        self.settle(row, toward == Direction::Right);
-                    }
-                },
-            );
-            return;
+            let bands = grid.cells_mut().chunks_mut(cpu::band_rows(rows, cols) * cols);
+            return cpu::for_each(bands, |_, band| {
+                for row in band.chunks_mut(cols) {
+                    self.settle(row, toward == Direction::Right);
+                }
+            });
         }
         if cols == 1 {
             return self.settle(grid.cells_mut(), toward == Direction::Down);
@@ -88,7 +127,7 @@ pub trait Physics<T: Cell>: Sync {
         for at in 0..line.len() {
             let cell = line[at];
             let kind = self.kind(cell);
-            line[at] = self.vacated();
+            line[at] = self.vacated;
             line[select(kind == Kind::Block, floor, at)] = cell;
             floor = select(kind == Kind::Fixed, at + 1, floor + usize::from(kind == Kind::Block));
         }

@@ -1,7 +1,7 @@
 use super::Direction::*;
 use super::*;
 use crate::testing::{check, grids, on_every_backend};
-use crate::{Edge, Grid};
+use crate::{Edge, Kind, Neighbours};
 use proptest::{collection, sample};
 
 /// Moves blocks one cell at a time until none can move.
@@ -37,7 +37,7 @@ fn matches_single_moves() {
         }
         on_every_backend(|| {
             let fall = Fall::new().toward(&directions[..]);
-            let landed = fall.rounds(AnyGrid::view(crate::Kind::Characters, &grid), times).unwrap();
+            let landed = fall.rounds(AnyGrid::view(Kind::Characters, &grid), times).unwrap();
             assert_eq!(landed.grid.characters(), Some(expected.view()));
         });
     });
@@ -45,15 +45,14 @@ fn matches_single_moves() {
 
 #[test]
 fn numbers_of_any_width_fall_as_characters_do() {
-    use crate::{AnyGrid, Kind};
     let directions = collection::vec(sample::select(vec![Down, Up, Left, Right]), 1..5);
     check((grids(b".ab+-"), directions), |(mut grid, toward)| {
         let number = |&cell: &u8| (i32::from(cell) - i32::from(b'.')) * 1000;
         let numbers =
             |grid: &Grid<u8>| AnyGrid::of(Kind::Signed, grid.map(|cell| number(cell) as u32));
-        let fall = Fall { toward, fixed: Some(vec![number(&b'-').into()]), ..Fall::default() };
+        let fall = Fall::new().toward(&toward[..]).fixed([Value::from(number(&b'-'))]);
         let fallen = fall.apply(numbers(&grid)).unwrap();
-        for &toward in &fall.toward {
+        for &toward in &toward {
             naive(&mut grid, toward);
         }
         assert_eq!(fallen, numbers(&grid));
@@ -62,7 +61,6 @@ fn numbers_of_any_width_fall_as_characters_do() {
 
 #[test]
 fn a_cascade_matches_single_moves_and_flood_fills() {
-    use crate::{AnyGrid, Kind, Neighbours};
     fn group(grid: &Grid<u8>, first: (usize, usize)) -> Vec<(usize, usize)> {
         let (mut cells, mut done) = (vec![first], 0);
         // No more than the largest `clear` need be found.
@@ -104,7 +102,7 @@ fn a_cascade_matches_single_moves_and_flood_fills() {
                 (grid, chain) = (cleared, chain + 1);
             }
         }
-        let fall = Fall { toward, clear: Some(least as u64), lines, ..Fall::default() };
+        let fall = Fall::new().toward(toward).clear(least as u64).lines(lines);
         let found = fall.rounds(AnyGrid::of(Kind::Characters, start), times);
         assert_eq!(found.unwrap(), Landed { grid: AnyGrid::of(Kind::Characters, grid), chain });
     });
