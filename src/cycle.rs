@@ -19,6 +19,7 @@
 //! # Ok::<(), masume::Error>(())
 //! ```
 
+use crate::watch::go_on;
 use crate::{Error, Result};
 use std::ops::ControlFlow;
 
@@ -31,48 +32,39 @@ pub struct Cycle {
     pub period: u64,
 }
 
-/// Counts the steps that are really taken, and reports each.
-struct Stepper<F, W> {
-    step: F,
-    watch: W,
-    taken: u64,
+/// `step`, which also tells `watch` how many steps have been taken.
+fn watched<S>(
+    mut step: impl FnMut(&mut S) -> Result<()>,
+    mut watch: impl FnMut(u64) -> ControlFlow<()>,
+) -> impl FnMut(&mut S) -> Result<()> {
+    let mut taken = 0;
+    move |state| {
+        step(state)?;
+        taken += 1;
+        go_on(watch(taken))
+    }
 }
 
-impl<F, W: FnMut(u64) -> ControlFlow<()>> Stepper<F, W> {
-    fn take<S>(&mut self, state: &mut S, steps: u64) -> Result<()>
-    where
-        F: FnMut(&mut S) -> Result<()>,
-    {
-        for _ in 0..steps {
-            (self.step)(state)?;
-            self.taken += 1;
-            if (self.watch)(self.taken).is_break() {
-                return Err(Error::stopped());
-            }
+/// Steps until `state` is on its cycle, or `most` times. Returns the steps taken, and the period.
+fn find_period<S: Clone + PartialEq>(
+    state: &mut S,
+    most: u64,
+    mut step: impl FnMut(&mut S) -> Result<()>,
+) -> Result<Option<(u64, u64)>> {
+    // Marks are set ever further apart, so one falls on the cycle with a period to spare.
+    let mut mark = state.clone();
+    let mut marked_at = 0;
+    for steps in 1..=most {
+        step(state)?;
+        if *state == mark {
+            return Ok(Some((steps, steps - marked_at)));
         }
-        Ok(())
-    }
-
-    /// Steps until `state` is on its cycle, and returns the period. Gives up after `most` steps.
-    fn period<S: Clone + PartialEq>(&mut self, state: &mut S, most: u64) -> Result<Option<u64>>
-    where
-        F: FnMut(&mut S) -> Result<()>,
-    {
-        // Marks are set ever further apart, so one falls on the cycle with a period to spare.
-        let mut mark = state.clone();
-        let mut marked_at = 0;
-        for steps in 1..=most {
-            self.take(state, 1)?;
-            if *state == mark {
-                return Ok(Some(steps - marked_at));
-            }
-            if steps.is_power_of_two() {
-                mark.clone_from(state);
-                marked_at = steps;
-            }
+        if steps.is_power_of_two() {
+            mark.clone_from(state);
+            marked_at = steps;
         }
-        Ok(None)
     }
+    Ok(None)
 }
 
 /// Applies `step` to `state`, `steps` times. `watch` is told the number of real steps after each.
@@ -88,15 +80,16 @@ pub fn advance<S: Clone + PartialEq>(
     step: impl FnMut(&mut S) -> Result<()>,
     watch: impl FnMut(u64) -> ControlFlow<()>,
 ) -> Result<()> {
-    let mut stepper = Stepper { step, watch, taken: 0 };
-    // So few steps are not worth a copy of the state.
-    if steps <= 2 {
-        return stepper.take(state, steps);
+    let (mut step, mut left) = (watched(step, watch), steps);
+    // Fewer steps are not worth a copy of the state.
+    if steps > 2 {
+        let found = find_period(state, steps, &mut step)?;
+        left = found.map_or(0, |(taken, period)| (steps - taken) % period);
     }
-    match stepper.period(state, steps)? {
-        Some(period) => stepper.take(state, (steps - stepper.taken) % period),
-        None => Ok(()),
+    for _ in 0..left {
+        step(state)?;
     }
+    Ok(())
 }
 
 /// The cycle that `start` leads to. It runs until it finds one, or until `watch` breaks.
@@ -111,14 +104,17 @@ pub fn find<S: Clone + PartialEq>(
     step: impl FnMut(&mut S) -> Result<()>,
     watch: impl FnMut(u64) -> ControlFlow<()>,
 ) -> Result<Cycle> {
-    let mut stepper = Stepper { step, watch, taken: 0 };
-    let period = stepper.period(&mut start.clone(), u64::MAX)?.ok_or_else(Error::stopped)?;
+    let mut step = watched(step, watch);
+    let (_, period) =
+        find_period(&mut start.clone(), u64::MAX, &mut step)?.ok_or_else(Error::stopped)?;
     let (mut behind, mut ahead) = (start.clone(), start.clone());
-    stepper.take(&mut ahead, period)?;
+    for _ in 0..period {
+        step(&mut ahead)?;
+    }
     let mut onset = 0;
     while behind != ahead {
-        stepper.take(&mut behind, 1)?;
-        stepper.take(&mut ahead, 1)?;
+        step(&mut behind)?;
+        step(&mut ahead)?;
         onset += 1;
     }
     Ok(Cycle { onset, period })
@@ -128,34 +124,24 @@ pub fn find<S: Clone + PartialEq>(
 mod tests {
     use super::*;
     use crate::testing::check;
+    use ControlFlow::{Break, Continue};
 
     #[test]
     fn matches_a_known_tail_and_loop() {
-        check(
-            (0..70u64, 1..70u64, proptest::prop_oneof![0..200u64, u64::MAX - 99..=u64::MAX]),
-            |(onset, period, steps)| {
-                let step = |state: &mut u64| {
-                    *state = if *state + 1 == onset + period { onset } else { *state + 1 };
-                    Ok(())
-                };
-                let within = |times: u64| {
-                    move |taken| {
-                        if taken <= times * (onset + period) {
-                            ControlFlow::Continue(())
-                        } else {
-                            ControlFlow::Break(())
-                        }
-                    }
-                };
-                assert_eq!(find(&0, step, within(5)).unwrap(), Cycle { onset, period });
-                let mut state = 0;
-                advance(&mut state, steps, step, within(4)).unwrap();
-                assert_eq!(
-                    state,
-                    if steps < onset { steps } else { onset + (steps - onset) % period }
-                );
-            },
-        );
+        let steps = proptest::prop_oneof![0..200u64, u64::MAX - 99..=u64::MAX];
+        check((0..70u64, 1..70u64, steps), |(onset, period, steps)| {
+            let len = onset + period;
+            let step = |state: &mut u64| {
+                *state = if *state + 1 == len { onset } else { *state + 1 };
+                Ok(())
+            };
+            let within = |most| move |taken| if taken <= most { Continue(()) } else { Break(()) };
+            assert_eq!(find(&0, step, within(5 * len)).unwrap(), Cycle { onset, period });
+            let mut state = 0;
+            advance(&mut state, steps, step, within(4 * len)).unwrap();
+            let expected = if steps < onset { steps } else { onset + (steps - onset) % period };
+            assert_eq!(state, expected);
+        });
     }
 
     #[test]
@@ -167,7 +153,7 @@ mod tests {
             state.rotate_right(1);
             Ok(())
         };
-        assert_eq!(find(&state, rotate, |_| ControlFlow::Continue(())).unwrap().period, 100);
+        assert_eq!(find(&state, rotate, |_| Continue(())).unwrap().period, 100);
     }
 
     #[test]
@@ -176,9 +162,6 @@ mod tests {
             *n += 1;
             Ok(())
         };
-        assert!(
-            find(&0, count, |_| ControlFlow::Break(()))
-                .is_err_and(|error| error.kind() == crate::ErrorKind::Stopped)
-        );
+        assert_eq!(find(&0, count, |_| Break(())).unwrap_err().kind(), crate::ErrorKind::Stopped);
     }
 }
