@@ -37,6 +37,10 @@ fn random_board(rows: usize, cols: usize, dots: u32, seed: u64) -> Board {
     Board::new(random_grid(rows, cols, b".ox", dots, seed)).unwrap()
 }
 
+fn contest_board(seed: u64, side: usize) -> Board {
+    Board::random(seed, Size::new(side, side).unwrap())
+}
+
 #[test]
 fn the_scorer_matches_the_rules() {
     check(grids(b".ooxx+-"), |answer| {
@@ -75,15 +79,12 @@ fn boards_keep_to_the_limits() {
     assert!("o\n".repeat(64).parse::<Board>().is_ok() && "o".repeat(1024).parse::<Board>().is_ok());
     assert!("o\n".repeat(65).parse::<Board>().unwrap_err().to_string().starts_with("line 65"));
     assert!("o".repeat(1025).parse::<Board>().unwrap_err().to_string().contains("column 1025"));
-    assert!(crate::blocks::Size::new(0, 0).is_err() && crate::blocks::Size::new(65, 65).is_err());
+    assert!(Size::new(0, 0).is_err() && Size::new(65, 65).is_err());
 }
 
 #[test]
 fn a_seed_gives_the_same_board_in_every_release() {
-    assert_eq!(
-        Board::random(0, crate::blocks::Size::new(5, 5).unwrap()).to_string(),
-        "xxxox\no..xo\nxoooo\nx.oxx\nxooxx\n"
-    );
+    assert_eq!(contest_board(0, 5).to_string(), "xxxox\no..xo\nxoooo\nx.oxx\nxooxx\n");
 }
 
 #[test]
@@ -143,7 +144,7 @@ fn small_boards_reach_the_true_optimum() {
 
 #[test]
 fn iterations_are_reproducible_and_the_seed_matters() {
-    let board = Board::random(501, crate::blocks::Size::new(30, 30).unwrap());
+    let board = contest_board(501, 30);
     let answer =
         |seed| solve(&board, &SolveOptions::iterations(50_000).threads(3).seed(seed)).answer;
     assert_eq!(answer(7), answer(7));
@@ -153,14 +154,8 @@ fn iterations_are_reproducible_and_the_seed_matters() {
 /// Guards the weights and the features that they were trained on. The unchanged boards score 180.
 #[test]
 fn a_short_search_beats_the_contests_winner() {
-    let score = |seed| {
-        solve(
-            &Board::random(seed, crate::blocks::Size::new(50, 50).unwrap()),
-            &SolveOptions::iterations(150_000),
-        )
-        .score
-        .total()
-    };
+    let options = SolveOptions::iterations(150_000);
+    let score = |seed| solve(&contest_board(seed, 50), &options).score.total();
     assert!((500..504).map(score).sum::<u32>() > 4 * 800);
 }
 
@@ -177,40 +172,31 @@ fn both_groups_cross_a_wide_board() {
 
 #[test]
 fn the_watcher_ends_an_endless_search_with_an_answer() {
-    let board = Board::random(502, crate::blocks::Size::new(50, 50).unwrap());
+    let board = contest_board(502, 50);
     let enough = |best| if best > 600 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-    assert!(
-        solve_from(&Answer::unchanged(&board), &SolveOptions::time(Duration::MAX), enough)
-            .score
-            .total()
-            > 600
-    );
+    let solution =
+        solve_from(&Answer::unchanged(&board), &SolveOptions::time(Duration::MAX), enough);
+    assert!(solution.score.total() > 600);
 }
 
 #[test]
 fn the_watcher_can_have_the_answer_with_each_score() {
-    let start = Answer::unchanged(&Board::random(502, crate::blocks::Size::new(20, 20).unwrap()));
+    let start = Answer::unchanged(&contest_board(502, 20));
     let mut last = start.clone();
-    let solution = super::solve::solve_with_answers(
-        &start,
-        &SolveOptions::iterations(5000),
-        |score, answer| {
-            last = answer();
-            assert!(score == 0 || score == last.score().total());
-            ControlFlow::Continue(())
-        },
-    );
+    let options = SolveOptions::iterations(5000);
+    let solution = super::solve::solve_with_answers(&start, &options, |score, answer| {
+        last = answer();
+        assert!(score == 0 || score == last.score().total());
+        ControlFlow::Continue(())
+    });
     assert_eq!(last.score().total(), solution.score.total());
 }
 
 #[test]
 fn a_panic_in_the_watcher_ends_an_endless_search() {
-    let board = Board::random(502, crate::blocks::Size::new(50, 50).unwrap());
-    let search = || {
-        solve_from(&Answer::unchanged(&board), &SolveOptions::time(Duration::MAX), |_| {
-            panic!("the watcher")
-        })
-    };
+    let start = Answer::unchanged(&contest_board(502, 50));
+    let search =
+        || solve_from(&start, &SolveOptions::time(Duration::MAX), |_| panic!("the watcher"));
     assert!(std::panic::catch_unwind(search).is_err());
 }
 
@@ -243,7 +229,7 @@ fn fixed_work_gives_the_pinned_answers() {
 fn a_support_is_worth_what_is_lost_without_it() {
     let board: Board = "oo.\n.xo\n...\n".parse().unwrap();
     let answer = Answer::read(&board, &b"oo. +xo ..-"[..]).unwrap();
-    let values = answer.support_values(|| std::ops::ControlFlow::Continue(())).unwrap();
+    let values = answer.support_values(|| ControlFlow::Continue(())).unwrap();
     // Without the `-`, the third `o` falls from beside the other two, as the first does without the `+`.
     assert_eq!((answer.score().total(), values.cells()), (4, &[0, 0, 0, 1, 0, 0, 0, 0, 1][..]));
 }

@@ -70,10 +70,8 @@ impl Automaton {
                 let why = if most.is_some() { "" } else { ", and the pattern keeps growing" };
                 let searched = most.map_or(age / 3, u128::from);
                 let cause = format!("found no repeat in {searched} generations{why}");
-                return Err(Error::advised(
-                    cause,
-                    hint!["to look further, give a larger ", Setting::named("steps")],
-                ));
+                let fix = hint!["to look further, give a larger ", Setting::named("steps")];
+                return Err(Error::advised(cause, fix));
             }
             automaton.engine_mut().step(odd)?;
             automaton.generation += 1;

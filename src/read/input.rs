@@ -106,8 +106,7 @@ impl<'a> Input<'a> {
                 Ok(grid)
             }
             Content::Grid(grid) => Ok(grid),
-            Content::Pattern(pattern) if pattern.has_states() => pattern.cropped(),
-            Content::Pattern(pattern) => Ok(states.grid(&pattern.cropped_bits()?)),
+            Content::Pattern(pattern) => Pattern { states, ..*pattern }.cropped(),
         }
     }
 

@@ -2,6 +2,5 @@
 
 pub mod bit_board;
 pub mod byte_board;
-pub mod field;
 mod narrow;
 mod wide;

@@ -100,8 +100,8 @@ impl Narrow {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Grid;
     use crate::testing::{check, edges, narrow_grids, on_every_backend};
-    use crate::{Grid, life::dense::field::Field};
 
     fn naive(grid: &Grid<u8>, rule: Rule, edge: Edge) -> Grid<u8> {
         Grid::from_fn(grid.rows(), grid.cols(), |row, col| {
@@ -119,14 +119,17 @@ mod tests {
         check((narrow_grids(&[0, 1]), rules, edges()), |(grid, rule, edge)| {
             let rule = crate::life::rule::parse_totalistic(rule).unwrap();
             let expected = naive(&naive(&grid, rule, edge), rule, edge);
+            let lanes = Lanes::of(grid.cols()).unwrap();
+            let narrow =
+                |grid: &Grid<u8>| Narrow::new(&BitGrid::where_nonzero(grid.view()), lanes, edge);
             on_every_backend(|| {
-                let mut field = Field::new(&BitGrid::where_nonzero(grid.view()), edge);
+                let mut field = narrow(&grid);
                 let mut spare = Vec::new();
                 for _ in 0..2 {
                     field.step(rule, &mut spare);
                 }
                 assert_eq!(field.to_bits().to_grid(0, 1), expected);
-                assert_eq!(field, Field::new(&BitGrid::where_nonzero(expected.view()), edge));
+                assert_eq!(field, narrow(&expected));
             });
         });
     }

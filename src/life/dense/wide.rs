@@ -60,18 +60,16 @@ impl Wide {
         alloc::resize(spare, old.len(), 0);
         // A generation is over in microseconds, so it takes a larger grid to pay for a thread.
         let band = cpu::band_rows(self.rows, self.cols.div_ceil(8)) * stride;
-        cpu::for_each(
-            spare[LEAD * stride..][..self.rows * stride].chunks_mut(band),
-            |index, new| {
-                let old = &old[(LEAD - 1) * stride + index * band - 1..];
-                vectorised!(level, _ => if rule == Rule::CONWAY {
-                    step_words(old, stride, new, adder::conway);
-                } else {
-                    let fates = Fates::new(rule);
-                    step_words(old, stride, new, #[inline(always)] |alive, sums| fates.next(alive, sums, |fate| fate));
-                });
-            },
-        );
+        let bands = spare[LEAD * stride..][..self.rows * stride].chunks_mut(band);
+        cpu::for_each(bands, |index, new| {
+            let old = &old[(LEAD - 1) * stride + index * band - 1..];
+            vectorised!(level, _ => if rule == Rule::CONWAY {
+                step_words(old, stride, new, adder::conway);
+            } else {
+                let fates = Fates::new(rule);
+                step_words(old, stride, new, #[inline(always)] |alive, sums| fates.next(alive, sums, |fate| fate));
+            });
+        });
         std::mem::swap(&mut self.words, spare);
         self.mend_ghosts();
     }

@@ -1,6 +1,7 @@
 //! A grid of characters or numbers as a pattern: which of its cells are alive, or in which state.
 
 use super::Pattern;
+use crate::error::refuse;
 use crate::hint::hint;
 use crate::life::Options;
 use crate::life::fixed::Fixed;
@@ -45,10 +46,8 @@ impl Characters {
                 if rival != cell {
                     let [rival, cell] = [rival, cell].map(char::from);
                     let state = if is_alive { "live" } else { "dead" };
-                    return Err((
-                        col,
-                        format!("both `{rival}` and `{cell}` look like {state} cells"),
-                    ));
+                    let cause = format!("both `{rival}` and `{cell}` look like {state} cells");
+                    return Err((col, cause));
                 }
             }
         }
@@ -67,10 +66,7 @@ impl Characters {
         if !has_live && self.seen[0].is_some() && !USUALLY_DEAD.contains(&dead) {
             let cause =
                 format!("the grid has only `{}`, which may be dead or alive", char::from(dead));
-            return Err(Error::advised(
-                cause,
-                hint!["name the live character with ", Setting::named("mark")],
-            ));
+            return refuse(cause, hint!["name the live character with ", Setting::named("mark")]);
         }
         let states = TwoStates::characters_of([dead, live]);
         Ok(Pattern { states, ..Pattern::of_bits(self.cells, max_cells) })
@@ -111,12 +107,8 @@ impl Pattern {
         for (at, (state, &cell)) in cells.cells_mut().iter_mut().zip(text.cells()).enumerate() {
             *state = states[usize::from(cell)].ok_or_else(|| {
                 let cause = format!("`{}` stands for no state", char::from(cell));
-                let fix = hint![
-                    "name it in ",
-                    Setting::named("states"),
-                    " or in ",
-                    Setting::named("fixed")
-                ];
+                let [states, fixed] = ["states", "fixed"].map(Setting::named);
+                let fix = hint!["name it in ", states, " or in ", fixed];
                 Error::at_cell(at / cols, at % cols, &cause, fix)
             })?;
         }
@@ -132,10 +124,8 @@ impl Pattern {
     fn of_cells(grid: &AnyGrid<'_>, options: &Options, states: usize) -> Result<Pattern> {
         let Options { mark, fixed, max_cells, .. } = options;
         if mark.is_some_and(|mark| fixed.contains(&mark)) {
-            return Err(Error::advised(
-                "the live cell cannot be fixed",
-                hint!["leave it out of ", Setting::named("fixed")],
-            ));
+            let fix = hint!["leave it out of ", Setting::named("fixed")];
+            return refuse("the live cell cannot be fixed", fix);
         }
         if let Some(mark @ Kind::NO_CELL..) = *mark {
             let cause =
@@ -149,10 +139,8 @@ impl Pattern {
         let is_state =
             |(at, &cell): (usize, &u8)| cell.is_ascii_digit() || cell == b'.' || is_fixed(at);
         if states > 10 && grid.kind() == Kind::Characters && !fixed.is_empty() {
-            return Err(Error::advised(
-                "characters show at most ten states beside fixed cells",
-                "give a grid of numbers",
-            ));
+            let cause = "characters show at most ten states beside fixed cells";
+            return refuse(cause, "give a grid of numbers");
         }
         let ends_like_runs = || grid.characters().is_some_and(|text| text.cells().ends_with(b"!"));
         let advise = |error: Error| {
@@ -161,10 +149,8 @@ impl Pattern {
             } else if ends_like_runs() {
                 error.with_hint(hint!["pass ", Setting::with("from", "rle"), " if these are runs"])
             } else if states > 2 {
-                error.with_hint(hint![
-                    "name the character of each state, from 0 on, with ",
-                    Setting::named("states")
-                ])
+                let fix = "name the character of each state, from 0 on, with ";
+                error.with_hint(hint![fix, Setting::named("states")])
             } else {
                 error
             }
@@ -193,21 +179,13 @@ impl Pattern {
                 value if kind == Kind::Characters => (value - Value::from(b'0')).max(0),
                 value => value,
             };
-            *cell = u8::try_from(state)
-                .ok()
-                .filter(|&state| usize::from(state) < states)
-                .ok_or_else(|| {
-                    let cause = format!(
-                        "this cell is {state}, but the rule's states are 0 to {}",
-                        states - 1
-                    );
-                    Error::at_cell(
-                        at / cols,
-                        at % cols,
-                        &cause,
-                        hint!["name the live cell with ", Setting::named("mark")],
-                    )
-                })?;
+            if !(0..states as Value).contains(&state) {
+                let cause =
+                    format!("this cell is {state}, but the rule's states are 0 to {}", states - 1);
+                let fix = hint!["name the live cell with ", Setting::named("mark")];
+                return Err(Error::at_cell(at / cols, at % cols, &cause, fix));
+            }
+            *cell = state as u8;
         }
         let first_dot = grid.characters().and_then(|text| memchr::memchr(b'.', text.cells()));
         let states = match kind {

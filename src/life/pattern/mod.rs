@@ -143,14 +143,6 @@ impl Pattern {
         self.grid((0, 0), self.cells.at((0, 0)).extent().unwrap_or_default())
     }
 
-    /// Which cells of that box are not in state 0.
-    pub(crate) fn cropped_bits(&self) -> Result<BitGrid> {
-        let cells = self.cells.at((0, 0));
-        let frame = cells.extent().unwrap_or_default();
-        frame.size_within(self.max_cells)?;
-        cells.bits(frame)
-    }
-
     /// A frame around its cells when they start at `corner`: characters, or numbers for states.
     fn grid(&self, corner: Place, frame: Area) -> Result<AnyGrid<'static>> {
         frame.size_within(self.max_cells)?;

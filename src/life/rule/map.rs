@@ -42,14 +42,8 @@ impl Map {
     }
 }
 
-fn by_count(rule: Rule, cells: usize) -> bool {
+pub fn by_count(rule: Rule, cells: usize) -> bool {
     rule.next(cells & CENTRE != 0, (cells & !CENTRE).count_ones())
-}
-
-impl From<Rule> for Map {
-    fn from(rule: Rule) -> Map {
-        Map::from_fn(|cells| by_count(rule, cells))
-    }
 }
 
 /// `MAP`, then a bit for each set of live cells, and for Generations `/` and the states.

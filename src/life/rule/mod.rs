@@ -88,9 +88,19 @@ impl AnyRule {
         parsed.transpose()
     }
 
-    /// Reads a `.rule` file.
+    /// Reads a `.rule` file. Its first `@TABLE` or `@TREE` is the rule.
     pub fn read(name: &str, source: impl Read) -> Result<AnyRule> {
-        Ok(AnyRule::new(name, read_file(Lines::new(source))?))
+        let mut lines = Lines::new(source);
+        while lines.advance()? {
+            let family = match lines.text().trim_ascii() {
+                b"@TABLE" => Family::Table(table::read(Section(lines))?),
+                b"@TREE" => Family::Tree(tree::read(Section(lines))?),
+                _ => continue,
+            };
+            return Ok(AnyRule::new(name, family));
+        }
+        let fix = "give it a @TABLE or @TREE section";
+        Err(Section(lines).error("the file ends without a rule", fix))
     }
 }
 
@@ -101,7 +111,7 @@ pub fn parse_totalistic(text: &str) -> Option<Rule> {
 
 impl From<Rule> for AnyRule {
     fn from(rule: Rule) -> AnyRule {
-        AnyRule::of_map(rule.to_string(), Map::from(rule), 2)
+        AnyRule::of_map(rule.to_string(), Map::from_fn(|cells| map::by_count(rule, cells)), 2)
     }
 }
 
@@ -213,18 +223,6 @@ impl Phases {
     pub fn alternates(&self) -> bool {
         self.inverted[0] != self.inverted[1]
     }
-}
-
-/// Reads a `.rule` file. Its first `@TABLE` or `@TREE` is the rule.
-fn read_file(mut lines: Lines<impl Read>) -> Result<Family> {
-    while lines.advance()? {
-        match lines.text().trim_ascii() {
-            b"@TABLE" => return table::read(Section(lines)).map(Family::Table),
-            b"@TREE" => return tree::read(Section(lines)).map(Family::Tree),
-            _ => {}
-        }
-    }
-    Err(Section(lines).error("the file ends without a rule", "give it a @TABLE or @TREE section"))
 }
 
 fn parse_states(text: &str) -> Result<usize> {

@@ -1,6 +1,6 @@
 use super::larger::larger;
 use super::naive::{Naive, naive, naive_on_the_plane, small_rules};
-use super::{after, read, start, written};
+use super::{after, read, run, start, written};
 use crate::Form;
 use crate::cycle::Cycle;
 use crate::life::bounds::Bounds;
@@ -28,37 +28,21 @@ fn every_family_matches_its_naive_twin_on_the_plane() {
 fn every_family_matches_its_naive_twin_within_bounds() {
     let shifts = prop_oneof![Just((0, 0)), (-9..9i64, Just(0)), (Just(0), -9..9i64)];
     let shape = (1..12i64, prop_oneof![1..12i64, Just(70)], edges(), shifts);
-    check(
-        (rules(), shape, any::<u64>(), 0..14u64),
-        |(rule, (rows, cols, edge, shift), seed, steps)| {
-            let soup = random_grid(
-                rows as usize,
-                cols as usize,
-                &rule.states(),
-                [50, 97][seed as usize % 2],
-                seed,
-            );
-            let shift = if edge == Edge::Wrap { shift } else { (0, 0) };
-            let step = |grid: Grid<u8>, _| {
-                naive(&grid, &rule, |row, col| {
-                    let (row, col) = (
-                        row + col.div_euclid(cols) * shift.0,
-                        col + row.div_euclid(rows) * shift.1,
-                    );
-                    edge.resolve(row, grid.rows())
-                        .zip(edge.resolve(col, grid.cols()))
-                        .map_or(0, |place| grid[place])
-                })
-            };
-            let expected = (0..steps).fold(soup.clone(), step);
-            on_every_backend(|| {
-                let bounds = Bounds { shift, ..Bounds::finite(rows as u64, cols as u64, edge) };
-                let mut automaton = start(&soup, &rule, bounds).unwrap();
-                automaton.advance(steps).unwrap();
-                assert_eq!(automaton.cells(automaton.frame()).unwrap(), expected);
-            });
-        },
-    );
+    check((rules(), shape, any::<u64>(), 0..14u64), |(rule, shape, seed, steps)| {
+        let ((rows, cols, edge, shift), percent) = (shape, [50, 97][seed as usize % 2]);
+        let soup = random_grid(rows as usize, cols as usize, &rule.states(), percent, seed);
+        let shift = if edge == Edge::Wrap { shift } else { (0, 0) };
+        let beyond = |row: i64, col: i64| {
+            edge.resolve(row + col.div_euclid(cols) * shift.0, soup.rows())
+                .zip(edge.resolve(col + row.div_euclid(rows) * shift.1, soup.cols()))
+        };
+        let step = |grid: Grid<u8>, _| {
+            naive(&grid, &rule, |row, col| beyond(row, col).map_or(0, |place| grid[place]))
+        };
+        let expected = (0..steps).fold(soup.clone(), step);
+        let bounds = Bounds { shift, ..Bounds::finite(rows as u64, cols as u64, edge) };
+        on_every_backend(|| assert_eq!(run(&soup, &rule, bounds, steps), expected));
+    });
 }
 
 #[test]
@@ -90,20 +74,14 @@ fn what_is_written_reads_back_and_runs_on_alike() {
         let soup = random_grid(7, 9, &rule.states(), 50, seed);
         let mut automaton = start(&soup, &rule, Bounds::parse(bounds).unwrap()).unwrap();
         automaton.advance(steps).unwrap();
-        let copies = [(Form::Rle, true), (Form::Macrocell, true), (Form::Rle, false)].map(
-            |(form, position)| {
-                (read(&written(&automaton, form, position).unwrap()).unwrap(), position)
-            },
-        );
+        let forms = [(Form::Rle, true), (Form::Macrocell, true), (Form::Rle, false)];
+        let texts = forms.map(|(form, position)| written(&automaton, form, position).unwrap());
         automaton.advance(3).unwrap();
-        for (mut copy, position) in copies {
-            copy.advance(3).unwrap();
+        for (text, (_, position)) in texts.iter().zip(forms) {
+            let copy = after(text, 3);
             assert_eq!(copy.grid().unwrap(), automaton.grid().unwrap());
-            assert!(
-                !position
-                    || (copy.extent(), copy.generation())
-                        == (automaton.extent(), automaton.generation())
-            );
+            assert!(!position || copy.extent() == automaton.extent());
+            assert!(!position || copy.generation() == automaton.generation());
         }
     });
 }
@@ -116,10 +94,8 @@ fn a_spaceship_keeps_its_place_through_skipped_cycles() {
         let glider = after(&format!("x=3,y=3,rule={rule}\nbo$2bo$3o!"), far);
         assert_eq!(glider.extent(), Some(Area::new(((far / 4).into(), (far / 4).into()), 3, 3)));
         let motion = glider.find_cycle(None).unwrap();
-        assert_eq!(
-            (motion.cycle, motion.down, motion.right),
-            (Cycle { onset: 0, period: 4 }, 1, 1)
-        );
+        assert_eq!(motion.cycle, Cycle { onset: 0, period: 4 });
+        assert_eq!((motion.down, motion.right), (1, 1));
     }
 }
 
@@ -137,16 +113,10 @@ fn a_population_may_pass_128_bits() {
     let square = after("x=1,y=1,rule=B12345678/S012345678\no!", u64::MAX);
     let side = num_bigint::BigUint::from(u64::MAX) * 2u8 + 1u8;
     assert_eq!(square.population().to_string(), side.pow(2).to_string());
-    assert!(
-        written(&square, Form::Rle, false).unwrap_err().to_string().contains("too large to list")
-    );
-    assert!(
-        written(&square, Form::Text, false).unwrap_err().to_string().contains("limit on cells")
-    );
-    assert_eq!(
-        read(&written(&square, Form::Macrocell, false).unwrap()).unwrap().population(),
-        square.population()
-    );
+    let text = |form| written(&square, form, false);
+    assert!(text(Form::Rle).unwrap_err().to_string().contains("too large to list"));
+    assert!(text(Form::Text).unwrap_err().to_string().contains("limit on cells"));
+    assert_eq!(read(&text(Form::Macrocell).unwrap()).unwrap().population(), square.population());
 }
 
 #[test]

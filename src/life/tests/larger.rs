@@ -1,7 +1,7 @@
 //! Larger than Life, against a table of weights for each neighbourhood.
 
 use super::naive::{Naive, Near, aged, naive};
-use super::{after, start};
+use super::{after, run};
 use crate::life::bounds::Bounds;
 use crate::testing::{check, random_grid};
 use crate::{Edge, Grid};
@@ -122,9 +122,8 @@ fn each_neighbourhood_matches_its_picture() {
             let soup = random_grid(8, 9, &rule.states(), [8, 30][seed as usize % 2], seed);
             let torus =
                 |row: i64, col: i64| soup[(row.rem_euclid(8) as usize, col.rem_euclid(9) as usize)];
-            let mut automaton = start(&soup, &rule, Bounds::finite(8, 9, Edge::Wrap)).unwrap();
-            automaton.advance(1).unwrap();
-            assert_eq!(automaton.cells(automaton.frame()).unwrap(), naive(&soup, &rule, torus));
+            let bounds = Bounds::finite(8, 9, Edge::Wrap);
+            assert_eq!(run(&soup, &rule, bounds, 1), naive(&soup, &rule, torus));
         });
     }
 }
@@ -137,10 +136,8 @@ fn empty_space_may_flash_or_stay_alive() {
         let [small, large] =
             [small, large].map(|rule| after(&format!("x=3,y=3,rule={rule}\nb2o$2o$bo!"), 21));
         assert!(large.is_inverted() && large.extent().is_some());
-        assert_eq!(
-            (large.extent(), large.grid().unwrap()),
-            (small.extent(), small.grid().unwrap())
-        );
+        assert_eq!(large.extent(), small.extent());
+        assert_eq!(large.grid().unwrap(), small.grid().unwrap());
     }
 }
 

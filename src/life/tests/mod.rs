@@ -12,7 +12,7 @@ use crate::life::bounds::Bounds;
 use crate::life::engine::Limits;
 use crate::life::seed::Seed;
 use crate::life::{Automaton, Options};
-use crate::read::{self};
+use crate::read;
 use crate::{Grid, Result};
 use naive::Naive;
 
@@ -20,6 +20,13 @@ fn start(soup: &Grid<u8>, rule: &Naive, bounds: Bounds) -> Result<Automaton> {
     let (seed, limits) =
         (Seed::States(soup.clone()), Limits { max_cells: 1 << 32, max_memory: 1 << 30 });
     Automaton::new(&seed.at(bounds.frame(None).corner()), rule.parsed(), bounds, None, limits)
+}
+
+/// The cells of a finite universe after `steps`.
+fn run(soup: &Grid<u8>, rule: &Naive, bounds: Bounds, steps: u64) -> Grid<u8> {
+    let mut automaton = start(soup, rule, bounds).unwrap();
+    automaton.advance(steps).unwrap();
+    automaton.cells(automaton.frame()).unwrap()
 }
 
 fn read(text: &str) -> Result<Automaton> {

@@ -62,49 +62,33 @@ pub fn aged(state: u8, born: bool, survives: bool, count: u8) -> u8 {
 
 /// Life-like rules and Generations, on each neighbourhood.
 fn by_count() -> impl Strategy<Value = Naive> {
-    let shapes = proptest::sample::select(vec![
-        (MOORE, ""),
-        (MOORE, ""),
-        (HEXAGONAL, "H"),
-        (VON_NEUMANN, "V"),
-    ]);
+    let shapes = vec![(MOORE, ""), (MOORE, ""), (HEXAGONAL, "H"), (VON_NEUMANN, "V")];
     let sets = prop_oneof![1 => Just((8, 12)), 4 => (0..512u16, 0..512u16)];
-    (shapes, sets, prop_oneof![Just(2), 3..7u8]).prop_map(
-        |((ring, suffix), (birth, survival), count)| {
-            let birth = if count > 2 { birth & !1 } else { birth };
-            let digits = |set: u16| {
-                String::from_iter(
-                    (0..=ring.len()).filter(|n| set >> n & 1 == 1).map(|n| n.to_string()),
-                )
-            };
-            Naive::new(
-                format!("{}/{}/{count}{suffix}", digits(survival), digits(birth)),
-                count,
-                move |near| {
-                    let alive =
-                        ring.iter().filter(|&&(down, right)| near(down, right) == 1).count();
-                    aged(near(0, 0), birth >> alive & 1 == 1, survival >> alive & 1 == 1, count)
-                },
-            )
-        },
-    )
+    let parts = (proptest::sample::select(shapes), sets, prop_oneof![Just(2), 3..7u8]);
+    parts.prop_map(|((ring, suffix), (birth, survival), count)| {
+        let birth = if count > 2 { birth & !1 } else { birth };
+        let digits = |set: u16| -> String {
+            (0..=ring.len()).filter(|n| set >> n & 1 == 1).map(|n| n.to_string()).collect()
+        };
+        let text = format!("{}/{}/{count}{suffix}", digits(survival), digits(birth));
+        Naive::new(text, count, move |near| {
+            let alive = ring.iter().filter(|&&(down, right)| near(down, right) == 1).count();
+            aged(near(0, 0), birth >> alive & 1 == 1, survival >> alive & 1 == 1, count)
+        })
+    })
 }
 
 fn map() -> impl Strategy<Value = Naive> {
     (proptest::collection::vec(any::<u8>(), 64), 2..4u8).prop_map(|(mut bytes, count)| {
         bytes[0] &= if count > 2 { 127 } else { 255 };
         let digits = base64::engine::general_purpose::STANDARD.encode(&bytes);
-        Naive::new(
-            format!("MAP{digits}{}", if count > 2 { "/3" } else { "" }),
-            count,
-            move |near| {
-                let index = (0..9).fold(0, |index, at| {
-                    2 * index + usize::from(near(at / 3 - 1, at % 3 - 1) == 1)
-                });
-                let thrives = bytes[index / 8] >> (7 - index % 8) & 1 == 1;
-                aged(near(0, 0), thrives, thrives, count)
-            },
-        )
+        let text = format!("MAP{digits}{}", if count > 2 { "/3" } else { "" });
+        Naive::new(text, count, move |near| {
+            let bit = |at: i64| usize::from(near(at / 3 - 1, at % 3 - 1) == 1);
+            let index = (0..9).fold(0, |index, at| 2 * index + bit(at));
+            let thrives = bytes[index / 8] >> (7 - index % 8) & 1 == 1;
+            aged(near(0, 0), thrives, thrives, count)
+        })
     })
 }
 
@@ -172,28 +156,22 @@ fn table() -> impl Strategy<Value = Naive> {
 /// A weighted sum of the cells modulo 3, whose tree has a node for each level and sum so far.
 fn tree() -> impl Strategy<Value = Naive> {
     let order = [(-1, -1), (-1, 1), (1, -1), (1, 1), (-1, 0), (0, -1), (0, 1), (1, 0), (0, 0)];
-    (proptest::array::uniform9(0..3usize), prop_oneof![Just(5usize), Just(9)]).prop_map(
-        move |(weights, levels)| {
-            let mut text = format!(
-                "@TREE\nnum_states=3\nnum_neighbors={}\nnum_nodes={}\n",
-                levels - 1,
-                3 * levels - 2
-            );
-            for node in 0..3 * levels - 2 {
-                let (level, sum) = (node / 3 + 1, node % 3);
-                let [a, b, c] = [0, 1, 2].map(|state| {
-                    3 * level.saturating_sub(2) + (sum + weights[9 - level] * state) % 3
-                });
-                text += &format!("{level} {a} {b} {c}\n");
-            }
-            Naive::new(text, 3, move |near| {
-                ((9 - levels..9)
-                    .map(|at| weights[at] * usize::from(near(order[at].0, order[at].1)))
-                    .sum::<usize>()
-                    % 3) as u8
-            })
-        },
-    )
+    let parts = (proptest::array::uniform9(0..3usize), prop_oneof![Just(5usize), Just(9)]);
+    parts.prop_map(move |(weights, levels)| {
+        let (neighbours, nodes) = (levels - 1, 3 * levels - 2);
+        let mut text =
+            format!("@TREE\nnum_states=3\nnum_neighbors={neighbours}\nnum_nodes={nodes}\n");
+        for node in 0..nodes {
+            let (level, sum) = (node / 3 + 1, node % 3);
+            let child =
+                |state| 3 * level.saturating_sub(2) + (sum + weights[9 - level] * state) % 3;
+            text += &format!("{level} {} {} {}\n", child(0), child(1), child(2));
+        }
+        Naive::new(text, 3, move |near| {
+            let term = |at: usize| weights[at] * usize::from(near(order[at].0, order[at].1));
+            ((9 - levels..9).map(term).sum::<usize>() % 3) as u8
+        })
+    })
 }
 
 /// Life and its kin with seven states, of which the odd ones are alive.

@@ -45,25 +45,13 @@ fn golly_s_spellings_are_read() {
 
 #[test]
 fn hensel_s_letters_name_each_arrangement_once() {
-    for (count, letters) in [
-        (1, "ce"),
-        (2, "ceaikn"),
-        (3, "ceaiknjqry"),
-        (4, "ceaiknjqrytwz"),
-        (5, "ceaiknjqry"),
-        (6, "ceaikn"),
-        (7, "ce"),
-    ] {
-        let rules = Vec::from_iter(
-            letters
-                .chars()
-                .map(|letter| AnyRule::parse(&format!("B{count}{letter}")).unwrap().unwrap()),
-        );
+    let all = ["ce", "ceaikn", "ceaiknjqry", "ceaiknjqrytwz", "ceaiknjqry", "ceaikn", "ce"];
+    for (count, letters) in (1..).zip(all) {
+        let rule = |letter| AnyRule::parse(&format!("B{count}{letter}")).unwrap().unwrap();
+        let rules = Vec::from_iter(letters.chars().map(rule));
         for cells in (0..512usize).filter(|cells| cells & 16 == 0 && cells.count_ones() == count) {
-            assert_eq!(
-                rules.iter().filter(|rule| rule.family.binary().unwrap().next(cells)).count(),
-                1
-            );
+            let naming = rules.iter().filter(|rule| rule.family.binary().unwrap().next(cells));
+            assert_eq!(naming.count(), 1);
         }
     }
 }
@@ -107,11 +95,8 @@ fn what_is_not_run_is_refused_by_name() {
 fn a_bound_variable_has_one_state_in_a_transition() {
     let text = "@RULE X\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\nvar a={1,2}\n0,a,a,a # same\n1002\n@COLORS\nx";
     let (rule, mut new) = (AnyRule::read("X", text.as_bytes()).unwrap(), [0; 8]);
-    rule.family.step_line(
-        &[[0; 10], [2, 0, 2, 0, 1, 0, 1, 1, 0, 0], [0; 10]].concat(),
-        10,
-        &mut new,
-    );
+    let rows = [[0; 10], [2, 0, 2, 0, 1, 0, 1, 1, 0, 0], [0; 10]].concat();
+    rule.family.step_line(&rows, 10, &mut new);
     assert_eq!(new, [2, 2, 0, 2, 1, 1, 1, 0]);
 }
 

@@ -1,7 +1,7 @@
 //! The twisted surfaces, against a plain account of the cell beyond each edge.
 
 use super::naive::{naive, small_rules};
-use super::{after, start};
+use super::{after, run};
 use crate::Grid;
 use crate::life::bounds::Bounds;
 use crate::testing::{check, random_grid};
@@ -44,32 +44,28 @@ fn each_surface_gives_golly_s_population() {
 #[test]
 fn every_small_rule_matches_its_naive_twin_on_each_surface() {
     let shape = (0..6usize, 1..12usize, 1..12usize);
-    check(
-        (small_rules(), shape, any::<u64>(), 0..14u64),
-        |(rule, (kind, high, wide), seed, steps)| {
-            let (surface, rows, cols) = [
-                (format!("K{wide}*,{high}"), high, wide),
-                (format!("K{wide},{high}*"), high, wide),
-                (format!("K{}*+1,{high}", 2 * wide), high, 2 * wide),
-                (format!("K{wide},{}*+1", 2 * high), 2 * high, wide),
-                (format!("C{wide},{high}"), high, wide),
-                (format!("S{wide}"), wide, wide),
-            ][kind]
-                .clone();
-            let soup = random_grid(rows, cols, &rule.states(), [3, 50][seed as usize % 2], seed);
-            let step = |grid: Grid<u8>, _| {
-                naive(&grid, &rule, |row, col| {
-                    let (row, col) = beyond(&surface, (rows as i64, cols as i64), (row, col));
-                    grid[(row as usize, col as usize)]
-                })
-            };
-            let bounds = Bounds::parse(&surface).unwrap();
-            assert_eq!(bounds.to_string(), format!(":{surface}"));
-            let mut automaton = start(&soup, &rule, bounds).unwrap();
-            automaton.advance(steps).unwrap();
-            assert_eq!(automaton.cells(automaton.frame()).unwrap(), (0..steps).fold(soup, step));
-        },
-    );
+    let cases = (small_rules(), shape, any::<u64>(), 0..14u64);
+    check(cases, |(rule, (kind, high, wide), seed, steps)| {
+        let (surface, rows, cols) = [
+            (format!("K{wide}*,{high}"), high, wide),
+            (format!("K{wide},{high}*"), high, wide),
+            (format!("K{}*+1,{high}", 2 * wide), high, 2 * wide),
+            (format!("K{wide},{}*+1", 2 * high), 2 * high, wide),
+            (format!("C{wide},{high}"), high, wide),
+            (format!("S{wide}"), wide, wide),
+        ][kind]
+            .clone();
+        let soup = random_grid(rows, cols, &rule.states(), [3, 50][seed as usize % 2], seed);
+        let step = |grid: Grid<u8>, _| {
+            naive(&grid, &rule, |row, col| {
+                let (row, col) = beyond(&surface, (rows as i64, cols as i64), (row, col));
+                grid[(row as usize, col as usize)]
+            })
+        };
+        let bounds = Bounds::parse(&surface).unwrap();
+        assert_eq!(bounds.to_string(), format!(":{surface}"));
+        assert_eq!(run(&soup, &rule, bounds, steps), (0..steps).fold(soup, step));
+    });
 }
 
 #[test]
