@@ -7,7 +7,7 @@ pub use crate::cpu::limit_threads;
 pub use crate::draw::{
     advice::{illegal_scene, supports_scene},
     heat::search_scene,
-    page::{BenchBoard, write_bench},
+    page::{BenchBoard, fill_page, write_bench},
 };
 pub use crate::error::printable;
 pub use crate::fall::cascade::most_falls;
@@ -51,7 +51,7 @@ pub mod read {
 
 /// Results that are not grids, and the files that results go to.
 pub mod write {
-    pub use crate::write::life::PATTERN_FORMS;
+    pub use crate::write::life::{PATTERN_FORMS, Writer};
     #[cfg(feature = "output")]
     pub use crate::write::sink::{Identity, Sink, duplicate};
     pub use crate::write::{CountStyle, bits, groups_report, list, starred};

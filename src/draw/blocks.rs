@@ -37,13 +37,6 @@ fn places_in(order: &[u8]) -> [u64; 256] {
     places
 }
 
-pub(super) fn check_one_board([a, b]: [&Answer; 2]) -> Result<()> {
-    if a.board() != b.board() {
-        return Err(Error::invalid("the answers are to different boards"));
-    }
-    Ok(())
-}
-
 impl Scene {
     /// An answer falling, with the two scoring groups in full colour and the wasted blocks pale.
     pub fn answer(form: Form, title: &str, answer: &Answer) -> Scene {
@@ -75,7 +68,9 @@ impl Scene {
     /// # Errors
     /// If they are to different boards.
     pub fn comparison(form: Form, title: &str, answers: [&Answer; 2]) -> Result<Scene> {
-        check_one_board(answers)?;
+        if answers[0].board() != answers[1].board() {
+            return Err(Error::invalid("the answers are to different boards"));
+        }
         Ok(Scene::comparison_in_steps(form, title, answers, ["Left", "Right"], 1))
     }
 

@@ -5,7 +5,7 @@ use super::palette::{self, Colour, PAPER};
 use super::{blocks, floats};
 use crate::blocks::Answer;
 use crate::hint::hint;
-use crate::{AnyGrid, Grid, Hint, Kind, Result, Setting};
+use crate::{AnyGrid, Grid, Hint, Kind, Setting};
 use std::fmt::Write;
 
 /// Text with ANSI colours.
@@ -98,12 +98,8 @@ pub fn answer(answer: &Answer, width: usize) -> Drawing {
 }
 
 /// Two answers after their falls, as [`answer`] draws one. The blocks that only one of them scores
-/// are `@` for an `o` and `%` for an `x`.
-///
-/// # Errors
-/// If they are to different boards.
-pub fn comparison(answers: [&Answer; 2], width: usize) -> Result<Drawing> {
-    blocks::check_one_board(answers)?;
+/// are `@` for an `o` and `%` for an `x`. They must answer one board.
+pub fn comparison(answers: [&Answer; 2], width: usize) -> Drawing {
     let [a, b] = Landing::pair(answers);
     let mut drawing = panels([("A", &a.landed), ("B", &b.landed)], width);
     for (name, answer, landing) in [("A", answers[0], &a), ("B", answers[1], &b)] {
@@ -111,7 +107,7 @@ pub fn comparison(answers: [&Answer; 2], width: usize) -> Result<Drawing> {
         _ = writeln!(drawing.text, "{name}: Score = {score}, with {gains} that only it scores");
     }
     drawing.text.push_str("O and X score in both. @ is an o, and % an x, that scores in one.\n");
-    Ok(drawing)
+    drawing
 }
 
 /// Two grids of one size under their headings, side by side if they fit.

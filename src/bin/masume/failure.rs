@@ -20,7 +20,7 @@ pub enum Failure {
     Status(u8),
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Message {
     /// For a terminal, with colours and perhaps the line with the error.
     rendered: String,
@@ -75,17 +75,6 @@ impl Failure {
         }
     }
 
-    /// The outcome of writing several files, none of which waited for another to succeed.
-    pub fn of_all(outcomes: impl IntoIterator<Item = Outcome>) -> Outcome {
-        let messages = outcomes.into_iter().filter_map(|outcome| match outcome {
-            Err(Failure::Message(message)) => Some(message.rendered),
-            _ => None,
-        });
-        let joined = messages.reduce(|all, message| all + "\n" + &message);
-        let Some(rendered) = joined else { return Ok(()) };
-        Err(Failure::Message(Box::new(Message { rendered, ..Message::default() })))
-    }
-
     /// Its message, without colours.
     pub fn plain(&self) -> String {
         match self {
@@ -94,12 +83,6 @@ impl Failure {
             }
             _ => String::new(),
         }
-    }
-
-    /// Tells the user now, and leaves only this exit status.
-    pub fn with_status(self, status: u8) -> Failure {
-        self.report();
-        Failure::Status(status)
     }
 
     pub fn report(self) -> ExitCode {

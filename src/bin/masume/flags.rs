@@ -209,12 +209,9 @@ fn one_of(names: impl IntoIterator<Item = &'static [&'static str]>) -> PossibleV
     PossibleValuesParser::new(names.into_iter().map(value))
 }
 
-/// Parses the name of one of the library's choices, among those that are `allowed`.
-pub fn choice<T: Choice + Send + Sync>(
-    allowed: fn(&T) -> bool,
-) -> impl TypedValueParser<Value = T> {
-    let names = T::CHOICES.iter().filter(|choice| allowed(&choice.0)).map(|choice| choice.1);
-    one_of(names).try_map(|name| T::named("it", &name))
+/// Parses the name of one of the library's choices.
+pub fn choice<T: Choice + Send + Sync>() -> impl TypedValueParser<Value = T> {
+    one_of(T::CHOICES.iter().map(|choice| choice.1)).try_map(|name| T::named("it", &name))
 }
 
 /// Takes a name of one of these choices, and leaves it as text.

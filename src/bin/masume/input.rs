@@ -2,23 +2,15 @@
 
 use crate::failure::{Failure, Outcome, note};
 use crate::flags::Flags;
-use masume::Hint;
-use masume::internal::Alphabet;
+use masume::blocks::Board;
 use masume::internal::read::{refuse_zarr, with_alphabet};
 use masume::internal::write::{Identity, duplicate};
+use masume::internal::{Alphabet, load_board};
 use masume::read::{self, Input, Options};
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-#[derive(clap::Args)]
-pub struct InputArgs {
-    /// The grid, in any form. Without it, or with -, standard input
-    pub file: Option<PathBuf>,
-    #[command(flatten)]
-    pub flags: ReadFlags,
-}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading")]
@@ -32,24 +24,23 @@ pub struct ReadFlags {
 
 /// A file or standard input, by the name that messages give it.
 #[derive(Clone)]
-pub struct Source<'a> {
-    path: Option<&'a Path>,
+pub struct Source {
+    path: Option<PathBuf>,
     pub name: String,
     /// What a page sent in place of either, and the field that it came from.
     sent: Option<(Arc<[u8]>, String)>,
 }
 
-impl<'a> Source<'a> {
-    pub fn new(path: Option<&'a Path>) -> Source<'a> {
-        let path = path.filter(|&path| path != Path::new("-"));
-        Source {
-            path,
-            name: path.map_or("<stdin>".into(), |path| path.display().to_string()),
-            sent: None,
+impl Source {
+    /// `-` is standard input.
+    pub fn new(path: &Path) -> Source {
+        if path == Path::new("-") {
+            return Source { path: None, name: "<stdin>".into(), sent: None };
         }
+        Source { path: Some(path.into()), name: path.display().to_string(), sent: None }
     }
 
-    pub fn sent(field: &str, name: &str, bytes: impl Into<Arc<[u8]>>) -> Source<'a> {
+    pub fn sent(field: &str, name: &str, bytes: impl Into<Arc<[u8]>>) -> Source {
         Source { path: None, name: name.into(), sent: Some((bytes.into(), field.into())) }
     }
 
@@ -57,9 +48,14 @@ impl<'a> Source<'a> {
         self.path.is_none() && self.sent.is_none()
     }
 
+    /// Whether it is a plain file, which can be read twice.
+    pub fn is_file(&self) -> bool {
+        self.path.as_deref().is_some_and(Path::is_file)
+    }
+
     /// The file that it reads, which standard input may be too.
     pub fn identity(&self) -> Option<Identity> {
-        match self.path {
+        match &self.path {
             Some(path) => Some(Identity::of(path)),
             None if self.is_stdin() => Identity::of_open(&duplicate(0).ok()?),
             None => None,
@@ -70,7 +66,7 @@ impl<'a> Source<'a> {
         if let Some((bytes, _)) = &self.sent {
             return Ok(Box::new(io::Cursor::new(bytes.clone())));
         }
-        let Some(path) = self.path else {
+        let Some(path) = &self.path else {
             if io::stdin().is_terminal() {
                 let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
                 note(format!("reading from the terminal; end with {end}, or name a file"));
@@ -89,7 +85,7 @@ impl<'a> Source<'a> {
 
     /// Its grid, or with `each` its grids.
     pub fn inputs(&self, options: Options, each: bool) -> Outcome<Vec<Input<'static>>> {
-        let options = match self.path {
+        let options = match &self.path {
             Some(path) => options.path(path),
             None => options.name(&self.name),
         };
@@ -98,21 +94,16 @@ impl<'a> Source<'a> {
         } else {
             vec![self.check(read::open(self.open()?, &options))?]
         };
-        for input in &inputs {
-            self.show_notes(input.notes());
+        for hint in inputs.iter().flat_map(Input::notes) {
+            note(format!("{}: {hint}", self.name));
         }
         Ok(inputs)
     }
 
-    /// Its grid, where no flag says how to read it.
-    pub fn input(&self, alphabet: Alphabet) -> Outcome<Input<'static>> {
-        Ok(self.inputs(with_alphabet(Options::new(), alphabet), false)?.remove(0))
-    }
-
-    pub fn show_notes(&self, notes: &[Hint]) {
-        for hint in notes {
-            note(format!("{}: {hint}", self.name));
-        }
+    /// The board of the blocks puzzle that it holds.
+    pub fn board(&self, options: Options) -> Outcome<Board> {
+        let input = self.inputs(with_alphabet(options, Alphabet::Blocks), false)?.remove(0);
+        self.check(load_board(input))
     }
 
     /// Names this source in a failure.

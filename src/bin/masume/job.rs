@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Outcome, note};
 use crate::flags::names_of;
-use crate::input::{InputArgs, Source};
+use crate::input::{ReadFlags, Source};
 use crate::output::{Output, OutputArg};
 use crate::picture::{self, Picture, PictureArg};
 use crate::progress::Steps;
@@ -15,7 +15,7 @@ use masume::read::Input;
 use masume::{AnyGrid, ErrorKind, Form, Hint, Watcher};
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[derive(clap::Args)]
@@ -24,13 +24,19 @@ pub struct JobArgs {
     picture: PictureArg,
     #[command(flatten)]
     pub output: OutputArg,
+    /// The grid, in any form. Without it, or with -, standard input
+    #[arg(default_value = "-", hide_default_value = true)]
+    pub file: PathBuf,
     #[command(flatten)]
-    pub input: InputArgs,
+    flags: ReadFlags,
     /// Where a page's request stands in for the files and the terminal.
     #[arg(skip)]
     pub served: Option<Arc<Served>>,
     #[arg(skip)]
     pub adds_up_cells: bool,
+    /// The operation's own limit on cells, if it has one.
+    #[arg(skip)]
+    pub ceiling: Option<Ceiling>,
     /// Whether each grid's result is a single line.
     #[arg(skip)]
     is_one_line: bool,
@@ -95,7 +101,7 @@ impl JobArgs {
     /// Refuses a form that the output cannot take.
     pub fn check_form(&self, form: Form) -> Outcome {
         let name = form.name();
-        if form.is_binary() && self.input.flags.each {
+        if form.is_binary() && self.flags.each {
             return Err(Failure::new(format!(
                 "a .{name} file holds one array; use another --to with --each"
             )));
@@ -110,20 +116,16 @@ impl JobArgs {
     }
 
     /// Reads a second grid.
-    pub fn read_second<'p>(
-        &self,
-        path: &'p Path,
-        job: &Job<'_>,
-    ) -> Outcome<(Source<'p>, AnyGrid<'static>)> {
+    pub fn read_second(&self, path: &Path, job: &Job) -> Outcome<(Source, AnyGrid<'static>)> {
         let source = match &self.served {
             Some(served) => served.second(path)?,
-            None => Source::new(Some(path)),
+            None => Source::new(path),
         };
         if source.is_stdin() && job.source.is_stdin() {
             return Err(Failure::new("only one of the two grids can come from standard input"));
         }
         job.check_spares(&source)?;
-        let options = self.input.flags.options.build(None)?.for_second_grid();
+        let options = self.flags.options.build(None)?.for_second_grid();
         let numbers = source.check(source.inputs(options, false)?.remove(0).into_grid())?;
         Ok((source, numbers))
     }
@@ -132,31 +134,20 @@ impl JobArgs {
     pub fn run(
         &self,
         alphabet: Alphabet,
-        work: impl FnMut(Input<'static>, &mut Job<'_>) -> Outcome,
-    ) -> Outcome {
-        self.run_under(None, alphabet, work)
-    }
-
-    /// As [`JobArgs::run`], for an operation that may have a limit of its own on cells.
-    pub fn run_under(
-        &self,
-        ceiling: Option<Ceiling>,
-        alphabet: Alphabet,
-        mut work: impl FnMut(Input<'static>, &mut Job<'_>) -> Outcome,
+        mut work: impl FnMut(Input<'static>, &mut Job) -> Outcome,
     ) -> Outcome {
         let (source, output) = match &self.served {
             Some(served) => served.ends(),
-            None => (Source::new(self.input.file.as_deref()), self.output.open()?),
+            None => (Source::new(&self.file), self.output.open()?),
         };
         let picture = self.picture.open(&output, std::slice::from_ref(&source))?;
         let mut job = Job { source, output, picture, served: self.served.clone() };
-        let flags = &self.input.flags;
-        let mut options = with_alphabet(flags.options.build(None)?, alphabet);
+        let mut options = with_alphabet(self.flags.options.build(None)?, alphabet);
         if self.adds_up_cells {
             options = options.as_amounts();
         }
-        let ceiling = ceiling.filter(|&ceiling| lower_to(&mut options, ceiling));
-        let worked = job.source.inputs(options, flags.each).and_then(|inputs| {
+        let ceiling = self.ceiling.filter(|&ceiling| lower_to(&mut options, ceiling));
+        let worked = job.source.inputs(options, self.flags.each).and_then(|inputs| {
             for (index, input) in inputs.into_iter().enumerate() {
                 if index > 0 && !self.is_one_line {
                     job.output.write(|output| writeln!(output))?;
@@ -175,20 +166,20 @@ impl JobArgs {
     }
 }
 
-pub struct Job<'a> {
-    pub source: Source<'a>,
+pub struct Job {
+    pub source: Source,
     pub output: Output,
     picture: Option<Picture>,
     served: Option<Arc<Served>>,
 }
 
-impl Job<'_> {
+impl Job {
     pub fn wants_picture(&self) -> bool {
         self.picture.is_some() || self.served.is_some()
     }
 
     /// Refuses a picture that would replace this further input.
-    pub fn check_spares(&self, source: &Source<'_>) -> Outcome {
+    pub fn check_spares(&self, source: &Source) -> Outcome {
         self.picture.as_ref().map_or(Ok(()), |picture| picture.output.check_spares(source))
     }
 

@@ -1,8 +1,7 @@
 //! The limits on a request. docs/workbench.md lists them.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 pub const BODY_MIB: usize = 4;
@@ -21,26 +20,17 @@ pub const CONNECTIONS: usize = 256;
 #[derive(Clone)]
 pub struct Limit {
     deadline: Instant,
-    abandoned: Arc<AtomicBool>,
-}
-
-/// The work is abandoned when this is dropped, as it is when its connection closes.
-pub struct Waiter(Arc<AtomicBool>);
-
-impl Drop for Waiter {
-    fn drop(&mut self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
+    waiter: Weak<()>,
 }
 
 impl Limit {
-    pub fn new() -> (Limit, Waiter) {
-        let abandoned = Arc::new(AtomicBool::new(false));
-        (Limit { deadline: Instant::now() + TIME, abandoned: abandoned.clone() }, Waiter(abandoned))
+    /// The work is abandoned when `waiter` is dropped, as it is when its connection closes.
+    pub fn new(waiter: &Arc<()>) -> Limit {
+        Limit { deadline: Instant::now() + TIME, waiter: Arc::downgrade(waiter) }
     }
 
     pub fn check(&self) -> ControlFlow<()> {
-        if self.abandoned.load(Ordering::Relaxed) || Instant::now() > self.deadline {
+        if self.waiter.strong_count() == 0 || Instant::now() > self.deadline {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())

@@ -73,7 +73,7 @@ impl Output {
     }
 
     /// Refuses to replace a file that the run reads.
-    pub fn check_spares(&self, source: &Source<'_>) -> Outcome {
+    pub fn check_spares(&self, source: &Source) -> Outcome {
         if self.identity.is_none() || self.identity != source.identity() {
             return Ok(());
         }

@@ -31,7 +31,7 @@ pub struct Picture {
 
 impl PictureArg {
     /// The picture that goes with `result`, if one was asked for. It must not replace an input.
-    pub fn open(&self, result: &Output, inputs: &[Source<'_>]) -> Outcome<Option<Picture>> {
+    pub fn open(&self, result: &Output, inputs: &[Source]) -> Outcome<Option<Picture>> {
         let Some((path, form)) = self.picture.clone() else { return Ok(None) };
         let output = Output::create(&path)?;
         result.check_apart(&output)?;

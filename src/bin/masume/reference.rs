@@ -17,9 +17,7 @@ pub fn completions(args: CompletionsArgs, mut command: clap::Command) -> Outcome
     // clap_complete panics if a write fails, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "masume", &mut script);
-    let mut output = args.output.open_text()?;
-    output.write(|output| output.write_all(&script))?;
-    output.finish()
+    args.output.open_text()?.print(String::from_utf8_lossy(&script))
 }
 
 /// Print the manual page

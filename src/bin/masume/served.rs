@@ -11,9 +11,9 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub struct Served {
     pub limit: Limit,
-    input: Source<'static>,
+    input: Source,
     /// The second files, each under the path that its flag was given.
-    seconds: Vec<(PathBuf, Source<'static>)>,
+    seconds: Vec<(PathBuf, Source)>,
     form: Form,
     printed: Mutex<Vec<u8>>,
     pub scene: OnceLock<Scene>,
@@ -25,10 +25,8 @@ impl Write for Printer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let mut printed = self.0.printed();
         if printed.len() + bytes.len() > limit::RESULT_MIB << 20 {
-            return Err(io::Error::other(format!(
-                "it passes the workbench's limit of {} MiB",
-                limit::RESULT_MIB
-            )));
+            let cause = format!("it passes the workbench's limit of {} MiB", limit::RESULT_MIB);
+            return Err(io::Error::other(cause));
         }
         printed.write(bytes)
     }
@@ -39,21 +37,16 @@ impl Write for Printer {
 }
 
 impl Served {
-    pub fn new(
-        limit: Limit,
-        input: Source<'static>,
-        seconds: Vec<(PathBuf, Source<'static>)>,
-        form: Form,
-    ) -> Served {
+    pub fn new(limit: Limit, input: Source, seconds: Vec<(PathBuf, Source)>, form: Form) -> Served {
         Served { limit, input, seconds, form, printed: Mutex::default(), scene: OnceLock::new() }
     }
 
-    pub fn ends(self: &Arc<Self>) -> (Source<'static>, Output) {
+    pub fn ends(self: &Arc<Self>) -> (Source, Output) {
         (self.input.clone(), Output::to(Printer(self.clone())))
     }
 
     /// What the page sent in place of the file at `path`.
-    pub fn second(&self, path: &Path) -> Outcome<Source<'static>> {
+    pub fn second(&self, path: &Path) -> Outcome<Source> {
         let sent = self.seconds.iter().find(|(own, _)| own == path);
         let source = sent.map(|(_, source)| source.clone());
         source.ok_or_else(|| Failure::new("the workbench reads only files that its page opened"))

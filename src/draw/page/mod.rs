@@ -101,20 +101,23 @@ pub(super) fn write(
     mut output: impl Write,
 ) -> io::Result<()> {
     let data = json!({ "title": title, "scenes": scenes, "bench": bench });
-    let script = [
+    let scripts = [include_str!("bench.js"), include_str!("main.js")];
+    output.write_all(fill_page(include_str!("page.html"), "", &scripts, &data).as_bytes())
+}
+
+/// Fills a template's slots. `style` and `scripts` follow the viewer's own.
+pub fn fill_page(template: &str, style: &str, scripts: &[&str], data: &Value) -> String {
+    let viewer = [
         include_str!("dom.js"),
         include_str!("charts.js"),
         include_str!("cells.js"),
         include_str!("paint.js"),
         include_str!("grid.js"),
         include_str!("viewer.js"),
-        include_str!("bench.js"),
-        include_str!("main.js"),
     ];
     // The data goes in last, so that nothing in it is taken for a slot, and without any `<`.
-    let page = include_str!("page.html")
-        .replace("/* style */", include_str!("page.css"))
-        .replace("/* script */", &script.concat())
-        .replace("/* data */", &data.to_string().replace('<', "\\u003c"));
-    output.write_all(page.as_bytes())
+    template
+        .replace("/* style */", &[include_str!("page.css"), style].concat())
+        .replace("/* script */", &(viewer.concat() + &scripts.concat()))
+        .replace("/* data */", &data.to_string().replace('<', "\\u003c"))
 }

@@ -16,21 +16,10 @@ pub enum Checker {
     Testlib,
 }
 
-/// Any legal answer is right, so the expected output is never read.
-pub fn run(
-    checker: Checker,
-    board: &Path,
-    answer: &Path,
-    report: Option<&Path>,
-    xml: bool,
-) -> Outcome {
-    match checker {
-        Checker::Oj => {
-            let answer = judge(board, answer)?.1.map_err(|error| reject(answer, &error))?;
-            Output::stdout().print(format_args!("Score = {}\n", answer.score().total()))
-        }
-        Checker::Testlib => testlib(board, answer, report, xml),
-    }
+/// Any legal answer is right, so no checker reads the expected output.
+pub fn oj(board: &Source, answer: &Source) -> Outcome {
+    let answer = judge(board, answer)?.1.map_err(|error| reject(answer, &error))?;
+    Output::stdout().print(format_args!("Score = {}\n", answer.score().total()))
 }
 
 /// testlib's exit status, its words for that, and its name in a report.
@@ -51,11 +40,11 @@ pub fn usage_status() -> Option<u8> {
     is_testlib.then_some(FAIL.0)
 }
 
-fn check(board: &Path, output: &Path) -> Outcome<(Verdict, String)> {
+fn check(board: &Source, output: &Path) -> Outcome<(Verdict, String)> {
     const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
-    refuse_two_pipes(board, output)?;
-    let (board, source) =
-        (super::read_board(&Source::new(Some(board)))?, Source::new(Some(output)));
+    let source = Source::new(output);
+    refuse_two_pipes(board, &source)?;
+    let board = super::read_board(board)?;
     if !source.is_stdin()
         && output.metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound)
     {
@@ -70,7 +59,7 @@ fn check(board: &Path, output: &Path) -> Outcome<(Verdict, String)> {
     })
 }
 
-fn testlib(board: &Path, output: &Path, report: Option<&Path>, xml: bool) -> Outcome {
+pub fn testlib(board: &Source, output: &Path, report: Option<&Path>, xml: bool) -> Outcome {
     #[cfg(unix)]
     crate::allocator::STATUS.store(FAIL.0, std::sync::atomic::Ordering::Relaxed);
     let (Verdict(mut status, words, outcome), message) =

@@ -1,65 +1,50 @@
 //! Reading a board and an answer to it, as a judge would.
 
+use super::read_board;
 use crate::failure::{Failure, Outcome};
 use crate::input::Source;
 use masume::Error;
 use masume::blocks::{Answer, Board};
-use std::fs::File;
 use std::io::Read;
-use std::path::Path;
 
 /// A board, and its answer or the error in it.
-pub fn judge(board: &Path, answer_path: &Path) -> Outcome<(Board, masume::Result<Answer>)> {
-    refuse_two_pipes(board, answer_path)?;
-    let read = super::read_board(&Source::new(Some(board)));
-    let board = read.map_err(|failure| or_swapped(failure, board, answer_path))?;
-    let source = Source::new(Some(answer_path));
-    let verdict = verdict(&board, &source, source.open()?)?;
+pub fn judge(board: &Source, answer: &Source) -> Outcome<(Board, masume::Result<Answer>)> {
+    refuse_two_pipes(board, answer)?;
+    let board = read_board(board).map_err(|failure| or_swapped(failure, board, answer))?;
+    let verdict = verdict(&board, answer, answer.open()?)?;
     Ok((board, verdict))
 }
 
 /// The answer that `text` holds, or the error that makes it illegal.
-pub fn verdict(
-    board: &Board,
-    source: &Source<'_>,
-    text: impl Read,
-) -> Outcome<masume::Result<Answer>> {
+pub fn verdict(board: &Board, source: &Source, text: impl Read) -> Outcome<masume::Result<Answer>> {
     match Answer::read(board, text) {
         Err(error) if error.position().is_some() => Ok(Err(error)),
         other => Ok(Ok(source.check(other)?)),
     }
 }
 
-pub fn refuse_two_pipes(board: &Path, answer: &Path) -> Outcome {
-    if [board, answer].iter().all(|&path| Source::new(Some(path)).is_stdin()) {
-        Err(Failure::new("only one of the board and the answer can be standard input"))
-    } else {
-        Ok(())
+pub fn refuse_two_pipes(board: &Source, answer: &Source) -> Outcome {
+    if board.is_stdin() && answer.is_stdin() {
+        return Err(Failure::new("only one of the board and the answer can be standard input"));
     }
+    Ok(())
 }
 
-/// The failure to read a board, or a better message if the board and the answer were swapped.
-pub fn or_swapped(failure: Failure, board: &Path, answer: &Path) -> Failure {
-    let [first, second] = [board, answer].map(|path| Source::new(Some(path)).name);
-    if are_swapped(board, answer) && super::read_board(&Source::new(Some(board))).is_err() {
-        Failure::new(format!(
-            "{first} is an answer to the board {second}, so the arguments look swapped; give the board first"
-        ))
-    } else {
-        failure
+/// `failure`, or a better message if the first file is no board, but a legal answer to the second.
+pub fn or_swapped(failure: Failure, first: &Source, second: &Source) -> Failure {
+    let answers = |board| first.open().is_ok_and(|text| Answer::read(&board, text).is_ok());
+    let are_files = first.is_file() && second.is_file();
+    if are_files && read_board(second).is_ok_and(answers) && read_board(first).is_err() {
+        return Failure::new(format!(
+            "{} is an answer to the board {}, so the arguments look swapped; give the board first",
+            first.name, second.name
+        ));
     }
+    failure
 }
 
-/// Whether the first file is a legal answer to the second. Only files can be read twice.
-fn are_swapped(first: &Path, second: &Path) -> bool {
-    let answers =
-        |board| File::open(first).is_ok_and(|answer| Answer::read(&board, answer).is_ok());
-    first.is_file()
-        && second.is_file()
-        && super::read_board(&Source::new(Some(second))).is_ok_and(answers)
-}
-
-/// Tells the user of an illegal answer.
-pub fn reject(answer: &Path, error: &Error) -> Failure {
-    Source::new(Some(answer)).failure(error.clone()).with_status(1)
+/// Tells the user of an illegal answer now, and leaves only the exit status.
+pub fn reject(answer: &Source, error: &Error) -> Failure {
+    answer.failure(error.clone()).report();
+    Failure::Status(1)
 }

@@ -12,7 +12,6 @@ mod solve;
 use crate::failure::Outcome;
 use crate::input::Source;
 use masume::blocks::Board;
-use masume::internal::Alphabet;
 use std::ops::Range;
 use std::time::Instant;
 
@@ -48,8 +47,8 @@ pub fn run(args: Args, started: Instant) -> Outcome {
     }
 }
 
-pub fn read_board(source: &Source<'_>) -> Outcome<Board> {
-    source.check(masume::internal::load_board(source.input(Alphabet::Blocks)?))
+pub fn read_board(source: &Source) -> Outcome<Board> {
+    source.board(masume::read::Options::new())
 }
 
 fn seeds(text: &str) -> Result<Range<u64>, &'static str> {

@@ -3,6 +3,7 @@
 use super::checker::{self, Checker};
 use super::judge::{judge, reject};
 use crate::failure::Outcome;
+use crate::input::Source;
 use crate::job::JSON;
 use crate::output::OutputArg;
 use masume::Form;
@@ -48,14 +49,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    if let Some(tool) = args.checker {
-        let (report, is_xml) = (args.report.as_deref(), args.appes.is_some());
-        return checker::run(tool, &args.board, &args.answer, report, is_xml);
+    let (board, answer) = (Source::new(&args.board), Source::new(&args.answer));
+    let (report, is_xml) = (args.report.as_deref(), args.appes.is_some());
+    match args.checker {
+        Some(Checker::Oj) => return checker::oj(&board, &answer),
+        Some(Checker::Testlib) => return checker::testlib(&board, &args.answer, report, is_xml),
+        None => {}
     }
     let is_json = args.output.form(None, JSON)? == Some(Form::List) || args.json;
     let output = args.output.open()?;
-    let (board, verdict) = judge(&args.board, &args.answer)?;
-    let rejection = verdict.as_ref().err().map(|error| reject(&args.answer, error));
+    let (board, verdict) = judge(&board, &answer)?;
+    let rejection = verdict.as_ref().err().map(|error| reject(&answer, error));
     let score = verdict.as_ref().map_or(Score::default(), Answer::score);
     let printed = if is_json {
         let report = serde_json::json!({

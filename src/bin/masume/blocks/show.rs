@@ -33,25 +33,22 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     let mut output = args.output.open_text()?;
     let paths = [Some(&args.board), args.answer.as_ref(), args.other.as_ref()];
-    let inputs = Vec::from_iter(paths.into_iter().flatten().map(|path| Source::new(Some(path))));
+    let inputs = Vec::from_iter(paths.into_iter().flatten().map(|path| Source::new(path)));
     let mut picture = args.picture.open(&output, &inputs)?;
     let board = &inputs[0];
-    let answer = match &args.answer {
-        Some(path) => judge(&args.board, path)?.1.map_err(|error| reject(path, &error))?,
+    let answer = match inputs.get(1) {
+        Some(source) => judge(board, source)?.1.map_err(|error| reject(source, &error))?,
         None => Answer::unchanged(&super::read_board(board)?),
     };
-    let read_other = |path: &PathBuf| {
-        for first in std::iter::once(&args.board).chain(&args.answer) {
-            refuse_two_pipes(first, path)?;
+    let read_other = |source| {
+        for earlier in &inputs[..2] {
+            refuse_two_pipes(earlier, source)?;
         }
-        let source = Source::new(Some(path));
-        verdict(&answer.board(), &source, source.open()?)?.map_err(|error| reject(path, &error))
+        verdict(&answer.board(), source, source.open()?)?.map_err(|error| reject(source, &error))
     };
-    let other = args.other.as_ref().map(read_other).transpose()?;
+    let other = inputs.get(2).map(read_other).transpose()?;
     let drawing = |width| match &other {
-        Some(other) => {
-            terminal::comparison([&answer, other], width).expect("both answer one board")
-        }
+        Some(other) => terminal::comparison([&answer, other], width),
         None => terminal::answer(&answer, width),
     };
     let scene = |form| match &other {

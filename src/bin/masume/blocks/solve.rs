@@ -6,12 +6,12 @@ use crate::input::Source;
 use crate::job::{Job, JobArgs};
 use crate::progress::Progress;
 use crate::{interrupt, options};
-use masume::blocks::{self, Answer, Board, SolveOptions};
+use masume::blocks::{self, Answer, SolveOptions};
 use masume::draw::Scene;
 use masume::internal::Alphabet;
 use std::io::IsTerminal;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 /// Search for the best answer
@@ -43,37 +43,31 @@ pub struct Args {
 pub fn run(args: Args, started: Instant) -> Outcome {
     args.job.prints_text()?;
     let mut started = Some(started);
-    let board_path = args.job.input.file.as_deref().unwrap_or(Path::new("-"));
-    if let Some(path) = &args.start {
-        refuse_two_pipes(board_path, path)?;
+    let (board_file, start_file) =
+        (Source::new(&args.job.file), args.start.as_deref().map(Source::new));
+    if let Some(start_file) = &start_file {
+        refuse_two_pipes(&board_file, start_file)?;
     }
-    let mut has_board = false;
     let outcome = args.job.run(Alphabet::Blocks, |input, job| {
         let board = job.source.check(masume::internal::load_board(input))?;
-        has_board = true;
-        let start = match &args.start {
-            Some(path) => read_start(&board, path, job)?,
+        let start = match &start_file {
+            Some(source) => {
+                job.check_spares(source)?;
+                source.check(Answer::read(&board, source.open()?))?
+            }
             None => Answer::unchanged(&board),
         };
         // The time that a person takes to type a board is not the solver's.
         let typed = job.source.is_stdin() && std::io::stdin().is_terminal();
         solve(&args, &start, started.take().filter(|_| !typed).unwrap_or_else(Instant::now), job)
     });
-    match &args.start {
-        Some(path) if !has_board => {
-            outcome.map_err(|failure| or_swapped(failure, board_path, path))
-        }
-        _ => outcome,
+    match &start_file {
+        Some(start_file) => outcome.map_err(|failure| or_swapped(failure, &board_file, start_file)),
+        None => outcome,
     }
 }
 
-fn read_start(board: &Board, path: &Path, job: &Job<'_>) -> Outcome<Answer> {
-    let source = Source::new(Some(path));
-    job.check_spares(&source)?;
-    source.check(Answer::read(board, source.open()?))
-}
-
-fn solve(args: &Args, start: &Answer, started: Instant, job: &mut Job<'_>) -> Outcome {
+fn solve(args: &Args, start: &Answer, started: Instant, job: &mut Job) -> Outcome {
     let (options, template) = match args.iterations {
         Some(iterations) => (SolveOptions::iterations(iterations), "{elapsed}, best {msg}"),
         None => (

@@ -20,7 +20,7 @@ pub struct Args {
     #[arg(long, value_name = "K", default_value_t = 1)]
     reach: u64,
     /// What lies beyond the edge
-    #[arg(long, default_value = "bounded", value_parser = choice::<Edge>(|_| true))]
+    #[arg(long, default_value = "bounded", value_parser = choice::<Edge>())]
     edge: Edge,
     #[command(flatten)]
     to: ToArg,

@@ -80,13 +80,7 @@ pub fn run(mut args: Args) -> Outcome {
     })
 }
 
-fn run_one(
-    args: &Args,
-    query: &Query,
-    form: Form,
-    mut input: Input<'_>,
-    job: &mut Job<'_>,
-) -> Outcome {
+fn run_one(args: &Args, query: &Query, form: Form, mut input: Input<'_>, job: &mut Job) -> Outcome {
     let near = job.source.check(parts::neighbourhood(query, input.is_volume()))?;
     let keeps_numbers = args.keep_marks
         && input.kind() != Kind::Characters
@@ -154,7 +148,7 @@ fn stream<T: Count>(
     marks: Option<&[u8]>,
     mut style: CountStyle,
     rows: &mut read::Rows<'_>,
-    job: &mut Job<'_>,
+    job: &mut Job,
 ) -> Outcome<bool> {
     let mut has_mark = false;
     let mut stream = Stream::<T>::new(rows.cols(), near)?;

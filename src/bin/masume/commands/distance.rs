@@ -64,7 +64,8 @@ pub fn run(mut args: Args) -> Outcome {
     } else {
         args.to.form(&args.job, Form::WRITTEN)?
     };
-    args.job.run_under(Some(CEILING), Alphabet::Any, |input, job| run_one(&args, form, input, job))
+    args.job.ceiling = Some(CEILING);
+    args.job.run(Alphabet::Any, |input, job| run_one(&args, form, input, job))
 }
 
 impl Args {
@@ -81,20 +82,15 @@ impl Args {
             Wanted::Distances
         }
     }
-
-    /// The grid, and the query with its costs.
-    fn read(&self, mut input: Input<'_>, job: &Job<'_>) -> Outcome<(AnyGrid<'static>, Query)> {
-        let mut query = self.query.build(Some(&mut input))?.watch(job.watcher());
-        if let Some(path) = &self.cost_file {
-            query = query.cost(Cost::Grid(Arc::new(self.job.read_second(path, job)?.1)));
-        }
-        Ok((job.source.check(input.into_grid())?, query))
-    }
 }
 
-fn run_one(args: &Args, form: Form, input: Input<'_>, job: &mut Job<'_>) -> Outcome {
+fn run_one(args: &Args, form: Form, mut input: Input<'_>, job: &mut Job) -> Outcome {
     let wanted = args.wanted();
-    let (grid, query) = args.read(input, job)?;
+    let mut query = args.query.build(Some(&mut input))?.watch(job.watcher());
+    if let Some(path) = &args.cost_file {
+        query = query.cost(Cost::Grid(Arc::new(args.job.read_second(path, job)?.1)));
+    }
+    let grid = job.source.check(input.into_grid())?;
     job.source.check(check(&query, wanted))?;
     for (name, other, instead) in [("start", "goal", "start-at"), ("goal", "start", "goal-at")] {
         for text in args.query.texts(name) {

@@ -45,7 +45,7 @@ pub struct Args {
     #[arg(long, group = "form", conflicts_with_all = ["to", "fill"])]
     json: bool,
     /// Further columns for the table, with commas
-    #[arg(long, value_parser = choice::<Measure>(|_| true), value_delimiter = ',', conflicts_with_all = NO_TABLE)]
+    #[arg(long, value_parser = choice::<Measure>(), value_delimiter = ',', conflicts_with_all = NO_TABLE)]
     measure: Vec<Measure>,
     /// A second grid, whose sum, mean, min and max over each group join the table
     #[arg(long, value_name = "FILE", conflicts_with_all = NO_TABLE, conflicts_with = "each")]
@@ -102,14 +102,14 @@ impl Args {
         numbers
     }
 
-    fn measures(&self, labelling: &Labelling, job: &Job<'_>) -> Outcome<Measures> {
+    fn measures(&self, labelling: &Labelling, job: &Job) -> Outcome<Measures> {
         let Some(path) = &self.values else { return Ok(labelling.measures(&self.measure, None)?) };
         let (source, values) = self.job.read_second(path, job)?;
         source.check(labelling.measures(&self.measure, Some(&values)))
     }
 }
 
-fn run_one(args: &Args, form: Form, mut input: Input<'_>, job: &mut Job<'_>) -> Outcome {
+fn run_one(args: &Args, form: Form, mut input: Input<'_>, job: &mut Job) -> Outcome {
     let unwatched = args.query.build(Some(&mut input))?;
     let query = unwatched.clone().watch(job.watcher());
     let grid = job.source.check(input.into_grid())?;

@@ -9,10 +9,9 @@ use masume::Form;
 use masume::cycle::Cycle;
 use masume::draw::{self, Scene};
 use masume::internal::Alphabet;
-use masume::internal::write::PATTERN_FORMS;
+use masume::internal::write::{PATTERN_FORMS, Writer};
 use masume::life::{Automaton, Motion, Options};
 use masume::read::Input;
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 /// Run Life, or another cellular automaton
@@ -53,8 +52,6 @@ pub struct Args {
     pub job: JobArgs,
 }
 
-type Printer<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>;
-
 pub fn run(mut args: Args) -> Outcome {
     args.threads.apply();
     if let Some(folder) = args.rules.as_ref().filter(|folder| !folder.is_dir()) {
@@ -75,11 +72,11 @@ pub fn run(mut args: Args) -> Outcome {
     args.job.run(Alphabet::Any, |input, job| run_one(&args, asked, input, job))
 }
 
-fn run_one(args: &Args, asked: Option<Form>, mut input: Input<'_>, job: &mut Job<'_>) -> Outcome {
+fn run_one(args: &Args, asked: Option<Form>, mut input: Input<'_>, job: &mut Job) -> Outcome {
     let mut options = args.options.build(Some(&mut input))?.watch(job.watcher());
     // The workbench reads no file that a page names.
     if args.job.served.is_none() {
-        options.look_for_rules(args.job.input.file.as_deref(), args.rules.as_deref());
+        options.look_for_rules(Some(&args.job.file), args.rules.as_deref());
     }
     let form = asked.unwrap_or(match input.form() {
         own if args.position && own != Form::Macrocell => Form::Rle,
@@ -115,18 +112,14 @@ fn run_one(args: &Args, asked: Option<Form>, mut input: Input<'_>, job: &mut Job
     if automaton.is_inverted() {
         note("the whole open plane is alive, so this is the inverse: it marks the dead cells");
     }
-    let summary = match (args.population, args.json) {
-        (true, _) => Some(automaton.population().to_string()),
-        (_, true) => Some(report(&automaton)),
-        _ => None,
-    };
-    let print: Printer<'_> = match summary {
-        Some(line) => Box::new(move |output| writeln!(output, "{line}")),
-        None if args.fill.is_given() && !form.is_pattern() && !args.position => {
-            let grid = automaton.grid()?;
-            Box::new(move |output| args.fill.write(&grid, form, output))
-        }
-        None => automaton.writer(form, args.position)?,
+    let print: Writer<'_> = if args.population || args.json {
+        let line = if args.json { report(&automaton) } else { automaton.population().to_string() };
+        Box::new(move |output| writeln!(output, "{line}"))
+    } else if args.fill.is_given() && !form.is_pattern() && !args.position {
+        let grid = automaton.grid()?;
+        Box::new(move |output| args.fill.write(&grid, form, output))
+    } else {
+        automaton.writer(form, args.position)?
     };
     job.deliver(print, |form, title| match start {
         Some(start) if form != draw::Form::Png => Scene::generations(form, title, &start, steps),
@@ -149,27 +142,17 @@ fn report(automaton: &Automaton) -> String {
     )
 }
 
-fn print_motion(
-    Motion { cycle, down, right, .. }: Motion,
-    json: bool,
-    job: &mut Job<'_>,
-) -> Outcome {
+fn print_motion(motion: Motion, json: bool, job: &mut Job) -> Outcome {
+    let Motion { cycle: Cycle { onset, period }, down, right, .. } = motion;
     if json {
-        let Cycle { onset, period } = cycle;
-        return job.output.write(|output| {
-            writeln!(
-                output,
-                r#"{{"onset":{onset},"period":{period},"down":{down},"right":{right}}}"#
-            )
-        });
+        let line =
+            format!(r#"{{"onset":{onset},"period":{period},"down":{down},"right":{right}}}"#);
+        return job.output.write(|output| writeln!(output, "{line}"));
     }
     if (down, right) != (0, 0) {
         let way = |by: i128, ways: [&str; 2]| format!("{} {}", by.abs(), ways[usize::from(by < 0)]);
-        note(format!(
-            "each period moves it {} and {}",
-            way(down, ["down", "up"]),
-            way(right, ["right", "left"])
-        ));
+        let (down, right) = (way(down, ["down", "up"]), way(right, ["right", "left"]));
+        note(format!("each period moves it {down} and {right}"));
     }
-    job.print_cycle(cycle)
+    job.print_cycle(motion.cycle)
 }

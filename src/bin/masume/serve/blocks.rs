@@ -4,11 +4,11 @@ use super::reply::{self, Reply, drawn};
 use super::sent::Sent;
 use crate::blocks::judge;
 use crate::failure::{Failure, Outcome};
+use crate::input::Source;
 use crate::limit::{self, Limit};
 use masume::blocks::{Answer, Board, Size};
 use masume::draw::{Form, Scene};
-use masume::internal::read::with_alphabet;
-use masume::internal::{Alphabet, illegal_scene, supports_scene};
+use masume::internal::{illegal_scene, supports_scene};
 use masume::read;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -16,32 +16,29 @@ use serde_json::{Value, json};
 const TITLE: &str = "blocks";
 
 pub fn board(sent: &Sent) -> Outcome<Board> {
-    let source = sent.source("board")?;
-    let options = with_alphabet(read::Options::new(), Alphabet::Blocks).max_cells(limit::CELLS);
-    source.check(masume::internal::load_board(source.inputs(options, false)?.remove(0)))
+    sent.source("board")?.board(read::Options::new().max_cells(limit::CELLS))
 }
 
 /// An answer from one of the page's fields, as a judge would take it.
 struct Judged<'a> {
     sent: &'a Sent,
-    field: &'a str,
+    source: Source,
     verdict: masume::Result<Answer>,
 }
 
 impl<'a> Judged<'a> {
     /// An empty field stands for the board unchanged.
-    fn new(board: &Board, sent: &'a Sent, field: &'a str) -> Outcome<Judged<'a>> {
+    fn new(board: &Board, sent: &'a Sent, field: &str) -> Outcome<Judged<'a>> {
         let source = sent.source(field)?;
         let verdict = match sent {
             Sent::Typed(text) if text.trim().is_empty() => Ok(Answer::unchanged(board)),
             _ => judge::verdict(board, &source, source.open()?)?,
         };
-        Ok(Judged { sent, field, verdict })
+        Ok(Judged { sent, source, verdict })
     }
 
     fn legal(&self) -> Outcome<Answer> {
-        let source = self.sent.source(self.field)?;
-        source.check(self.verdict.clone())
+        self.source.check(self.verdict.clone())
     }
 
     /// Its fall, or else its text with the error marked.
@@ -66,10 +63,19 @@ impl<'a> Judged<'a> {
     }
 }
 
+/// The page's fields.
 #[derive(Deserialize)]
 pub struct Position {
     board: Sent,
     answer: Sent,
+    /// A second answer, for a comparison.
+    #[serde(default)]
+    other: Sent,
+    /// The board that `board` has just replaced.
+    #[serde(default)]
+    before: Sent,
+    /// A picture to save, in place of the facts.
+    save: Option<Form>,
 }
 
 impl Position {
@@ -99,17 +105,7 @@ pub fn generate(Seed { seed, size }: Seed, _: &Limit) -> Outcome<Reply> {
     Ok(Reply::Json(json!({ "board": Board::random(seed, size).to_string() })))
 }
 
-#[derive(Deserialize)]
-pub struct View {
-    board: Sent,
-    answer: Sent,
-    /// A second answer, for a comparison.
-    #[serde(default)]
-    other: Sent,
-    save: Option<Form>,
-}
-
-pub fn view(view: View, _: &Limit) -> Outcome<Reply> {
+pub fn view(view: Position, _: &Limit) -> Outcome<Reply> {
     let board = board(&view.board)?;
     let judged = Judged::new(&board, &view.answer, "answer")?;
     let answer = judged.verdict.as_ref().ok();
@@ -128,7 +124,7 @@ pub fn supports(position: Position, limit: &Limit) -> Outcome<Reply> {
 }
 
 /// Both answers, or the second alone if either is illegal.
-pub fn compare(view: View, _: &Limit) -> Outcome<Reply> {
+pub fn compare(view: Position, _: &Limit) -> Outcome<Reply> {
     let board = board(&view.board)?;
     let first = Judged::new(&board, &view.answer, "answer")?;
     let second = Judged::new(&board, &view.other, "other")?;
@@ -140,17 +136,9 @@ pub fn compare(view: View, _: &Limit) -> Outcome<Reply> {
     drawn(&scene, view.save, json!({ "fault": second.error() }))
 }
 
-#[derive(Deserialize)]
-pub struct Replaced {
-    before: Sent,
-    board: Sent,
-    answer: Sent,
-    other: Sent,
-}
-
 /// The fields whose answers are to the board from `before`, and not to the new one. An answer that
 /// came ahead of its board is to neither, and stays.
-pub fn outdated(replaced: Replaced, _: &Limit) -> Outcome<Reply> {
+pub fn outdated(replaced: Position, _: &Limit) -> Outcome<Reply> {
     let new = board(&replaced.board)?;
     let mut fields = Vec::new();
     if let Ok(old) = board(&replaced.before) {

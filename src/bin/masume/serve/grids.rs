@@ -39,7 +39,7 @@ pub struct Request {
 
 impl Request {
     /// Opens a text as this request's own is read.
-    pub fn open(&self, source: &Source<'_>) -> Outcome<Input<'static>> {
+    pub fn open(&self, source: &Source) -> Outcome<Input<'static>> {
         let flags = controls::parse::<ReadFlags>(self.flags.iter().map(controls::word))?;
         let options = flags.options.build(None)?.max_cells(limit::CELLS);
         let open = |alphabet| source.inputs(with_alphabet(options.clone(), alphabet), flags.each);

@@ -28,13 +28,13 @@ struct Server {
     guard: Guard,
     page: Page,
     workers: Arc<Semaphore>,
-    solves: Arc<Solves>,
+    solves: Solves,
 }
 
 pub fn serve(listener: std::net::TcpListener, guard: Guard, page: Page) -> io::Result<()> {
     listener.set_nonblocking(true)?;
     let workers = Arc::new(Semaphore::new(limit::WORKERS));
-    let server = Arc::new(Server { guard, page, workers, solves: Arc::default() });
+    let server = Arc::new(Server { guard, page, workers, solves: Solves::default() });
     let connections = Arc::new(Semaphore::new(limit::CONNECTIONS));
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let listener = tokio::net::TcpListener::from_std(listener)?;
@@ -136,7 +136,8 @@ impl Server {
         body: &[u8],
         work: fn(T, &Limit) -> Outcome<Reply>,
     ) -> Result<Reply, Refusal> {
-        let (request, (limit, _waiter)) = (parse(body)?, Limit::new());
+        let (request, waiter) = (parse(body)?, Arc::new(()));
+        let limit = Limit::new(&waiter);
         let late = || {
             format!(
                 "this passes the limit of {} s on a request; the command has no such limit",

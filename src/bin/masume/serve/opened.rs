@@ -17,7 +17,7 @@ pub struct Opened {
 
 impl Opened {
     pub fn read(path: &Path) -> Outcome<Opened> {
-        let source = Source::new(Some(path));
+        let source = Source::new(path);
         let most = limit::BODY_MIB << 20;
         let mut bytes = Vec::new();
         let read = source.open()?.take(most as u64 + 1).read_to_end(&mut bytes);

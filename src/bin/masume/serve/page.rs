@@ -4,17 +4,9 @@ use super::opened::Opened;
 use super::{controls, guard};
 use crate::failure::Outcome;
 use crate::limit;
-
-const STYLE: [&str; 2] =
-    [include_str!("../../../draw/page/page.css"), include_str!("page/workbench.css")];
+use masume::internal::fill_page;
 
 const SCRIPT: &[&str] = &[
-    include_str!("../../../draw/page/dom.js"),
-    include_str!("../../../draw/page/charts.js"),
-    include_str!("../../../draw/page/cells.js"),
-    include_str!("../../../draw/page/paint.js"),
-    include_str!("../../../draw/page/grid.js"),
-    include_str!("../../../draw/page/viewer.js"),
     include_str!("page/server.js"),
     include_str!("page/files.js"),
     include_str!("page/history.js"),
@@ -50,12 +42,8 @@ impl Page {
             "limits": limits,
             "commands": controls::commands(),
         });
-        // The data goes in last, so that nothing in it is taken for a slot, and without any `<`.
-        let html = include_str!("page/workbench.html")
-            .replace("/* nonce */", &nonce)
-            .replace("/* style */", &STYLE.concat())
-            .replace("/* script */", &SCRIPT.concat())
-            .replace("/* data */", &data.to_string().replace('<', "\\u003c"));
+        let template = include_str!("page/workbench.html").replace("/* nonce */", &nonce);
+        let html = fill_page(&template, include_str!("page/workbench.css"), SCRIPT, &data);
         let policy = format!(
             "default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; connect-src 'self'; \
              img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"

@@ -43,7 +43,7 @@ impl Sent {
     }
 
     /// What the page's `field` holds. Without a name of its own, it is called after that field.
-    pub fn source(&self, field: &str) -> Outcome<Source<'static>> {
+    pub fn source(&self, field: &str) -> Outcome<Source> {
         let name = match self {
             Sent::Typed(_) => &format!("{field}.txt"),
             Sent::Text { name, .. } | Sent::Binary { name, .. } => name,

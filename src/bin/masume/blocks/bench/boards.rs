@@ -57,7 +57,7 @@ impl Boards {
     /// Reads all the files now, so that a bad board is found before any solver runs.
     pub fn read(paths: &[PathBuf]) -> Outcome<Boards> {
         let read =
-            |path: &PathBuf| Ok((name(path), crate::blocks::read_board(&Source::new(Some(path)))?));
+            |path: &PathBuf| Ok((name(path), crate::blocks::read_board(&Source::new(path))?));
         paths.iter().map(read).collect::<Outcome<_>>().map(Boards::Files)
     }
 

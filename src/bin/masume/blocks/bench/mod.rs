@@ -82,18 +82,15 @@ pub fn run(args: Args) -> Outcome {
         earlier.keep_comparable(&boards).map_err(refusal)?;
     }
     let time = args.time.as_secs_f64();
-    let mut notes = Vec::new();
-    if let Some(Results { time_limit, .. }) =
-        earlier.as_ref().filter(|earlier| earlier.time_limit != time)
-    {
-        notes.push(format!(
-            "the baseline had {time_limit} s a board and this run has {time} s; pass --time {time_limit} to compare like with like"
-        ));
+    let other_time =
+        earlier.as_ref().map(|earlier| earlier.time_limit).filter(|&then| then != time);
+    let warning = other_time.map(|then| {
+        format!("the baseline had {then} s a board and this run has {time} s; pass --time {then} to compare like with like")
+    });
+    if let Some(warning) = &warning {
+        note(warning);
     }
-    for text in &notes {
-        note(text);
-    }
-    let inputs = Vec::from_iter(files.iter().map(|path| Source::new(Some(path))));
+    let inputs = Vec::from_iter(files.iter().map(|path| Source::new(path)));
     let mut output = args.output.open_text()?;
     let save = args.save.as_deref().map(Output::create).transpose()?;
     let mut picture = args.picture.open(&output, &inputs)?;
@@ -141,15 +138,19 @@ pub fn run(args: Args) -> Outcome {
         return picture::finish(output, written, None).and(Err(interruption));
     }
     if let Some(picture) = &mut picture {
-        picture.write(|output| draw(&results, earlier.as_ref(), &summary, &notes, output));
+        picture
+            .write(|output| draw(&results, earlier.as_ref(), &summary, warning.as_slice(), output));
     }
     // The scores may have taken hours, so they are saved even if the summary is lost.
     let saved = save.map_or(Ok(()), |save| results.save(save));
-    Failure::of_all([picture::finish(output, written, picture), saved, ending])?;
-    if results.boards.iter().any(|entry| entry.failure.is_some()) {
-        return Err(Failure::Status(1));
+    let mut status = u8::from(results.boards.iter().any(|entry| entry.failure.is_some()));
+    for outcome in [picture::finish(output, written, picture), saved, ending] {
+        if let Err(failure @ Failure::Message(_)) = outcome {
+            failure.report();
+            status = 2;
+        }
     }
-    Ok(())
+    if status == 0 { Ok(()) } else { Err(Failure::Status(status)) }
 }
 
 fn draw(
@@ -202,7 +203,7 @@ fn run_all(args: &Args, boards: &Boards, solver: &[OsString]) -> (Vec<Entry>, Ou
         Some(trial.map(|trial| Entry::new(id, &board, trial, args.keep_answers)))
     };
     std::thread::scope(|scope| {
-        let spawn = |sender: mpsc::Sender<_>| {
+        for sender in vec![sender; jobs] {
             let work = move || {
                 for entry in std::iter::from_fn(run_next) {
                     if sender.send(entry).is_err() {
@@ -210,10 +211,7 @@ fn run_all(args: &Args, boards: &Boards, solver: &[OsString]) -> (Vec<Entry>, Ou
                     }
                 }
             };
-            std::thread::Builder::new().spawn_scoped(scope, work).ok()
-        };
-        for sender in vec![sender; jobs] {
-            _ = spawn(sender);
+            _ = std::thread::Builder::new().spawn_scoped(scope, work);
         }
         // If no thread could start, this one runs the boards.
         let finished = finished.into_iter().chain(std::iter::from_fn(run_next));

@@ -123,7 +123,7 @@ impl Results {
     }
 
     pub fn load(path: &Path) -> Outcome<Results> {
-        let source = Source::new(Some(path));
+        let source = Source::new(path);
         let refuse = |why: String| Failure::new(format!("{}: {why}", source.name));
         let foreign =
             |error| refuse(format!("{error}; name a file that `blocks bench --save` wrote"));
