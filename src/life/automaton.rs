@@ -11,7 +11,7 @@ use super::seed::{Placed, Seed, sparse_of};
 use super::sparse::{BitKernel, Bits, ByteKernel, Bytes, Macrocell, Open};
 use crate::grid::Meaning;
 use crate::watch::Watch;
-use crate::{BitGrid, Error, Grid, Result, TwoStates, Watcher};
+use crate::{Error, Grid, Result, TwoStates, Watcher};
 use num_bigint::BigUint;
 use std::fmt;
 use std::sync::Arc;
@@ -62,18 +62,6 @@ pub struct Look {
     pub meaning: Meaning,
 }
 
-impl Default for Look {
-    fn default() -> Look {
-        Look {
-            states: TwoStates::PATTERN,
-            characters: None,
-            origin: (0, 0),
-            fixed: None,
-            meaning: Meaning::default(),
-        }
-    }
-}
-
 /// A number of cells, which may be past any integer type.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Population(BigUint);
@@ -104,12 +92,12 @@ fn phases(rule: &AnyRule, bounds: Bounds) -> Result<Phases> {
 }
 
 impl Automaton {
-    /// `cells` must lie within `bounds`, and have only the rule's states. `fixed` needs finite bounds.
+    /// `cells` must lie within `bounds`, and have only the rule's states. Fixed cells need finite bounds.
     pub(crate) fn new(
         cells: &Placed<'_>,
         rule: AnyRule,
         bounds: Bounds,
-        fixed: Option<BitGrid>,
+        look: Look,
         limits: Limits,
     ) -> Result<Automaton> {
         if let (Family::Larger(_), Some(twist)) = (&*rule.family, bounds.twist) {
@@ -123,6 +111,7 @@ impl Automaton {
             frame.size_within(limits.max_cells)?;
         }
         let maps = phases.rules[0].binary().zip(phases.rules[1].binary());
+        let fixed = look.fixed.clone();
         let is_plain_grid = bounds.is_finite() && bounds.is_plain() && fixed.is_none();
         let totalistic = maps.and_then(|maps| maps.0.totalistic).filter(|_| is_plain_grid);
         let world = match (totalistic, maps) {
@@ -141,16 +130,8 @@ impl Automaton {
                 ByteKernel::new(phases.rules[0].clone()),
             )),
         };
-        Ok(Automaton {
-            world,
-            rule,
-            phases,
-            bounds,
-            generation: 0,
-            limits,
-            look: Look::default(),
-            watch: Watch::default(),
-        })
+        let (generation, watch) = (0, Watch::default());
+        Ok(Automaton { world, rule, phases, bounds, generation, limits, look, watch })
     }
 
     /// From now on, tells `watcher` how many generations each run has computed.

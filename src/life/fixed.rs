@@ -17,11 +17,7 @@ impl Fixed {
         if values.is_empty() {
             return None;
         }
-        let has_negative = values.iter().any(|&value| value < 0);
-        Some(Arc::new(Fixed {
-            cells: grid.bits(values),
-            grid: grid.borrowed().into_owned(),
-            has_negative,
-        }))
+        let (cells, has_negative) = (grid.bits(values), values.iter().any(|&value| value < 0));
+        Some(Arc::new(Fixed { cells, grid: grid.borrowed().into_owned(), has_negative }))
     }
 }

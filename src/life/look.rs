@@ -46,16 +46,11 @@ impl Automaton {
             source.value(row, col)
         };
         let (rows, cols) = (grid.rows(), grid.cols());
-        let is_signed = grid.kind() == Kind::Signed || fixed.has_negative;
-        Ok(match grid.kind() {
-            Kind::Characters => AnyGrid::of(
-                Kind::Characters,
-                Grid::from_fn(rows, cols, |row, col| value(row, col) as u8),
-            ),
-            kind => AnyGrid::of(
-                if is_signed { Kind::Signed } else { kind },
-                Grid::from_fn(rows, cols, |row, col| value(row, col) as u64),
-            ),
-        })
+        if grid.kind() == Kind::Characters {
+            let cells = Grid::from_fn(rows, cols, |row, col| value(row, col) as u8);
+            return Ok(AnyGrid::of(Kind::Characters, cells));
+        }
+        let kind = if fixed.has_negative { Kind::Signed } else { grid.kind() };
+        Ok(AnyGrid::of(kind, Grid::from_fn(rows, cols, |row, col| value(row, col) as u64)))
     }
 }

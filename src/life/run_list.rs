@@ -69,14 +69,6 @@ impl RunList {
     }
 }
 
-impl Extend<Run> for RunList {
-    fn extend<I: IntoIterator<Item = Run>>(&mut self, runs: I) {
-        for run in runs {
-            self.push(run);
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -89,7 +81,9 @@ mod tests {
             .prop_map(|(row, col, len, state)| Run { row, col, len, state });
         crate::testing::check(proptest::collection::vec(run, 0..30), |runs| {
             let mut list = RunList::default();
-            list.extend(runs.clone());
+            for &run in &runs {
+                list.push(run);
+            }
             assert_eq!(Vec::from_iter(list.iter()), runs);
             let area = |run: &Run| Area::new((run.row.into(), run.col.into()), 1, run.len as usize);
             assert_eq!(list.extent(), runs.iter().map(area).reduce(Area::union));

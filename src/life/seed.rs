@@ -105,10 +105,8 @@ pub fn runs_of_bits<'a>(bits: impl Borrow<BitGrid> + 'a, corner: Place, frame: A
     let rows = (0..bits.borrow().rows_with_cells()).flat_map(move |row| {
         let mut runs = Vec::new();
         for cols in bits.borrow().runs(row) {
-            alloc::push(
-                &mut runs,
-                Run { row: row as u64, col: cols.start as u64, len: cols.len() as u32, state: 1 },
-            );
+            let (row, col, len) = (row as u64, cols.start as u64, cols.len() as u32);
+            alloc::push(&mut runs, Run { row, col, len, state: 1 });
         }
         runs
     });

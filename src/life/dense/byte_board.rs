@@ -3,11 +3,12 @@
 use crate::cpu::{self, vectorised};
 use crate::life::bounds::{Bounds, Twist};
 use crate::life::engine::{Engine, Layout, Limits, Progress, too_much_memory};
+use crate::life::fixed::Fixed;
 use crate::life::geometry::{Area, Place, Runs};
 use crate::life::rule::{Family, Phases};
 use crate::life::seed;
 use crate::watch::go_on;
-use crate::{BitGrid, Edge, Grid, Result, cycle};
+use crate::{Edge, Grid, Result, cycle};
 use num_bigint::BigUint;
 use std::sync::Arc;
 
@@ -19,7 +20,7 @@ pub struct ByteBoard {
     bounds: Bounds,
     phases: Phases,
     /// The cells of a finite grid that stay in state 0.
-    fixed: Option<Arc<BitGrid>>,
+    fixed: Option<Arc<Fixed>>,
     limits: Limits,
 }
 
@@ -37,12 +38,12 @@ impl ByteBoard {
         cells: &dyn Layout,
         bounds: Bounds,
         phases: Phases,
-        fixed: Option<BitGrid>,
+        fixed: Option<Arc<Fixed>>,
         limits: Limits,
     ) -> Result<ByteBoard> {
         let area = cells.extent().unwrap_or_default();
         size_within(area, phases.rules[0].radius(), bounds, limits)?;
-        let (cells, fixed) = (cells.paint(area, 1)?, fixed.map(Arc::new));
+        let cells = cells.paint(area, 1)?;
         Ok(ByteBoard { cells, corner: area.corner(), bounds, phases, fixed, limits })
     }
 
@@ -128,7 +129,7 @@ impl ByteBoard {
         let (top, left) = ((area.top - frame.top) as usize, (area.left - frame.left) as usize);
         for (row, line) in cells.cells_mut().chunks_mut(area.cols as usize).enumerate() {
             for (col, cell) in line.iter_mut().enumerate() {
-                *cell *= u8::from(!fixed.get(top + row, left + col));
+                *cell *= u8::from(!fixed.cells.get(top + row, left + col));
             }
         }
     }

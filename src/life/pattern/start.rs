@@ -1,8 +1,10 @@
 //! From a pattern and a user's settings to an automaton: the rule, the bounds and the place.
 
 use super::Pattern;
+use crate::grid::Meaning;
 use crate::hint::hint;
 use crate::life::Options;
+use crate::life::automaton::Look;
 use crate::life::bounds::Bounds;
 use crate::life::engine::{Layout, Limits};
 use crate::life::geometry::{Area, Place};
@@ -145,38 +147,33 @@ impl Pattern {
             let cause = "only a grid that keeps its own size can have fixed cells";
             return Err(Error::advised(cause, hint!["leave out ", Setting::named("fixed")]));
         }
-        let fixed = self.fixed.as_ref().map(|fixed| fixed.cells.clone());
         // An explicit edge keeps the size as it is, and so does a grid with no stated bounds.
         if options.edge.is_none() && (given.is_some() || self.bounds.is_some()) {
             check_wide_enough(&rule, bounds)?;
         }
         let characters = options.characters(rule.family.states())?;
-        let limits = Limits { max_cells: self.max_cells, max_memory: options.max_memory };
-        let mut automaton = Automaton::new(&self.cells.at(corner), rule, bounds, fixed, limits)?;
-        automaton.generation = self.generation;
-        automaton.look.states = match characters {
-            Some(&[dead, live, ..]) => TwoStates::characters_of([dead, live]),
-            _ => self.states,
+        let look = Look {
+            states: match characters {
+                Some(&[dead, live, ..]) => TwoStates::characters_of([dead, live]),
+                _ => self.states,
+            },
+            characters: characters.map(Vec::from),
+            origin: match self.form {
+                Form::Text if is_whole_grid || bounds.is_open() => corner,
+                Form::Text => bounds.frame(None).corner(),
+                _ => (0, 0),
+            },
+            fixed: self.fixed.clone(),
+            meaning: if is_whole_grid { self.meaning.clone() } else { Meaning::default() },
         };
-        automaton.look.characters = characters.map(Vec::from);
-        automaton.look.fixed = self.fixed.clone();
-        if is_whole_grid {
-            automaton.look.meaning = self.meaning.clone();
+        let limits = Limits { max_cells: self.max_cells, max_memory: options.max_memory };
+        let automaton = Automaton::new(&self.cells.at(corner), rule, bounds, look, limits)?;
+        let has_cells = self.form == Form::Text && self.frame.rows > 0 && self.frame.cols > 0;
+        if options.mark.is_some() && has_cells && automaton.engine().extent().is_none() {
+            let mark = self.states.kind.show(self.states.on);
+            options.watch.note(format!("no cell is `{mark}`, which would be alive"));
         }
-        automaton.watch = options.watch.clone();
-        if self.form == Form::Text {
-            let has_cells = self.frame.rows > 0 && self.frame.cols > 0;
-            if options.mark.is_some() && has_cells && automaton.engine().extent().is_none() {
-                let mark = self.states.kind.show(self.states.on);
-                options.watch.note(hint![format!("no cell is `{mark}`, which would be alive")]);
-            }
-            automaton.look.origin = if is_whole_grid || bounds.is_open() {
-                corner
-            } else {
-                bounds.frame(None).corner()
-            };
-        }
-        Ok(automaton)
+        Ok(Automaton { generation: self.generation, watch: options.watch.clone(), ..automaton })
     }
 }
 

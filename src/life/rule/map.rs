@@ -43,7 +43,7 @@ impl Map {
 }
 
 pub fn by_count(rule: Rule, cells: usize) -> bool {
-    rule.next(cells & CENTRE != 0, (cells & !CENTRE).count_ones())
+    rule.next_by_total(cells & CENTRE != 0, cells.count_ones() as u8)
 }
 
 /// `MAP`, then a bit for each set of live cells, and for Generations `/` and the states.

@@ -13,12 +13,7 @@ impl Rule {
     /// Conway's Game of Life, `B3/S23`.
     pub const CONWAY: Rule = Rule { sets: [1 << 3, 1 << 2 | 1 << 3] };
 
-    /// Whether a cell is alive in the next generation.
-    pub fn next(self, alive: bool, neighbours: u32) -> bool {
-        neighbours <= 8 && self.sets[usize::from(alive)] >> neighbours & 1 == 1
-    }
-
-    /// As [`Rule::next`], from the live cells of the whole 3×3 square. It vectorises.
+    /// Whether a cell is alive next, from the live cells of its whole 3×3 square. It vectorises.
     #[inline(always)]
     pub(crate) fn next_by_total(self, alive: bool, total: u8) -> bool {
         (if alive { self.sets[1] << 1 } else { self.sets[0] }) >> (total % 16) & 1 == 1
@@ -33,9 +28,9 @@ impl Rule {
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let digits = |alive| {
-            (0..=8).filter(|&n| self.next(alive, n)).map(|n| n.to_string()).collect::<String>()
+        let digits = |set: u16| {
+            String::from_iter((0..=8).filter(|n| set >> n & 1 == 1).map(|n| n.to_string()))
         };
-        write!(f, "B{}/S{}", digits(false), digits(true))
+        write!(f, "B{}/S{}", digits(self.sets[0]), digits(self.sets[1]))
     }
 }

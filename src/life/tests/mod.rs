@@ -8,18 +8,21 @@ mod surfaces;
 pub use naive::{naive_on_the_plane, small_rules};
 
 use crate::Form;
+use crate::life::automaton::Look;
 use crate::life::bounds::Bounds;
 use crate::life::engine::Limits;
 use crate::life::seed::Seed;
 use crate::life::{Automaton, Options};
 use crate::read;
-use crate::{Grid, Result};
+use crate::{Grid, Result, TwoStates};
 use naive::Naive;
 
 fn start(soup: &Grid<u8>, rule: &Naive, bounds: Bounds) -> Result<Automaton> {
     let (seed, limits) =
         (Seed::States(soup.clone()), Limits { max_cells: 1 << 32, max_memory: 1 << 30 });
-    Automaton::new(&seed.at(bounds.frame(None).corner()), rule.parsed(), bounds, None, limits)
+    let (characters, origin, fixed, meaning) = Default::default();
+    let look = Look { states: TwoStates::PATTERN, characters, origin, fixed, meaning };
+    Automaton::new(&seed.at(bounds.frame(None).corner()), rule.parsed(), bounds, look, limits)
 }
 
 /// The cells of a finite universe after `steps`.

@@ -46,7 +46,9 @@ pub(super) fn read(mut lines: Lines<impl Read>, mut pattern: Pattern) -> Result<
     // In MCell's game `Life`, the letters are only colours that show a cell's age.
     if is_life {
         let coloured = std::mem::take(&mut body.runs);
-        body.runs.extend(coloured.iter().map(|run| Run { state: 1, ..run }));
+        for run in coloured.iter() {
+            body.runs.push(Run { state: 1, ..run });
+        }
         body.highest = None;
     }
     pattern.highest = body.highest;
