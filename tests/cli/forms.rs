@@ -45,6 +45,7 @@ fn each_grid_gets_its_own_result() {
     assert_eq!(result("count --each", "1 3\n#.#\n2 2\n##\n.#\n0 0\n"), "121\n\n33\n33\n");
     assert_eq!(result("bomber --each", "2\n1 2 1\nO.\n1 2 2\nO.\n"), "O.\n\nOO\n");
     assert_refused(run("count --each --to npy", "1 1\n#"), "one array");
+    assert_refused(run("count --each --picture a.png", "1 1\n#"), "cannot be used with");
 }
 
 #[test]

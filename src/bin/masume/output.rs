@@ -44,7 +44,7 @@ impl OutputArg {
 pub struct Output {
     writer: BufWriter<Sink>,
     /// What messages call it.
-    name: String,
+    pub name: String,
     identity: Option<Identity>,
 }
 
@@ -72,6 +72,23 @@ impl Output {
         }
     }
 
+    /// As [`Output::create`], for a picture or a report. It must replace none of the run's other files.
+    pub fn create_beside(path: &Path, outputs: &[&Output], inputs: &[Source]) -> Outcome<Output> {
+        let output = Output::create(path)?;
+        if output.identity.is_some()
+            && outputs.iter().any(|other| other.identity == output.identity)
+        {
+            let name = output.name;
+            return Err(Failure::new(format!(
+                "two outputs go to the same file, {name}; give each its own"
+            )));
+        }
+        for input in inputs {
+            output.check_spares(input)?;
+        }
+        Ok(output)
+    }
+
     /// Refuses to replace a file that the run reads.
     pub fn check_spares(&self, source: &Source) -> Outcome {
         if self.identity.is_none() || self.identity != source.identity() {
@@ -81,15 +98,6 @@ impl Output {
         Err(Failure::new(format!(
             "{name} is an input of this run, and would be lost; give another name"
         )))
-    }
-
-    /// Refuses another output that would replace this one.
-    pub fn check_apart(&self, other: &Output) -> Outcome {
-        if self.identity.is_none() || self.identity != other.identity {
-            return Ok(());
-        }
-        let name = &other.name;
-        Err(Failure::new(format!("two outputs go to the same file, {name}; give each its own")))
     }
 
     /// Names this output in a failure of `write`.

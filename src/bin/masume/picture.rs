@@ -22,7 +22,6 @@ fn named_form(name: &str) -> Result<(PathBuf, Form), &'static str> {
 
 /// A picture's file. It is replaced only once it is drawn, and the result is delivered.
 pub struct Picture {
-    path: PathBuf,
     pub form: Form,
     pub output: Output,
     /// `None` until it is drawn.
@@ -33,12 +32,8 @@ impl PictureArg {
     /// The picture that goes with `result`, if one was asked for. It must not replace an input.
     pub fn open(&self, result: &Output, inputs: &[Source]) -> Outcome<Option<Picture>> {
         let Some((path, form)) = self.picture.clone() else { return Ok(None) };
-        let output = Output::create(&path)?;
-        result.check_apart(&output)?;
-        for input in inputs {
-            output.check_spares(input)?;
-        }
-        Ok(Some(Picture { path, form, output, drawn: None }))
+        let output = Output::create_beside(&path, &[result], inputs)?;
+        Ok(Some(Picture { form, output, drawn: None }))
     }
 }
 
@@ -50,9 +45,9 @@ impl Picture {
 
     /// As [`Picture::write`], for a scene.
     pub fn draw(&mut self, scene: impl FnOnce(Form) -> masume::Result<Scene>) {
-        let (name, form) = (self.path.display().to_string(), self.form);
+        let form = self.form;
         self.write(|output| {
-            let scene = scene(form).map_err(|error| Failure::in_file(&name, error))?;
+            let scene = scene(form).map_err(|error| Failure::in_file(&output.name, error))?;
             for text in scene.notes() {
                 note(text);
             }

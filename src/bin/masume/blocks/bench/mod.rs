@@ -92,18 +92,12 @@ pub fn run(args: Args) -> Outcome {
     }
     let inputs = Vec::from_iter(files.iter().map(|path| Source::new(path)));
     let mut output = args.output.open_text()?;
-    let save = args.save.as_deref().map(Output::create).transpose()?;
     let mut picture = args.picture.open(&output, &inputs)?;
-    if let Some(save) = &save {
-        output.check_apart(save)?;
-        if let Some(picture) = &picture {
-            picture.output.check_apart(save)?;
-        }
-        for input in &inputs {
-            save.check_spares(input)?;
-        }
-    }
+    let mut save = None;
     if let Some(path) = &args.save {
+        let mut outputs = vec![&output];
+        outputs.extend(picture.as_ref().map(|picture| &picture.output));
+        save = Some(Output::create_beside(path, &outputs, &inputs)?);
         masume::Form::to_write(None, Some(path), JSON)
             .map_err(|error| Failure::in_file(&path.to_string_lossy(), error))?;
     }
@@ -185,9 +179,8 @@ fn draw(
 
 /// The boards that were finished, and whether the solver could be started for all.
 fn run_all(args: &Args, boards: &Boards, solver: &[OsString]) -> (Vec<Entry>, Outcome) {
-    let jobs = args
-        .jobs
-        .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let jobs = args.jobs.map_or(cores, usize::from);
     let mut progress =
         Progress::new(boards.len(), "{wide_bar} {pos}/{len} boards, mean {msg}, {eta} left");
     let (taken, (sender, finished)) = (AtomicU64::new(0), mpsc::channel());

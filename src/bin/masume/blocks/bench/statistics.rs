@@ -52,10 +52,8 @@ pub fn comparison(now: &Results, earlier: &Results) -> String {
         Some(_) if mean > 0.0 => "better, beyond noise (paired t-test, 95%)",
         Some(_) => "worse, beyond noise (paired t-test, 95%)",
     };
-    let (better, worse) = (
-        changes.iter().filter(|&&c| c > 0.0).count(),
-        changes.iter().filter(|&&c| c < 0.0).count(),
-    );
+    let better = changes.iter().filter(|&&change| change > 0.0).count();
+    let worse = changes.iter().filter(|&&change| change < 0.0).count();
     pairs.sort_by_key(change);
     let losses = pairs.iter().take(worse.min(LOSSES_SHOWN)).map(|pair @ (now, then)| {
         format!("loss     {} ({}: {} against {})\n", change(pair), now.id, now.score, then.score)
