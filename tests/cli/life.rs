@@ -116,8 +116,3 @@ fn runs_without_a_header_may_have_a_rule_or_more_states() {
     assert!(result("life", &format!("o!\n{table}")).contains("\nB!"));
     assert_refused(run("life --rule LifeHistory", ".A$2.A$3A!"), "--from rle");
 }
-
-#[test]
-fn a_form_that_cannot_hold_the_states_is_refused() {
-    assert_refused(run("life --rule LifeHistory --to cells", "3o!"), "only two states");
-}

@@ -77,6 +77,7 @@ fn a_form_that_the_result_cannot_have_is_refused() {
     }
     assert_refused(run_in(folder.path(), "show -o a.png", "#."), "--picture");
     assert_refused(run("life --rule /2/3 --to cells", "#."), "only two states");
+    assert_refused(run("life --rule LifeHistory --to cells", "3o!"), "only two states");
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
 

@@ -47,19 +47,17 @@ impl Server {
         stream
     }
 
-    /// The status and the body.
-    fn exchange(&self, line: &str, headers: &str, body: &str) -> (u16, String) {
-        let mut reply = String::new();
-        self.send(line, headers, body).read_to_string(&mut reply).unwrap();
-        (reply[9..12].parse().unwrap(), reply.split_once("\r\n\r\n").unwrap().1.into())
+    /// Sends what the page would.
+    fn request(&self, method: &str, path: &str, body: &str) -> TcpStream {
+        self.send(&format!("{method} /{path}{}", self.query), &self.own_headers(), body)
+    }
+
+    fn get(&self, path: &str) -> (u16, String) {
+        reply(self.request("GET", path, ""))
     }
 
     fn post(&self, path: &str, request: Value) -> (u16, String) {
-        self.exchange(
-            &format!("POST /{path}{}", self.query),
-            &self.own_headers(),
-            &request.to_string(),
-        )
+        reply(self.request("POST", path, &request.to_string()))
     }
 
     #[track_caller]
@@ -74,13 +72,18 @@ impl Server {
     fn await_load(&self, working: usize, solving: usize) {
         let (started, expected) =
             (Instant::now(), json!({ "working": working, "solving": solving }).to_string());
-        while self.exchange(&format!("GET /status{}", self.query), &self.own_headers(), "").1
-            != expected
-        {
+        while self.get("status").1 != expected {
             assert!(started.elapsed() < Duration::from_secs(8), "the load never became {expected}");
             std::thread::sleep(Duration::from_millis(20));
         }
     }
+}
+
+/// The status and the body.
+fn reply(mut stream: TcpStream) -> (u16, String) {
+    let mut reply = String::new();
+    stream.read_to_string(&mut reply).unwrap();
+    (reply[9..12].parse().unwrap(), reply.split_once("\r\n\r\n").unwrap().1.into())
 }
 
 fn server() -> Server {
@@ -92,7 +95,7 @@ fn it_wants_its_token_host_and_origin() {
     let server = server();
     let (own, host, query) = (server.own_headers(), &server.host, &server.query);
     assert!(host.starts_with("127.0.0.1:") && *query != self::server().query);
-    assert_eq!(server.exchange(&format!("GET /{query}"), &format!("Host: {host}"), "").0, 200);
+    assert_eq!(reply(server.send(&format!("GET /{query}"), &format!("Host: {host}"), "")).0, 200);
     let refused = [
         ("GET /".into(), own.clone(), "token"),
         (format!("GET /{}", &query[..query.len() - 1]), own.clone(), "token"),
@@ -106,7 +109,7 @@ fn it_wants_its_token_host_and_origin() {
         (format!("POST /run{query}"), format!("Host: {host}"), "Origin"),
     ];
     for (line, headers, word) in refused {
-        let (status, why) = server.exchange(&line, &headers, "");
+        let (status, why) = reply(server.send(&line, &headers, ""));
         assert!(status == 403 && why.contains(word), "{line} with {headers}: {status} {why}");
     }
 }
@@ -132,12 +135,9 @@ fn it_reads_and_writes_no_file_but_its_own() {
     let rule = "@TABLE\nn_states:2\nneighborhood:oneDimensional\nsymmetries:none\n0101\n";
     let folder = folder_with(&[("mine", "</script>"), ("other", "1"), ("Near.rule", rule)]);
     let server = Server::start(folder.path(), Some("mine"));
-    let page = server.exchange(&format!("GET /{}", server.query), &server.own_headers(), "").1;
+    let page = server.get("").1;
     assert!(page.contains(r#""text":"\u003c/script>""#));
-    assert_eq!(
-        server.exchange(&format!("GET /other{}", server.query), &server.own_headers(), "").0,
-        404
-    );
+    assert_eq!(server.get("other").0, 404);
     let attempts = [
         ("groups", json!([["values", "other"]])),
         ("groups", json!([["output", "new"]])),
@@ -169,13 +169,7 @@ fn it_reads_and_writes_no_file_but_its_own() {
 #[test]
 fn after_a_crowd_and_dropped_requests_it_answers_and_is_idle() {
     let (server, board) = (server(), result("blocks gen", ""));
-    let post = |path, request: Value| {
-        server.send(
-            &format!("POST /{path}{}", server.query),
-            &server.own_headers(),
-            &request.to_string(),
-        )
-    };
+    let post = |path, request: Value| server.request("POST", path, &request.to_string());
     let solve = post("solve", json!({ "id": 1, "seconds": 600, "board": board, "answer": "" }));
     server.await_load(0, 1);
     std::thread::scope(|scope| {
@@ -206,24 +200,11 @@ fn an_illegal_answer_is_drawn_with_its_fault_marked() {
         ("oo .x ..", (2, 0)),
     ] {
         let scene = &server.ask("blocks", json!({ "board": "oo\n.x", "answer": answer }))["scene"];
-        let red = scene["legend"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .find(|entry| entry[1] == "the first fault")
-            .unwrap();
-        let style = scene["styles"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .position(|style| style["colour"] == red[0])
-            .unwrap();
-        let at = scene["frames"][0]["cells"]
-            .as_str()
-            .unwrap()
-            .chars()
-            .position(|cell| cell as usize == style + 0x5D)
-            .unwrap();
+        let list = |name: &str| scene[name].as_array().unwrap().iter();
+        let red = list("legend").find(|entry| entry[1] == "the first fault").unwrap();
+        let style = list("styles").position(|style| style["colour"] == red[0]).unwrap();
+        let cells = scene["frames"][0]["cells"].as_str().unwrap();
+        let at = cells.chars().position(|cell| cell as usize == style + 0x5D).unwrap();
         let cols = scene["cols"].as_u64().unwrap() as usize;
         assert_eq!((at / cols, at % cols), expected, "{answer}");
     }
