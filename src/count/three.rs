@@ -27,13 +27,19 @@ pub fn count<T: Count>(
         3.. => count_inner::<T, 1>(marks, own, counts),
         _ => {}
     });
-    let [above, middle, below] = marks.map(|cells| &cells[..counts.len()]);
+    let [above, middle, below] = marks;
     let column = |at: usize, own| above[at].min(1) + middle[at].min(own) + below[at].min(1);
     for col in [0, cols - 1] {
-        let beside = [-1, 1].map(|by| edge.resolve(col as i64 + by, cols));
+        let [left, right] = [-1, 1].map(|by| edge.resolve(col as i64 + by, cols));
         for start in (0..counts.len()).step_by(cols) {
-            let [left, right] = beside.map(|col| col.map_or(0, |col| column(start + col, 1)));
-            counts[start + col].write(T::from(left + column(start + col, own) + right));
+            let mut count = column(start + col, own);
+            if let Some(left) = left {
+                count += column(start + left, 1);
+            }
+            if let Some(right) = right {
+                count += column(start + right, 1);
+            }
+            counts[start + col].write(T::from(count));
         }
     }
 }

@@ -334,8 +334,10 @@ impl<T: Square> Slice<T> {
             }
             let Target::OtherValues { borders, .. } = target else { continue };
             let to_border = &mut self.to_border[..len];
-            along_row(level, &borders[axis].row(index), space.wraps(axis), to_border);
-            vectorised!(level, _ => lower_to_borders(squares, to_border, spacing[axis]));
+            vectorised!(level, _ => {
+                along_row(&borders[axis].row(index), space.wraps(axis), to_border);
+                lower_to_borders(squares, to_border, spacing[axis]);
+            });
         }
     }
 }

@@ -6,7 +6,6 @@
 use crate::cpu::{self, vectorised};
 use crate::grid::Space;
 use crate::{BitGrid, alloc};
-use fearless_simd::{Level, i32x8, prelude::*};
 use std::hint::select_unpredictable as select;
 use std::iter::zip;
 
@@ -39,25 +38,30 @@ static WITHIN: [[i32; 8]; 256] = {
 /// The steps from the nearest start to each cell. A step moves along at most `axes` axes at once.
 pub fn steps(space: Space, starts: &BitGrid, axes: usize) -> Vec<i32> {
     let [layers, rows, cols] = space.sides;
-    let level = cpu::level();
-    let lower =
-        |to: &mut [i32], from: &[i32], slants| lower(level, to, from, slants, space.wraps(2));
+    let wraps = space.wraps(2);
     let measure_layer = |layer: usize, cells: &mut [i32], band: usize| {
-        let measure_row = |row, cells: &mut [i32]| {
-            along_row(level, &starts.row(layer * rows + row), space.wraps(2), cells)
-        };
-        join(cells, cols, band, space.wraps(1), measure_row, |to, from| lower(to, from, axes > 1));
+        join(
+            cells,
+            cols,
+            band,
+            space.wraps(1),
+            #[inline(always)]
+            |row, cells| along_row(&starts.row(layer * rows + row), wraps, cells),
+            #[inline(always)]
+            |to, from| lower(to, from, axes > 1, wraps),
+        );
     };
+    let level = cpu::level();
     let lower_layer = |to: &mut [i32], from: &[i32]| {
         let mut changed = false;
-        for (row, to) in to.chunks_mut(cols).enumerate() {
+        vectorised!(level, _ => for (row, to) in to.chunks_mut(cols).enumerate() {
             for down in if axes > 1 { -1..=1 } else { 0..=0 } {
                 if let Some(other) = space.edges[1].resolve(row as i64 + down, rows) {
                     let slants = axes > 1 + usize::from(down != 0);
-                    changed |= lower(to, &from[other * cols..][..cols], slants);
+                    changed |= lower(to, &from[other * cols..][..cols], slants, wraps);
                 }
             }
-        }
+        });
         changed
     };
 
@@ -82,24 +86,24 @@ fn join(
     measure: impl Fn(usize, &mut [i32]) + Sync,
     lower: impl Fn(&mut [i32], &[i32]) -> bool + Sync,
 ) {
-    let lower_slice = |cells: &mut [i32], to: usize, from: usize| {
-        let slices = cells.get_disjoint_mut([to, from].map(|at| at * len..(at + 1) * len));
-        slices.is_ok_and(|[to, from]| lower(to, from))
-    };
     // The pass back goes over a block of slices while that is still in the cache.
-    let block = (CELLS_IN_A_BLOCK / len).max(1);
+    let (level, block) = (cpu::level(), (CELLS_IN_A_BLOCK / len).max(1));
     cpu::for_each(cells.chunks_mut(band * len), |index, cells| {
         let slices = cells.len() / len;
-        for first in (0..slices).step_by(block) {
+        vectorised!(level, _ => for first in (0..slices).step_by(block) {
             let end = slices.min(first + block);
             for at in first..end {
-                measure(index * band + at, &mut cells[at * len..][..len]);
-                lower_slice(cells, at, at.saturating_sub(1));
+                let (before, own) = cells[..(at + 1) * len].split_at_mut(at * len);
+                measure(index * band + at, own);
+                if at > 0 {
+                    lower(own, &before[(at - 1) * len..]);
+                }
             }
             for at in (first + 1..end).rev() {
-                _ = lower_slice(cells, at - 1, at);
+                let (before, own) = cells[(at - 1) * len..][..2 * len].split_at_mut(len);
+                lower(before, own);
             }
-        }
+        });
     });
 
     // What crosses into another block or band, or over the seam, goes on until it changes nothing.
@@ -107,21 +111,30 @@ fn join(
     if slices <= band.min(block) && !wraps {
         return;
     }
+    let mut lower_slice = |to: usize, from: usize| {
+        let slices = cells.get_disjoint_mut([to, from].map(|at| at * len..(at + 1) * len));
+        slices.is_ok_and(|[to, from]| vectorised!(level, _ => lower(to, from)))
+    };
     let pairs =
         (1..if wraps { 2 * slices } else { slices }).map(|at| ((at - 1) % slices, at % slices));
     let mut changed = false;
     for (upper, at) in pairs.clone() {
-        changed = (changed || at % band == 0) && lower_slice(cells, at, upper);
+        changed = (changed || at % band == 0) && lower_slice(at, upper);
     }
     for (upper, at) in pairs.rev() {
-        changed = (changed || (at % band).is_multiple_of(block)) && lower_slice(cells, upper, at);
+        changed = (changed || (at % band).is_multiple_of(block)) && lower_slice(upper, at);
     }
 }
 
 /// Lowers each cell to one more than the cell beside it in `from`, and with `slants` than that
 /// cell's neighbours. Returns whether any changed.
-fn lower(level: Level, to: &mut [i32], from: &[i32], slants: bool, wraps: bool) -> bool {
-    vectorised!(level, _ => if slants && to.len() > 1 { lower_with_slants(to, from, wraps) } else { lower_straight(to, from) })
+#[inline(always)]
+fn lower(to: &mut [i32], from: &[i32], slants: bool, wraps: bool) -> bool {
+    if slants && to.len() > 1 {
+        lower_with_slants(to, from, wraps)
+    } else {
+        lower_straight(to, from)
+    }
 }
 
 #[inline(always)]
@@ -155,7 +168,8 @@ fn lower_cell(cell: &mut i32, neighbour: i32) -> i32 {
 }
 
 /// Writes the distance along a row from each cell to the nearest set bit, or [`FAR`].
-pub fn along_row(level: Level, words: &[u64], wraps: bool, cells: &mut [i32]) {
+#[inline(always)]
+pub fn along_row(words: &[u64], wraps: bool, cells: &mut [i32]) {
     let cols = cells.len() as i32;
     let first_from = |from: usize| {
         let at = from + words[from..].iter().position(|&word| word != 0)?;
@@ -168,46 +182,51 @@ pub fn along_row(level: Level, words: &[u64], wraps: bool, cells: &mut [i32]) {
     let mut before = if wraps { last - cols } else { -FAR };
     let mut after = first;
     let beyond = if wraps { first + cols } else { cols + FAR };
-    vectorised!(level, simd => for (at, (&word, cells)) in zip(words, cells.chunks_mut(64)).enumerate() {
+    for (at, (&word, cells)) in zip(words, cells.chunks_mut(64)).enumerate() {
         let base = 64 * at as i32;
         if word != 0 {
             after = first_from(at + 1).unwrap_or(beyond);
         }
         if let Some(whole) = cells.first_chunk_mut::<64>() {
-            along_word(simd, word, before - base, after - base, whole);
+            along_word(word, before - base, after - base, whole);
         } else if cells.len() % 8 == 0 {
-            along_word(simd, word, before - base, after - base, cells);
+            along_word(word, before - base, after - base, cells);
         } else {
             let mut padded = [0; 64];
-            along_word(simd, word, before - base, after - base, &mut padded[..cells.len().next_multiple_of(8)]);
+            along_word(
+                word,
+                before - base,
+                after - base,
+                &mut padded[..cells.len().next_multiple_of(8)],
+            );
             cells.copy_from_slice(&padded[..cells.len()]);
         }
         before = word.checked_ilog2().map_or(before, |bit| base + bit as i32);
-    });
+    }
 }
 
 /// `before` and `after` are the nearest set bits outside the word, counted from its first.
 /// `cells` are a multiple of 8.
 #[inline(always)]
-fn along_word<S: Simd>(simd: S, word: u64, before: i32, after: i32, cells: &mut [i32]) {
+fn along_word(word: u64, before: i32, after: i32, cells: &mut [i32]) {
     if word == u64::MAX {
         return cells.fill(0);
     }
-    let lanes = i32x8::from_fn(simd, |lane| lane as i32);
-    let parts = zip((0..64).step_by(8), cells.as_chunks_mut::<8>().0);
+    let nearest = |col: i32, before: i32, after: i32| (col - before).min(after - col);
     if word == 0 {
-        for (first, cells) in parts {
-            let cols = lanes + first;
-            (cols - before).min(i32x8::splat(simd, after) - cols).store_slice(cells);
+        for (col, cell) in zip(0.., cells) {
+            *cell = nearest(col, before, after);
         }
         return;
     }
-    for (first, cells) in parts {
+    for (part, cells) in cells.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+        let first = 8 * part as i32;
         let (lower, higher) = (word & ((1 << first) - 1), word >> first >> 8);
-        let before = select(lower == 0, before, 63 - lower.leading_zeros() as i32);
-        let after = select(higher == 0, after, first + 8 + higher.trailing_zeros() as i32);
-        let within = i32x8::from_slice(simd, &WITHIN[(word >> first) as u8 as usize]);
-        let cols = lanes + first;
-        within.min(cols - before).min(i32x8::splat(simd, after) - cols).store_slice(cells);
+        let before = select(lower == 0, before - first, 63 - first - lower.leading_zeros() as i32);
+        let after = select(higher == 0, after - first, 8 + higher.trailing_zeros() as i32);
+        let within = WITHIN[(word >> first) as u8 as usize];
+        for col in 0..8 {
+            cells[col] = within[col].min(nearest(col as i32, before, after));
+        }
     }
 }

@@ -55,7 +55,7 @@ impl Labelling {
         Labelling::turned_if(grid.cols() == 1 && grouping.stack.is_none(), grid, grouping)
     }
 
-    fn turned_if<T: Cell>(
+    pub(super) fn turned_if<T: Cell>(
         may_turn: bool,
         grid: GridView<'_, T>,
         grouping: &Grouping<T>,

@@ -1,6 +1,6 @@
 //! Sizes, perimeters and boxes, added up run by run.
 
-use super::word::Word;
+use super::word::{Word, set_bits};
 use super::{Cell, Group, Labelling};
 use crate::cpu::{self, vectorised};
 use crate::{GridView, alloc};
@@ -68,6 +68,9 @@ fn highest_of(labels: &[u32]) -> u32 {
     vectorised!(cpu::level(), _ => labels.iter().fold(0, |highest, &label| label.max(highest)))
 }
 
+/// A word with no more starts and ends of runs is read quicker one by one than as a vector.
+const FEW_ENDS: u32 = 6;
+
 /// The runs of one row.
 struct Spans {
     first: Vec<u32>,
@@ -93,10 +96,27 @@ impl Spans {
         let (mut started, mut ended, mut shared) = (0, 0, 0);
         for (index, word) in words.iter().enumerate() {
             let (base, ends) = (64 * index as u32, word.ends(words.get(index + 1)));
-            let like = mask8x64::from_bitmask(simd, word.like_above << 1).select(zero + 1, zero);
-            pick(columns, word.starts, base, &mut self.first[started..]);
-            pick(cpu::prefix_sums(like), word.starts, shared, &mut self.shared_before[started..]);
-            pick(columns, ends, base, &mut self.last[ended..]);
+            if (word.starts | ends).count_ones() <= FEW_ENDS {
+                for (run, bit) in zip(started.., set_bits(word.starts)) {
+                    self.first[run] = base + bit;
+                    self.shared_before[run] =
+                        shared + (word.like_above & ((1 << bit) - 1)).count_ones();
+                }
+                for (run, bit) in zip(ended.., set_bits(ends)) {
+                    self.last[run] = base + bit;
+                }
+            } else {
+                let like =
+                    mask8x64::from_bitmask(simd, word.like_above << 1).select(zero + 1, zero);
+                pick(columns, word.starts, base, &mut self.first[started..]);
+                pick(
+                    cpu::prefix_sums(like),
+                    word.starts,
+                    shared,
+                    &mut self.shared_before[started..],
+                );
+                pick(columns, ends, base, &mut self.last[ended..]);
+            }
             started += word.starts.count_ones() as usize;
             ended += ends.count_ones() as usize;
             shared += word.like_above.count_ones();

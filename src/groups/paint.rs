@@ -106,6 +106,9 @@ fn paint_word<S: Simd>(simd: S, word: &Word, labels: &[u32], cells: &mut [u32]) 
     if size_of::<S::u8s>() == 64 {
         return paint_wide(simd, word, labels, cells);
     }
+    if (word.starts | word.members & 1).count_ones() <= 2 {
+        return paint_two_runs(word, labels, cells);
+    }
     let Word { mut starts, mut members, runs_before, .. } = *word;
     let mut runs = runs_before as usize;
     for cells in cells.as_chunks_mut::<4>().0 {
@@ -115,6 +118,22 @@ fn paint_word<S: Simd>(simd: S, word: &Word, labels: &[u32], cells: &mut [u32]) 
         nearby.swizzle_dyn_precise(u8x16::from_slice(simd, shuffle)).store_slice(cells);
         runs += (starts & 15).count_ones() as usize;
         (starts, members) = (starts >> 4, members >> 4);
+    }
+}
+
+/// Most words of a smooth mask have no more, and need no shuffle.
+#[inline(always)]
+fn paint_two_runs(word: &Word, labels: &[u32], cells: &mut [u32]) {
+    let first = word.runs_before as usize - (word.members & !word.starts & 1) as usize;
+    let [left, right] = [labels[first], labels[first + 1]];
+    let begins = word.starts | word.members & 1;
+    let second = (begins & begins.wrapping_sub(1)).trailing_zeros() as i32;
+    for (part, cells) in cells.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+        let (members, second) = ((word.members >> (8 * part)) as u32, second - 8 * part as i32);
+        for (col, cell) in cells.iter_mut().enumerate() {
+            let label = if (col as i32) < second { left } else { right };
+            *cell = if members & 1 << col != 0 { label } else { 0 };
+        }
     }
 }
 

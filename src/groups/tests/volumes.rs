@@ -1,6 +1,8 @@
-use crate::groups::{Measure, Query};
-use crate::testing::{Volume, check, neighbours, offsets, on_every_backend, volumes};
-use crate::{AnyGrid, Kind};
+use crate::groups::{Grouping, Labelling, Measure, Query, measure};
+use crate::testing::{
+    Volume, check, edges, neighbours, offsets, on_every_backend, random_grid, volumes,
+};
+use crate::{AnyGrid, Kind, Neighbours};
 use proptest::prelude::*;
 
 /// The cells of a group, and whether it goes right round each axis.
@@ -139,4 +141,62 @@ fn a_slanted_rod_has_one_long_axis() {
     let axes = Query::new().by_value(true).label(&rod).unwrap().ellipses()[0];
     // Each coordinate has the variance 2.
     assert!((axes.major - (20.0f64 * 6.0).sqrt()).abs() < 1e-9 && axes.minor < 1e-6, "{axes:?}");
+}
+
+#[test]
+fn a_turned_grid_measures_as_one_in_reading_order() {
+    let sides = prop_oneof![[1..2usize, 7..30, 1..3], [2..6usize, 4..9, 1..3]];
+    check(
+        (sides, [edges(), edges(), edges()], 1..=3usize, any::<(bool, u64)>()),
+        |(sides, edges, axes, (together, seed))| {
+            let [layers, rows, cols] = sides;
+            let grid = random_grid(layers * rows, cols, b".ab", 30, seed);
+            let neighbours =
+                [Neighbours::Six, Neighbours::Eighteen, Neighbours::TwentySix][axes - 1];
+            let grouping = Grouping::of(b"ab")
+                .together(together)
+                .connect(neighbours)
+                .edges(<(_, _, _)>::from(edges).into());
+            let grouping = Grouping { stack: (layers > 1).then_some([layers, rows]), ..grouping };
+            let values = AnyGrid::of(
+                Kind::Unsigned,
+                random_grid(layers * rows, cols, &[1, 5, 9], 30, !seed),
+            );
+            let values = match grouping.stack {
+                Some(_) => values.with_layers(layers, rows).unwrap(),
+                None => values,
+            };
+            let describe = |mut labelling: Labelling| {
+                labelling.meaning.frame = values.frame().clone();
+                labelling.retain(|group| group % 3 != 1);
+                let grids = (labelling.labels(), labelling.kept(grid.view(), 0));
+                let boxes = (measure(grid.view(), &labelling, u64::from), labelling.layer_ranges());
+                let outlines =
+                    (labelling.outlines([1.0, 2.0, 4.0]), labelling.crofton_perimeters());
+                let places =
+                    (labelling.moments([1, 2, 3]), labelling.centroids(), labelling.wrapped_axes());
+                let lengths = Vec::from_iter(
+                    labelling
+                        .ellipses_with([1.0, 2.0, 4.0])
+                        .iter()
+                        .map(|it| (1e6 * it.major).round()),
+                );
+                (
+                    grids,
+                    boxes,
+                    outlines,
+                    places,
+                    lengths,
+                    labelling.at_edge(),
+                    labelling.summaries(&values).unwrap(),
+                )
+            };
+            let turned = Labelling::new(grid.view(), &grouping).unwrap();
+            assert!(!turned.turn.is_none() || grid.cells().len() < 13);
+            assert_eq!(
+                describe(turned),
+                describe(Labelling::turned_if(false, grid.view(), &grouping).unwrap())
+            );
+        },
+    );
 }
