@@ -34,11 +34,11 @@ pub mod count {
 /// One search that gives several results.
 pub mod distance {
     pub use crate::distance::found::{Found, Wanted};
-    pub use crate::distance::line::transform_rows;
     pub use crate::distance::maze::{CEILING, check};
     pub use crate::distance::method::search;
     pub use crate::distance::parts::marked;
     pub use crate::distance::selection::check_is_no_place;
+    pub use crate::distance::sites::lower_to_sites;
 }
 
 /// What a command needs of its input beside the grid.

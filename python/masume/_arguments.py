@@ -29,8 +29,6 @@ def word(given: Any) -> str:
     """The name of a choice. A string stays as it is, since `str` of an enum's member is not its value."""
     if isinstance(given, str):
         return given
-    if type(given) is int:
-        return str(given)
     return f"{float(given):g}" if isinstance(given, numbers.Real) else str(given)
 
 

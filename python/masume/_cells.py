@@ -4,7 +4,7 @@ import operator
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeAlias, TypeGuard
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -337,11 +337,6 @@ def packed(array: Array) -> Array:
     return array if array.dtype is _BYTE else array.view(_UNSIGNED[array.itemsize])
 
 
-def is_plain_bytes(grid: object) -> TypeGuard[Array]:
-    """Whether it is an array that the library can take as it is."""
-    return type(grid) is np.ndarray and grid.dtype.char in "?B" and grid.ndim == 2 and grid.flags.c_contiguous
-
-
 def is_by_columns(array: Array) -> bool:
     """Whether its transpose needs no copy to be packed, or a cheaper one."""
     return array.ndim == 2 and abs(array.strides[0]) < abs(array.strides[1]) and min(array.shape) > 1
@@ -359,9 +354,6 @@ def _check_dimensions(array: Array) -> None:
 
 
 def numbers(name: str, values: Values, dtype: np.dtype[Any]) -> list[int]:
-    # Every type holds these, and on a small array the checks below would take longer than the work.
-    if type(values) is int and 0 <= values <= 1:
-        return [values]
     items: list[Any]
     if isinstance(values, np.ndarray):
         items = np.atleast_1d(values).tolist()

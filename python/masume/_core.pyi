@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, final
@@ -6,6 +6,7 @@ from typing import Any, TypeAlias, TypeVar, final
 import numpy as np
 from numpy.typing import NDArray
 
+from ._cells import GridLike
 from ._text import Loaded, Text
 
 __all__ = [
@@ -26,8 +27,10 @@ __all__ = [
     "generate",
     "groups",
     "integers",
+    "is_plain",
     "keep",
     "label",
+    "lower_to_sites",
     "moments",
     "note_on_colours",
     "options",
@@ -36,7 +39,6 @@ __all__ = [
     "score",
     "solve",
     "split_costs",
-    "squared_distances",
     "total",
     "warn",
     "write",
@@ -46,7 +48,9 @@ _T = TypeVar("_T")
 _Rectangle: TypeAlias = tuple[int, int, int, int]
 _Bytes: TypeAlias = NDArray[np.uint8]
 _Bits: TypeAlias = tuple[NDArray[Any], str, _Bytes | None, float | None]
-_Keywords: TypeAlias = dict[str, Any]
+#: Those, or a grid that `is_plain`.
+_Cells: TypeAlias = _Bits | GridLike
+_Keywords: TypeAlias = Mapping[str, Any]
 _Wanted: TypeAlias = tuple[list[str], _Bits | None]
 _Folder: TypeAlias = str | PathLike[str] | None
 
@@ -60,35 +64,41 @@ def write(
     cells: _Bits, to: str | None, destination: str | Callable[[bytes], None], like: Text | None, fill: float | None
 ) -> None: ...
 def options() -> dict[str, dict[str, tuple[str, int]]]: ...
+def is_plain(operation: str, grid: object, keywords: _Keywords) -> bool: ...
 def split_costs(text: str) -> tuple[bool, list[tuple[str, float]]]: ...
 def integers(cells: _Bits) -> NDArray[Any]: ...
 def check_flat(shape: tuple[int, ...], operation: str) -> None: ...
 def note_on_colours(shape: tuple[int, ...]) -> str | None: ...
 def warn(notes: list[str]) -> None: ...
 def count(
-    cells: _Bits, keywords: _Keywords, kernel: _Bits | None, transposed: bool, dtype: np.dtype[Any] | None, threads: int
+    cells: _Cells,
+    keywords: _Keywords,
+    kernel: _Bits | None,
+    transposed: bool,
+    dtype: np.dtype[Any] | None,
+    threads: int,
 ) -> NDArray[Any]: ...
 def bomber(bombs: _Bytes, seconds: int, reach: int, edge: str) -> _Bytes: ...
 def groups(
-    cells: _Bits, keywords: _Keywords, wanted: _Wanted, threads: int
+    cells: _Cells, keywords: _Keywords, wanted: _Wanted, threads: int
 ) -> tuple[NDArray[np.int32], NDArray[np.uint64], list[tuple[str, NDArray[Any]]]]: ...
 def total(cells: _Bits, keywords: _Keywords, wanted: _Wanted, product: str, threads: int) -> int | float: ...
 def label(
-    cells: _Bits, keywords: _Keywords, out: NDArray[np.uint32] | None, threads: int
+    cells: _Cells, keywords: _Keywords, out: NDArray[np.uint32] | None, threads: int
 ) -> tuple[NDArray[np.int32], int]: ...
 def keep(cells: _Bits, keywords: _Keywords, threads: int) -> NDArray[Any]: ...
 def moments(cells: _Bits, corner: tuple[int, ...]) -> list[list[int]]: ...
 def ellipses(moments: list[list[int]], is_volume: bool, sides: Sequence[float]) -> list[list[float]]: ...
 def crofton_length(straight: int, diagonal: int) -> float: ...
 def distance(
-    cells: _Bits,
+    cells: _Cells,
     keywords: _Keywords,
     costs: _Bits | None,
     question: str,
     single_precision: bool,
     threads: int,
 ) -> NDArray[Any] | float: ...
-def squared_distances(lines: NDArray[np.float64], spacing: float, wrap: bool) -> NDArray[np.float64]: ...
+def lower_to_sites(distances: NDArray[np.float64], spacing: Sequence[float], sites: NDArray[np.float64]) -> None: ...
 def fall(cells: _Bits, keywords: _Keywords, times: int, threads: int) -> tuple[NDArray[Any], int]: ...
 def fall_cycle(cells: _Bits, keywords: _Keywords, threads: int) -> tuple[int, int]: ...
 def repeat(step: Callable[[_T], _T], are_equal: Callable[[_T, _T], bool], grid: _T, times: int) -> _T: ...

@@ -7,7 +7,7 @@ from numpy.typing import DTypeLike
 
 from . import _core
 from ._arguments import Edges, Radius, Shape, thread_count
-from ._cells import NO_TEXT, Array, Bits, Cells, GridLike, Values, is_by_columns, is_plain_bytes, packed
+from ._cells import NO_TEXT, Array, Bits, Cells, GridLike, Values, is_by_columns, packed
 from ._options import converted
 
 if TYPE_CHECKING:
@@ -66,9 +66,12 @@ def count(
     array([[ 3.,  3., nan,  2.]])
     """
     threads = thread_count(threads)
+    wanted = None if dtype is None else np.dtype(dtype)
     mark = options.pop("mark", None)
-    keywords = converted("count", options)
     is_plain = mark is None and zero is None and not keep_marks
+    if is_plain and kernel is None and _core.is_plain("count", grid, options):
+        return _core.count(grid, options, None, False, wanted, threads)
+    keywords = converted("count", options)
     weights = None if kernel is None else kernel_cells(kernel).bits()
     adds_up = options.get("sum") or options.get("mean")
     if weights and (keep_marks or zero is not None):
@@ -79,14 +82,10 @@ def count(
         raise ValueError("a mean is no count, so it takes no keep_marks or zero")
     if dtype is not None and (keep_marks or zero is not None):
         raise ValueError("keep_marks and zero give strings, so they take no dtype")
-    wanted = None if dtype is None else np.dtype(dtype)
 
     def counted(bits: Bits, transposed: bool = False) -> Array:
         return _core.count(bits, keywords, weights, transposed, wanted, threads)
 
-    # On a small array, the general conversions would take longer than the count.
-    if is_plain and not adds_up and is_plain_bytes(grid):
-        return counted((packed(grid), "u", None, None))
     shown_zero = "0" if zero is None else chr(NO_TEXT.single("zero", zero))
     asked = options if weights is None else {**options, "kernel": weights[0]}
     cells = Cells.of(grid, "marks" if mark is None and not adds_up else "any", "", volume, asked)

@@ -114,6 +114,9 @@ def distance(
     if letter not in "fd":
         raise TypeError(f"dtype is for fractions, so it must be float32 or float64, not {np.dtype(dtype)}")
 
+    if question == "distances" and _core.is_plain("distance", grid, options):
+        plain = _core.distance(grid, options, None, question, letter == "f", thread_count(threads))
+        return plain if dtype is None else np.asarray(plain, dtype)
     if has_goal:
         options["goal"], options["goal_at"] = goal, goal_at
     cells = Cells.of(grid, "any", "distance", volume, options)

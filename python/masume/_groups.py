@@ -1,6 +1,6 @@
 """`groups`, `label` and `keep`"""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, overload
@@ -133,6 +133,19 @@ def groups(
     >>> groups(["PPQ", "PQQ"], total="size*perimeter")
     48
     """
+    if (
+        type(measure) is tuple
+        and not measure
+        and values is None
+        and total is None
+        and _core.is_plain("groups", grid, options)
+    ):
+        dtype = np.asarray(grid).dtype
+        if dtype.kind == "b" and not _lists_values(options):
+            options["together"] = True
+        labels, words, further = _core.groups(grid, options, ([], None), thread_count(threads))
+        table = np.frombuffer(words, record(dtype))
+        return Groups(labels, _widened(table, dict(further)) if further else table)
     cells = Cells.of(grid, volume=volume, options=options)
     names = measure_names(measure)
     wanted = names, None if values is None else cells.beside("values", values)
@@ -170,8 +183,10 @@ def label(
     >>> label([[7, 5, 0, 7]])
     (array([[1, 1, 0, 2]], dtype=int32), 2)
     """
-    cells = Cells.of(grid, volume=volume, options=options)
     options.setdefault("together", not options.get("by_value"))
+    if out is None and _core.is_plain("groups", grid, options):
+        return _core.label(grid, options, None, thread_count(threads))
+    cells = Cells.of(grid, volume=volume, options=options)
     if out is None:
         bits, keywords = _ask(cells, options)
         labels, count = _core.label(bits, keywords, None, thread_count(threads))
@@ -224,11 +239,16 @@ def needs_spacing(measures: list[str]) -> bool:
 
 def _ask(cells: Cells, options: Options) -> tuple[Bits, dict[str, Any]]:
     keywords = converted("groups", options, cells)
-    if "of" in keywords or "empty" in keywords or "sieve" in keywords:
+    if _lists_values(keywords):
         return cells.bits(), keywords
     if cells.array.dtype.kind == "b":
         keywords["together"] = True
     return cells.bits(only_zeros_matter=keywords.get("together", False)), keywords
+
+
+def _lists_values(keywords: Mapping[str, Any]) -> bool:
+    """Whether the groups may be of other cells than those that are not 0."""
+    return "of" in keywords or "empty" in keywords or "sieve" in keywords
 
 
 def _value_type(cells: Cells) -> np.dtype[Any]:

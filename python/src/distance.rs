@@ -1,11 +1,13 @@
 //! `distance`
 
-use crate::arrays::{self, AnyArray, Array, Input};
+use crate::arrays::{self, AnyArray};
 use crate::failure::Outcome;
 use crate::options::{self, Keywords};
 use crate::running;
 use masume::distance::{Cost, Length, Lengths, Query};
-use masume::internal::distance::{Wanted, search, transform_rows};
+use masume::internal::distance::{self as parts, Wanted, search};
+use numpy::ndarray::Dimension;
+use numpy::{PyArrayMethods, PyReadwriteArray2, PyReadwriteArray3};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use std::sync::Arc;
@@ -85,18 +87,16 @@ pub fn distance<'py>(
     })
 }
 
-/// One pass of a straight-line transform, along each row of squared distances.
+/// Lowers a volume of distances to those from the nearest of the `sites`, which has a place in each row.
 #[pyfunction]
-pub fn squared_distances(
-    lines: Input<'_, f64>,
-    spacing: f64,
-    wrap: bool,
-) -> Outcome<Array<'_, f64>> {
-    let heights = arrays::view(&lines)?;
-    let transform = || {
-        let mut squares = heights.to_grid();
-        transform_rows(squares.cells_mut(), heights.cols(), spacing, wrap);
-        Ok(squares)
-    };
-    arrays::export(lines.py(), running::detached(lines.py(), transform)?)
+pub fn lower_to_sites(
+    mut distances: PyReadwriteArray3<'_, f64>,
+    spacing: [f64; 3],
+    mut sites: PyReadwriteArray2<'_, f64>,
+) -> Outcome<()> {
+    let (py, sides) = (distances.py(), distances.dims().into_pattern().into());
+    let distances = distances.as_slice_mut().map_err(PyErr::from)?;
+    let sites = sites.as_slice_mut().map_err(PyErr::from)?.as_chunks_mut().0;
+    py.detach(|| parts::lower_to_sites(distances, sides, spacing, sites));
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! `groups`, `label` and `keep`
 
-use crate::arrays::{self, AnyArray, Array};
+use crate::arrays::{self, AnyArray};
 use crate::failure::Outcome;
 use crate::options::{self, Keywords};
 use crate::running;
@@ -32,13 +32,13 @@ pub fn label<'py>(
     keywords: Keywords<'py>,
     out: Option<PyReadwriteArrayDyn<'py, u32>>,
     threads: usize,
-) -> Outcome<(Option<Array<'py, i32>>, usize)> {
+) -> Outcome<(Option<Bound<'py, PyAny>>, usize)> {
     let grid = cells.grid()?;
     let query: Query = options::build(&keywords)?;
     let mut count = 0;
-    let mut paint = |labels: &mut [u32], into: fn(&Labelling, &mut [u32]) -> masume::Result<()>| {
+    let paint = |labels: &mut [u32], into: fn(&Labelling, &mut [u32]) -> masume::Result<()>| {
         running::run(py, cells.len(), threads, |watcher| {
-            let labelling = query.clone().watch(watcher).label(&grid)?;
+            let labelling = query.watch(watcher).label(&grid)?;
             count = labelling.count();
             check_signed(&labelling)?;
             into(&labelling, labels)
@@ -47,7 +47,7 @@ pub fn label<'py>(
     let labels = match out {
         Some(mut out) => paint(out.as_slice_mut().map_err(PyErr::from)?, Labelling::labels_into)
             .map(|()| None)?,
-        None => Some(arrays::filled(py, &grid.shape(), |labels: &mut [i32]| {
+        None => Some(arrays::filled(py, cells.shape(), |labels: &mut [i32]| {
             paint(bytemuck::cast_slice_mut(labels), Labelling::labels_onto_zeros)
         })?),
     };
@@ -106,7 +106,7 @@ pub fn groups<'py>(
     keywords: Keywords<'py>,
     wanted: Wanted<'py>,
     threads: usize,
-) -> Outcome<(Array<'py, i32>, Bound<'py, PyArray1<u64>>, Columns<'py>)> {
+) -> Outcome<(Bound<'py, PyAny>, Bound<'py, PyArray1<u64>>, Columns<'py>)> {
     let (groups, measures, _) = find(&cells, &keywords, &wanted, threads)?;
     let (list, labelling) = groups.into_parts();
     check_signed(&labelling)?;
@@ -115,7 +115,7 @@ pub fn groups<'py>(
         running::run(py, cells.len(), threads, |_| labelling.labels_onto_zeros(labels))
     })?;
     // A record is as large as a group, so the list's memory is reused.
-    let records: Vec<[u64; 5]> = py.detach(|| list.into_iter().map(record).collect());
+    let records: Vec<[u64; 5]> = list.into_iter().map(record).collect();
     let Table { rows, columns } = running::guarded(|| Ok(Table::further(&labelling, &measures)))?;
     let columns = columns.iter().map(|(name, column)| Ok((*name, export(py, name, column, rows)?)));
     Ok((labels, PyArray1::from_vec(py, records.into_flattened()), columns.collect::<Outcome<_>>()?))

@@ -226,3 +226,33 @@ def test_a_choice_may_be_an_enum_of_strings():
         TORUS = "wrap"
 
     assert masume.count([[1, 0, 0, 0]], edge=Edge.TORUS).tolist() == masume.count([[1, 0, 0, 0]], edge="wrap").tolist()
+
+
+def outcome(function, grid, options):
+    try:
+        result = function(grid, **options)
+    except (TypeError, ValueError) as error:
+        return type(error), str(error)
+    parts = (result.labels, result.table) if isinstance(result, masume.Groups) else result
+    return [(np.asarray(part).dtype, np.asarray(part).tolist()) for part in parts]
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("dtype", ["?", "u1", "i1", "i2", "u4", "i8"])
+@pytest.mark.parametrize(
+    ("function", "fixed", "names"),
+    [
+        (masume.count, {}, "radius shape no_self sum mean edge dtype"),
+        (masume.label, {}, "of empty together by_value connect edge sieve fill_holes min_size top spacing"),
+        (masume.groups, {}, "of empty together by_value connect edge sieve fill_holes max_size inner other"),
+        (masume.distance, {"start": 0}, "start wall metric connect inside inclusive edge cost spacing"),
+    ],
+)
+def test_an_array_that_needs_no_converting_gives_what_any_other_does(function, fixed, names, dtype):
+    grid = np.random.default_rng(1).integers(-1, 3, (7, 9)).astype(dtype)
+    strided = np.repeat(grid, 2, axis=1)[:, ::2]
+    values = [True, False, None, -1, 0, 1, 2, 8, 127, 128, 256, 2**64, "wrap", "wrap,bounded", "disc", "euclidean", ""]
+    assert masume._core.is_plain("groups", grid, {"connect": 8})
+    assert not masume._core.is_plain("groups", strided, {})
+    for options in [fixed | {name: value} for name in names.split() for value in values]:
+        assert outcome(function, grid, options) == outcome(function, strided, options), options

@@ -6,7 +6,7 @@
 //! about one vector operation a cell, however far the starts are.
 
 use crate::alloc;
-use crate::cpu::{self, vectorised};
+use crate::cpu::vectorised;
 use fearless_simd::{Level, f64x8, i32x16, prelude::*};
 
 /// A squared distance: `i32` where that is exact and fits, and otherwise `f64`.
@@ -210,16 +210,5 @@ impl<T: Square> Line<T> {
         }
         let squares = &self.squares[self.squares.len() / 2 + from - at..];
         to.min(from + T::first_least(simd, &self.heights[from..], squares, to - from + 1)) as u32
-    }
-}
-
-/// One pass of a straight-line transform, along each row of `cols` squared distances. A transform of
-/// a grid that is too large for memory is one such pass along each axis.
-pub fn transform_rows(squares: &mut [f64], cols: usize, spacing: f64, wraps: bool) {
-    if !squares.is_empty() {
-        let mut line = Line::new(cpu::level(), cols, spacing, wraps);
-        for row in squares.chunks_mut(cols) {
-            line.transform(row);
-        }
     }
 }

@@ -18,12 +18,13 @@ mod cost;
 mod dijkstra;
 mod euclidean;
 pub(crate) mod found;
-pub(crate) mod line;
+mod line;
 pub(crate) mod maze;
 pub(crate) mod method;
 pub(crate) mod parts;
 mod passes;
 pub(crate) mod selection;
+pub(crate) mod sites;
 mod strips;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,5 @@
 """`distance` in straight lines: each chunk's own transform, lowered by the outlines of the others."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,16 +12,16 @@ from numpy.typing import DTypeLike
 
 import masume
 
-from .. import _xarray
+from .. import _core, _xarray
 from .._arguments import Edges
 from .._cells import Array, Values, numbers
 from ._again import again
-from ._chunks import Chunked, Layout, along, as_grid, integers, is_masked, masked_like
-from ._outside import Outline, bounding_box, window
+from ._chunks import Chunked, Layout, as_grid, integers, is_masked, masked_like
+from ._outside import Outline
 from ._passes import Index, revisit, summarise
 
-#: The most cells that are lowered at once, which keeps the temporary arrays small.
-_SLAB = 2**17
+#: The most starts of other chunks that are tried at once.
+_SITES = 2**18
 
 
 def distance(
@@ -72,6 +71,8 @@ class _Outlines:
 
     outlines: list[Outline]
     boxes: Array
+    #: The place of one start of each.
+    starts: Array
     #: Whether no-data is 0 and every other cell is a start, as in a map of roads. Missing cells are then measured.
     is_roads: bool
 
@@ -79,15 +80,23 @@ class _Outlines:
     def of(layout: Layout, reports: list[tuple[Outline | None, bool]]) -> "_Outlines":
         laps = [(0, -size, size) if wraps else (0,) for size, wraps in zip(layout.shape, layout.wraps, strict=True)]
         outlines = [replace(found, box=found.box + lap) for lap in product(*laps) for found, _ in reports if found]
-        return _Outlines(
-            outlines, np.array([outline.box for outline in outlines]), all(is_roads for _, is_roads in reports)
-        )
+        boxes = np.array([outline.box for outline in outlines])
+        starts = np.array([outline.any_start() for outline in outlines])
+        return _Outlines(outlines, boxes, starts, all(is_roads for _, is_roads in reports))
 
-    def around(self, box: Array, spacing: Array) -> Iterator[tuple[float, Outline]]:
-        """Those outside a chunk's box, each after the least distance between the two, from the nearest."""
+    def farthest(self, box: Array, spacing: Array) -> float:
+        """No cell of a chunk's box is further than this from its nearest start."""
+        apart = np.abs(self.starts - box[:, None]).max(axis=0)
+        return float(np.linalg.norm(apart * spacing, axis=1).min())
+
+    def around(self, box: Array, spacing: Array, reach: float) -> Iterator[list[Outline]]:
+        """Those outside a chunk's box and within `reach` of it, in batches whose sites take little memory."""
         apart = np.maximum(self.boxes[:, 0] - box[1], box[0] - self.boxes[:, 1]).clip(0)
         gaps = np.linalg.norm(apart * spacing, axis=1)
-        return ((gaps[at], self.outlines[at]) for at in np.argsort(gaps) if apart[at].any())
+        near = np.flatnonzero(apart.any(axis=1) & (gaps <= reach))
+        sides = np.sort(np.diff(self.boxes, axis=1).max(axis=0)[0] + 1)
+        step = max(1, _SITES // int(sides[1:].prod()))
+        return ([self.outlines[at] for at in near[first : first + step]] for first in range(0, len(near), step))
 
 
 def _transform(is_start: Array, **options: Any) -> Array:
@@ -128,39 +137,11 @@ def _distances(is_start: Array, layout: Layout, spacing: Array, others: _Outline
     distances = _transform(is_start, spacing=tuple(spacing)) if is_start.any() else np.full(is_start.shape, np.inf)
     corner = np.array(layout.corner(index))
     box = np.array([corner, corner + is_start.shape - 1])
-    farthest = distances.max()
-    for gap, outline in others.around(box, spacing):
-        if gap >= farthest:
-            break
-        reach = np.ceil(farthest / spacing)
-        near = np.clip([outline.box[0] - reach, outline.box[1] + reach], *box).astype(np.int64)
-        for slab in _slabs(near):
-            _lower(distances[window(slab - corner)], slab, outline, spacing)
-        # An earlier maximum is still a bound, so it is not worth finding again after a small change.
-        if 2 * np.prod(near[1] - near[0] + 1) > is_start.size:
-            farthest = distances.max()
+    farthest = min(distances.max(), others.farthest(box, spacing))
+    # A flat chunk is a volume of one layer.
+    absent = 3 - is_start.ndim
+    for outlines in others.around(box, spacing, farthest):
+        sites = np.concatenate([outline.sites(box, np.ceil(farthest / spacing)) for outline in outlines]) - corner
+        sites = np.pad(sites, ((0, 0), (absent, 0))).astype(np.float64, order="C")
+        _core.lower_to_sites(distances.reshape((1,) * absent + distances.shape), [1] * absent + [*spacing], sites)
     return distances
-
-
-def _slabs(box: Array) -> Iterator[Array]:
-    """The box, cut across its first axis."""
-    thickness = math.ceil(_SLAB / np.prod(box[1, 1:] - box[0, 1:] + 1))
-    for first in range(box[0, 0], box[1, 0] + 1, thickness):
-        slab = box.copy()
-        slab[:, 0] = first, min(first + thickness - 1, box[1, 0])
-        yield slab
-
-
-def _lower(distances: Array, box: Array, outline: Outline, spacing: Array) -> None:
-    """Lowers the distances of the cells in `box` to those from an outline's starts."""
-    squares_to_outline = np.zeros(())
-    for axis, (first, last) in enumerate(box.T):
-        places = np.arange(first, last + 1)
-        apart = (places - places.clip(*outline.box[:, axis])) * spacing[axis]
-        squares_to_outline = squares_to_outline + along(apart * apart, axis, distances.ndim)
-    # A cell gains nothing if it is as near to a start as it is to the outline's box.
-    targets = bounding_box(squares_to_outline < distances * distances)
-    if targets is not None:
-        distances = distances[window(targets)]
-        squares = outline.squared_distances(targets + box[0], distances.max(), spacing)
-        np.minimum(distances, np.sqrt(squares), out=distances)

@@ -1,4 +1,4 @@
-"""Straight-line distances from the starts of one chunk to cells outside it, for any number of axes.
+"""The starts of one chunk that can be the nearest to cells outside it, for any number of axes.
 
 Seen from beyond one side of a chunk, only the first start of each line can be the nearest. So the
 depths of those starts, which are as many as the chunk's outermost cells, stand for the whole chunk.
@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import _core
 from .._cells import Array
 from ._chunks import along
 
@@ -37,48 +36,23 @@ class Outline:
             depths.append([length - (is_start * end).max(axis, keepdims=True) for end in ends])
         return Outline(box + corner, depths)
 
-    def squared_distances(self, targets: Array, reach: float, spacing: Array) -> Array:
-        """For each cell of the box `targets`, which must not meet this box. Starts past `reach` may be missed."""
+    def sites(self, targets: Array, reach: Array) -> Array:
+        """The places of the starts that face the box `targets`, and are at most `reach` cells to its side."""
         axis = int(np.argmax((targets[1] < self.box[0]) | (targets[0] > self.box[1])))
         is_after = int(targets[0, axis] > self.box[1, axis])
-        cells = np.ceil(reach / spacing)
-        sources = np.clip([targets[0] - cells, targets[1] + cells], *self.box).astype(np.int64)
-        lines = list(window(sources - self.box[0]))
-        lines[axis] = slice(None)
-        depths = self.depths[axis][is_after][tuple(lines)]
+        near = np.clip([targets[0] - reach, targets[1] + reach], *self.box).astype(np.int64)
+        near[:, axis] = self.box[0, axis]
+        depths = self.depths[axis][is_after][window(near - self.box[0])]
+        has_start = depths <= self.box[1, axis] - self.box[0, axis]
+        sites: Array = np.argwhere(has_start) + near[0]
+        inward = depths[has_start].astype(np.int64)
+        sites[:, axis] = self.box[is_after, axis] + (-inward if is_after else inward)
+        return sites
 
-        length = self.box[1, axis] - self.box[0, axis] + 1
-        to_side = np.abs(np.arange(targets[0, axis], targets[1, axis] + 1) - self.box[is_after, axis])
-        squares = (np.where(depths < length, depths, np.inf) + along(to_side, axis, depths.ndim)) * spacing[axis]
-        squares *= squares
-        for other in range(depths.ndim):
-            if other != axis:
-                moved = _spread(np.moveaxis(squares, other, -1), sources[:, other], targets[:, other], spacing[other])
-                squares = np.moveaxis(moved, -1, other)
-        return np.asarray(squares)
-
-
-def _spread(squares: Array, sources: Array, targets: Array, spacing: float) -> Array:
-    """One pass of the transform along the last axis, from one range of places to another.
-
-    A gap between the ranges is cut out, so it costs nothing. For places `a` and `b` cells from the two
-    ends of the gap, (a + gap + b)² is (a + b)², plus a term in `a` alone and a term in `b` alone.
-    """
-    shift = max(targets[0] - sources[1] - 1, 0) - max(sources[0] - targets[1] - 1, 0)
-    sources = sources + shift
-    first = min(sources[0], targets[0])
-    lines = np.full((*squares.shape[:-1], max(sources[1], targets[1]) - first + 1), np.inf)
-    filled = lines[..., sources[0] - first : sources[1] - first + 1]
-    filled[...] = squares
-    gap = abs(shift) * spacing
-    end_of_gap = sources[1] if shift > 0 else sources[0]
-    if shift:
-        filled += 2 * gap * spacing * np.abs(np.arange(sources[0], sources[1] + 1) - end_of_gap)
-    lines = _core.squared_distances(lines.reshape(-1, lines.shape[-1]), spacing, False).reshape(lines.shape)
-    result = lines[..., targets[0] - first : targets[1] - first + 1]
-    if shift:
-        result += gap * (gap + 2 * spacing * np.abs(np.arange(targets[0], targets[1] + 1) - end_of_gap))
-    return result
+    def any_start(self) -> Array:
+        """The place of one of the starts."""
+        depths = self.depths[0][0]
+        return self.box[0] + np.unravel_index(depths.argmin(), depths.shape)  # type: ignore[no-any-return]
 
 
 def bounding_box(marks: Array) -> Array | None:
