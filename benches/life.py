@@ -1,4 +1,4 @@
-"""Times whole `life` commands beside Golly at its best engine and step, and measures their memory.
+"""Times whole `life` commands beside Golly at its best engine and step and beside lifelib, and measures their memory.
 
 Start it with benches/run.
 """
@@ -12,6 +12,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import lifelib
 import numpy as np
 from racing import print_heading, race, soup, timer
 
@@ -19,6 +20,8 @@ MASUME = sys.argv[1]
 GOLLY = Path(shutil.which("bgolly") or "").resolve().parents[1] / "share/golly"
 LONGEST = 120
 LIFE = ["QuickLife", "HashLife"]
+#: The runs under Conway's rule in which the start of a process hardly counts.
+LONG_RUNS = ["lidka-predecessor.rle", "constructor-memory-loop.rle", "Turing-Machine-3-state.rle", "a 1024² soup"]
 GUN = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!"
 
 
@@ -51,6 +54,22 @@ def compare(name: str, pattern: Path, steps: int, engines: list[str]) -> float:
     theirs = timer(partial(output, [*golly, "-q", "-q", str(pattern)]))
     generations = f"2^{steps.bit_length() - 1}" if steps.bit_count() == 1 else steps
     return race(f"{name}, {generations}", 1, timer(partial(output, ours)), {peer: theirs})
+
+
+def compare_lifelib(name: str, pattern: Path, steps: int) -> float:
+    """lifelib runs in this process, and is not timed for its start or for counting cells. It reads RLE from memory."""
+    session = lifelib.load_rules("b3s23")
+    ours = [MASUME, "life", str(pattern), "--steps", str(steps), "--threads", "1", "--population"]
+    rle = output([MASUME, "life", str(pattern), "--steps", "0", "--to", "rle"])
+
+    def theirs() -> float:
+        tree, found = session.lifetree(n_layers=1, memory=2000), []
+        seconds = timer(lambda: found.append(tree.pattern(rle, "b3s23")[steps]))()
+        assert found[0].population == population
+        return seconds
+
+    population = int(output(ours))
+    return race(f"{name}, {steps}", 1, timer(partial(output, ours)), {"lifelib": theirs}, rounds=3)
 
 
 def race_notations() -> None:
@@ -114,10 +133,14 @@ def main() -> None:
             ("GunCollection.rle", 2**12, ["Larger than Life"]),
             ("primes.mc", 2**22, ["RuleLoader"]),
         ]
+        paths = {name: own.get(name) or next(GOLLY.rglob(name)) for name, _, _ in cases}
         print_heading()
-        ratios = [
-            compare(name, own.get(name) or next(GOLLY.rglob(name)), steps, engines) for name, steps, engines in cases
-        ]
+        ratios = [compare_lifelib(name, paths[name], steps) for name, steps, _ in cases if name in LONG_RUNS]
+        print(
+            f"\nThe geometric mean against lifelib is {statistics.geometric_mean(ratios):.1f}×, and its target is 1.5×."
+        )
+        print_heading()
+        ratios = [compare(name, paths[name], steps, engines) for name, steps, engines in cases]
         race_notations()
         print(f"\nThe geometric mean against Golly is {statistics.geometric_mean(ratios):.1f}×, and its target is 2×.")
         measure_memory(folder)
