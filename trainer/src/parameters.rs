@@ -3,11 +3,11 @@
 use crate::boards::fraction;
 use crate::lanes::{Lanes, ZERO};
 use optimiser::search::maths::Random;
+use optimiser::search::network::alignment;
 use optimiser::search::network::features::{SCAN_ROWS, part};
 use optimiser::search::network::fixed::Weights;
 use optimiser::search::network::lookahead::{HIDDEN, HIDDEN_ROWS, OUTPUT_ROWS};
-use optimiser::search::network::weights::{at, decode, decode_row, layout_hash};
-use optimiser::search::network::{alignment, near};
+use optimiser::search::network::weights::{Floats, at, decode_row, layout_hash, lines};
 use std::ops::Range;
 use std::path::Path;
 
@@ -51,9 +51,6 @@ pub fn matrices() -> Vec<Matrix> {
         ("alignment-ahead", at::BLOCK_OUT, alignment::BLOCK_ROWS, 0.3, (0.0, 0.0)),
         ("far-groups", at::FAR_GROUP, 1, 2.0, (0.0, 0.0)),
         ("far-biases", at::FAR_BIAS, 1, 2.0, (0.0, 0.0)),
-        ("near-in", at::NEAR_IN, near::HIDDEN_ROWS, 2.0, (0.0, 0.15)),
-        ("near-ahead", at::NEAR_AHEAD, near::HIDDEN_ROWS, 0.6, (0.0, 0.03)),
-        ("near-out", at::NEAR_OUT, near::OUTPUT_ROWS, 0.6, (0.0, 0.0)),
     ];
     let ends = list.iter().skip(1).map(|entry| entry.1).chain([at::COUNT]);
     let matrix = |(&(name, first, width, rate, start), end)| Matrix {
@@ -97,6 +94,10 @@ pub fn random(random: &mut Random) -> Vec<Lanes> {
     weights
 }
 
+pub fn decode(text: &str) -> Option<Vec<Floats>> {
+    lines(text)?.into_iter().map(decode_row).collect()
+}
+
 fn read_text(path: &Path) -> Result<String, String> {
     std::fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))
 }
@@ -108,7 +109,8 @@ pub fn read(path: &Path) -> Result<Vec<Lanes>, String> {
 
 /// Reads weights as the search uses them.
 pub fn read_fixed(path: &Path) -> Result<Weights, String> {
-    Ok(Weights::new(bytemuck::cast_slice(&read(path)?)))
+    let weights = read(path)?;
+    Ok(Weights::new(&|row| weights[row].0))
 }
 
 /// Reads the weights of an earlier network, whose rows are the first of this one's, over `weights`.

@@ -1,14 +1,14 @@
 use crate::boards::{CONTEST, Recipe, generated};
 use crate::lanes::Lanes;
 use crate::model::Model;
-use crate::parameters::{self, encode, matrices};
+use crate::parameters::{self, decode, encode, matrices};
 use crate::score::single_beam;
 use crate::selfplay::{Game, Rules};
 use crate::trainer::{Deal, Trainer};
 use crate::{Command, train};
 use clap::Parser;
 use optimiser::search::maths::Random;
-use optimiser::search::network::weights::{at, decode};
+use optimiser::search::network::weights::{SHIPPED, at};
 use std::path::Path;
 
 #[derive(Parser)]
@@ -24,8 +24,6 @@ impl Options {
         Options::parse_from(["trainer"].into_iter().chain(flags.split_whitespace()))
     }
 }
-
-const SHIPPED: &str = include_str!("../../src/search/network/weights.txt");
 
 #[test]
 fn weights_read_back_within_a_step_of_their_row() {
@@ -85,10 +83,10 @@ fn a_run_resumes_from_its_file() {
     assert_eq!(decode(&read("same.txt")), decode(SHIPPED));
 
     let one_update = "--seconds 1e-6 --boards 1 --width 4 --wide 0 --rate 20";
-    train(folder, &format!("same.txt --resume same.txt {one_update} --factors near=0")).unwrap();
+    train(folder, &format!("same.txt --resume same.txt {one_update} --factors far=0")).unwrap();
     let (before, after) = (decode(SHIPPED).unwrap(), decode(&read("same.txt")).unwrap());
-    assert_ne!(before[..at::NEAR_IN], after[..at::NEAR_IN]);
-    assert_eq!(before[at::NEAR_IN..], after[at::NEAR_IN..]);
+    assert_ne!(before[..at::FAR_GROUP], after[..at::FAR_GROUP]);
+    assert_eq!(before[at::FAR_GROUP..], after[at::FAR_GROUP..]);
 
     let earlier = Vec::from_iter(SHIPPED.lines().take(1 + at::BLOCK_KIND)).join("\n");
     std::fs::write(folder.join("earlier.txt"), earlier).unwrap();
@@ -97,9 +95,9 @@ fn a_run_resumes_from_its_file() {
     let extended = decode(&read("new.txt")).unwrap();
     assert_eq!(extended[..at::BLOCK_KIND], before[..at::BLOCK_KIND]);
     assert!(
-        extended[at::BLOCK_KIND..at::NEAR_IN].as_flattened().iter().all(|&weight| weight == 0.0)
+        extended[at::BLOCK_KIND..at::FAR_GROUP].as_flattened().iter().all(|&weight| weight == 0.0)
     );
-    assert!(train(folder, "other.txt --factors nearer=2").unwrap_err().contains("near-in"));
+    assert!(train(folder, "other.txt --factors farther=2").unwrap_err().contains("far-groups"));
 
     train(folder, "mean.txt --resume shipped.txt --resume new.txt --seconds 0").unwrap();
     let mean = decode(&read("mean.txt")).unwrap();

@@ -28,7 +28,7 @@ pub struct Args {
     /// The learning rate at the start. It falls to zero
     #[arg(long, default_value_t = 0.01)]
     rate: f32,
-    /// Multiplies the rate of the matrices whose names start so, as in alignment=8,near=0
+    /// Multiplies the rate of the matrices whose names start so, as in alignment=8,far=0
     #[arg(long, value_name = "NAME=FACTOR", value_delimiter = ',')]
     factors: Vec<String>,
     /// Picks the boards. Give a resumed run a new one

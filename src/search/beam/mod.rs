@@ -157,11 +157,8 @@ impl Kernel for Advance<'_, '_> {
 
         beam.in_middle = middle::contains(column, board.len());
         let is_finished = column == board.len();
-        if !is_finished {
-            if beam.column.replace(column) != Some(column) {
-                network.look_ahead::<V>(board, column);
-            }
-            network.look_near::<V>(piece.blocks_placed());
+        if !is_finished && beam.column.replace(column) != Some(column) {
+            network.look_ahead::<V>(board, column);
         }
         std::mem::swap(&mut beam.parents, &mut beam.children);
         beam.children.clear();

@@ -24,7 +24,7 @@ pub mod part {
     /// By a run's length and class.
     pub const SHAPE: usize = GROUP + 2 * ROLES * SIZE_BUCKETS;
     /// By whether its group has runs near it below and above, and by colour, column and distance
-    /// from the step in the border. `near.rs` makes two rows of each, for short runs and long ones.
+    /// from the step in the border.
     pub const PLACE: usize = SHAPE + 16 * 6;
     /// By colour, the class of the next run down and the gap to it, then likewise up.
     pub const BELOW: usize = PLACE + 4 * 2 * 2 * 8;
@@ -288,11 +288,7 @@ impl Features {
             shape[i] = end[i].wrapping_sub(start[i]).min(5) << 4 | class[i];
             let from_step = pick(is_new, top[i].wrapping_sub(end[i]).wrapping_sub(1))
                 | start[i].saturating_sub(top[i]);
-            place[i] = pick(end[i] != start[i], 128)
-                | links[i]
-                | pick(is_x, 16)
-                | pick(is_new, 8)
-                | from_step.min(7);
+            place[i] = links[i] | pick(is_x, 16) | pick(is_new, 8) | from_step.min(7);
         }
         let (below, above) = (self.neighbours(first, -1), self.neighbours(first, 1));
         let rows = [

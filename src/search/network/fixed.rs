@@ -1,8 +1,8 @@
 //! The weights in fixed point, as the search uses them.
 
 use super::features::{SCAN_ROWS, part};
+use super::shape::alignment;
 use super::shape::lookahead::{HIDDEN, HIDDEN_ROWS, OUTPUT_ROWS, TAPS};
-use super::shape::{alignment, near};
 use super::weights::{self, Floats, at};
 use crate::search::simd::{BYTE_SHIFT, LANES, Matrix, Row, from_fn};
 use std::sync::OnceLock;
@@ -19,7 +19,7 @@ pub const SIZED_SCALE: f32 = 0.25;
 pub const POOL_LIMIT: f32 = (1 << 13) as f32 / ONE;
 
 pub struct Weights {
-    /// Every row, by `weights::at`.
+    /// The rows by `weights::at`, with zeros for those of the large matrices.
     pub rows: Vec<Row>,
     /// By a run's row: the gate and the addend, going down and going up.
     pub scans: Box<[[[Row; 2]; 256]; 2]>,
@@ -31,14 +31,16 @@ pub struct Weights {
     pub deep: Vec<Matrix>,
     pub lookahead_out: Vec<Matrix>,
     pub block_out: Vec<Matrix>,
-    pub near_ahead: Vec<Matrix>,
-    pub near_out: Vec<Matrix>,
 }
 
 /// The weights that ship.
 pub fn trained() -> &'static Weights {
     static WEIGHTS: OnceLock<Weights> = OnceLock::new();
-    WEIGHTS.get_or_init(|| Weights::new(&weights::shipped()))
+    WEIGHTS.get_or_init(|| {
+        // Each row is decoded when it is needed. New memory for all of them would slow the start.
+        let lines = weights::lines(weights::SHIPPED).expect("the weights are for this network");
+        Weights::new(&|row| weights::decode_row(lines[row]).expect("the weights are whole"))
+    })
 }
 
 /// Adding 1.5 × 2^23 leaves the rounded integer in the low bits. Unlike a cast, it vectorises.
@@ -50,13 +52,13 @@ fn quantise(row: &Floats, one: f32) -> Row {
     Row(from_fn(|i| round(row[i] * one)))
 }
 
-/// The matrix whose row for input `i` is `rows[i × stride]`. Each output gets the finest
+/// The matrix with these rows, one for each input. Each output gets the finest
 /// step at which its weights fit a byte and its sums cannot overflow.
-fn matrix(rows: &[Floats], stride: usize) -> Matrix {
+fn matrix(rows: &[Floats; LANES]) -> Matrix {
     const UNITS: f32 = (1 << BYTE_SHIFT) as f32;
     // For each half of the inputs, the sums of the positive weights and of the negative ones.
     let (mut largest, mut sums) = ([0.0f32; LANES], [[0.0f32; LANES]; 4]);
-    for (input, row) in rows.iter().step_by(stride).take(LANES).enumerate() {
+    for (input, row) in rows.iter().enumerate() {
         largest = from_fn(|i| if row[i].abs() > largest[i] { row[i].abs() } else { largest[i] });
         for (sums, sign) in sums[input & 2..].iter_mut().zip([1.0, -1.0]) {
             *sums = from_fn(|i| sums[i] + if sign * row[i] > 0.0 { sign * row[i] } else { 0.0 });
@@ -67,52 +69,53 @@ fn matrix(rows: &[Floats], stride: usize) -> Matrix {
     let steps: Floats = from_fn(|i| {
         sums.iter().fold(largest[i] / 127.0, |step, sums| step.max(sums[i] / room)).max(1e-4)
     });
-    let weights = from_fn(|input| from_fn(|i| round(rows[input * stride][i] / steps[i]) as i8));
+    let weights = from_fn(|input| from_fn(|i| round(rows[input][i] / steps[i]) as i8));
     Matrix::new(&weights, quantise(&steps, UNITS * GATE_ONE))
 }
 
 impl Weights {
-    /// # Panics
-    /// Unless there are `at::COUNT` rows.
-    pub fn new(floats: &[Floats]) -> Weights {
-        assert_eq!(floats.len(), at::COUNT, "the weights are for another network");
-        let table = |row: usize| &floats[at::TABLE + row - part::GROUP];
+    /// `floats` gives each row, by `weights::at`.
+    pub fn new(floats: &dyn Fn(usize) -> Floats) -> Weights {
+        let table = |row: usize| floats(at::TABLE + row - part::GROUP);
         let mut scans = Box::new([[[Row::default(); 2]; 256]; 2]);
         for (scan, (gate, add)) in
             scans.iter_mut().zip([(part::DOWN_GATE, part::DOWN_ADD), (part::UP_GATE, part::UP_ADD)])
         {
             for (row, pair) in scan.iter_mut().enumerate().take(SCAN_ROWS) {
-                *pair = [quantise(table(gate + row), GATE_ONE), quantise(table(add + row), ONE)];
+                *pair = [quantise(&table(gate + row), GATE_ONE), quantise(&table(add + row), ONE)];
             }
         }
-        let rows = floats.iter().map(|row| quantise(row, ONE)).collect();
+        let matrices = [
+            at::DEEP..at::DEEP_BIAS,
+            at::LOOKAHEAD_OUT..at::BLOCK_KIND,
+            at::BLOCK_OUT..at::FAR_GROUP,
+        ];
+        let row = |row: usize| {
+            let is_in_matrix = matrices.iter().any(|rows| rows.contains(&row));
+            if is_in_matrix { Row::default() } else { quantise(&floats(row), ONE) }
+        };
+        let square =
+            |first: usize, stride: usize| matrix(&from_fn(|input| floats(first + input * stride)));
         let squares = |first: usize, inputs: usize, outputs: usize| {
-            let square = |index| {
-                matrix(
-                    &floats[first + index / outputs * LANES * outputs + index % outputs..],
-                    outputs,
-                )
-            };
-            (0..inputs / LANES * outputs).map(square).collect()
+            let first = |index| first + index / outputs * LANES * outputs + index % outputs;
+            (0..inputs / LANES * outputs).map(|index| square(first(index), outputs)).collect()
         };
         Weights {
-            rows,
+            rows: (0..at::COUNT).map(row).collect(),
             scans,
-            mix: matrix(&floats[at::MIX..], 1),
-            head_in: matrix(&floats[at::HEAD_IN..], 1),
+            mix: square(at::MIX, 1),
+            head_in: square(at::HEAD_IN, 1),
             outputs: [
-                quantise(&floats[at::HEAD_OUT], OUTPUT_ONE),
-                quantise(&floats[at::POOL_OUT], OUTPUT_ONE),
+                quantise(&floats(at::HEAD_OUT), OUTPUT_ONE),
+                quantise(&floats(at::POOL_OUT), OUTPUT_ONE),
                 quantise(
-                    &floats[at::SIZED_OUT],
+                    &floats(at::SIZED_OUT),
                     SIZED_SCALE / OUTPUT_SCALE * OUTPUT_ONE * ONE / SIZED_ONE,
                 ),
             ],
             deep: squares(at::DEEP, TAPS * HIDDEN, HIDDEN_ROWS),
             lookahead_out: squares(at::LOOKAHEAD_OUT, HIDDEN, OUTPUT_ROWS),
             block_out: squares(at::BLOCK_OUT, HIDDEN, alignment::BLOCK_ROWS),
-            near_ahead: squares(at::NEAR_AHEAD, HIDDEN, near::HIDDEN_ROWS),
-            near_out: squares(at::NEAR_OUT, near::HIDDEN_ROWS * LANES, near::OUTPUT_ROWS),
         }
     }
 }

@@ -3,11 +3,10 @@
 //! It does not depend on the border, so it is worked out once a column and the whole beam shares
 //! it. That is what lets this part be far larger than the rest of the network.
 
-use super::alignment::{self, Block};
+use super::alignment::{self, BLOCK_ROWS, Block};
 use super::features::{ROLES, SIZE_BUCKETS, part};
 use super::fixed::{GATE_ONE, Weights};
 pub use super::shape::lookahead::*;
-use super::shape::near;
 use super::weights::at;
 use crate::search::model::pieces::{Column, height};
 use crate::search::simd::{LANES, Matrix, Row, Vector};
@@ -180,12 +179,26 @@ fn second_layer<V: Vector>(weights: &Weights, columns: [&[Units]; 2]) -> Vec<Uni
     layer
 }
 
-/// Adds to each of `sums` the product of the `squares` of a matrix and the same row of `layer`.
-#[inline(always)]
-fn feed_all<V: Vector, const N: usize>(sums: &mut [[Row; N]], squares: &[Matrix], layer: &[Units]) {
-    for (index, matrix) in squares.iter().enumerate() {
-        let layer = &layer[..sums.len().min(layer.len())];
-        feed::<V>(sums.iter_mut().map(|sums| &mut sums[index % N]), matrix, layer, index / N);
+/// The kind of each block of a column, and what it adds to an alignment.
+#[derive(Default)]
+struct BlockOutputs {
+    kinds: Vec<usize>,
+    rows: Vec<[Row; BLOCK_ROWS]>,
+}
+
+impl BlockOutputs {
+    /// `layer` is the column's second layer.
+    #[inline(always)]
+    fn new<V: Vector>(weights: &Weights, column: Option<&Column>, layer: &[Units]) -> BlockOutputs {
+        let kinds = column.map(alignment::kinds).unwrap_or_default();
+        let of_kind = |&kind: &usize| weights.rows[at::BLOCK_KIND..].as_chunks().0[kind];
+        let mut rows: Vec<[Row; BLOCK_ROWS]> = kinds.iter().map(of_kind).collect();
+        let layer = &layer[..rows.len().min(layer.len())];
+        for (index, matrix) in weights.block_out.iter().enumerate() {
+            let sums = rows.iter_mut().map(|sums| &mut sums[index % BLOCK_ROWS]);
+            feed::<V>(sums, matrix, layer, index / BLOCK_ROWS);
+        }
+        BlockOutputs { kinds, rows }
     }
 }
 
@@ -196,19 +209,11 @@ pub struct Outlook {
     pub rows: [Row; part::SHAPE],
     /// The blocks of that column, and of the next.
     pub blocks: [Vec<Block>; 2],
-    /// For the near view: the kinds of that column's blocks, and what each row starts its sums from.
-    pub kinds: Vec<usize>,
-    pub near: Vec<[Row; near::HIDDEN_ROWS]>,
 }
 
 impl Outlook {
     pub fn empty() -> Box<Outlook> {
-        Box::new(Outlook {
-            rows: [Row::default(); _],
-            blocks: Default::default(),
-            kinds: vec![],
-            near: vec![],
-        })
+        Box::new(Outlook { rows: [Row::default(); _], blocks: Default::default() })
     }
 }
 
@@ -218,8 +223,9 @@ pub struct Lookahead {
     /// The columns whose first layers are done.
     done: usize,
     first: Vec<Units>,
-    /// The second layers of the column being filled, and of the next.
+    /// The second layers and the blocks of the column being filled, and of the next.
     second: [Vec<Units>; 2],
+    blocks: [BlockOutputs; 2],
 }
 
 impl Lookahead {
@@ -240,23 +246,19 @@ impl Lookahead {
             let first = first_layer::<V>(weights, &Inputs::new(board, self.done), rows);
             self.second.swap(0, 1);
             self.second[1] = second_layer::<V>(weights, [&self.first, &first]);
+            self.blocks.swap(0, 1);
+            let before = board.get(self.done.wrapping_sub(1));
+            self.blocks[1] = BlockOutputs::new::<V>(weights, before, &self.second[1]);
             (self.first, self.done) = (first, self.done + 1);
         }
         self.fill_table::<V>(weights, board, column, &mut outlook.rows);
         for (is_next, blocks) in outlook.blocks.iter_mut().enumerate() {
-            let kinds = board.get(column + is_next).map(alignment::kinds).unwrap_or_default();
-            let of_kind = |&kind: &usize| weights.rows[at::BLOCK_KIND..].as_chunks().0[kind];
-            let mut outputs: Vec<[Row; alignment::BLOCK_ROWS]> =
-                kinds.iter().map(of_kind).collect();
-            feed_all::<V, _>(&mut outputs, &weights.block_out, &self.second[is_next]);
+            let BlockOutputs { kinds, rows } = &self.blocks[is_next];
             blocks.clear();
-            for (outputs, kind) in outputs.iter().zip(kinds) {
+            for (outputs, &kind) in rows.iter().zip(kinds) {
                 blocks.push(Block::new::<V>(outputs, kind, is_next));
             }
         }
-        outlook.kinds = kinds(&board[column]);
-        outlook.near = vec![Default::default(); outlook.kinds.len() + near::ROWS];
-        feed_all::<V, _>(&mut outlook.near, &weights.near_ahead, &self.second[0]);
     }
 
     #[inline(always)]

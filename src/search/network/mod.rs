@@ -9,7 +9,6 @@ pub mod alignment;
 pub mod features;
 pub mod fixed;
 pub mod lookahead;
-pub mod near;
 mod shape;
 #[cfg(test)]
 mod tests;
@@ -74,11 +73,9 @@ pub struct Network<'a> {
     /// The columns that it has been prepared for so far.
     visits: usize,
     head_bias: Row,
-    /// The `PLACE` part for this step.
-    places: Box<[Row; near::PLACES]>,
 }
 
-/// Each takes about 55 KB.
+/// Each takes about 45 KB.
 const COLUMNS_TO_REMEMBER: usize = 128;
 
 impl<'a> Network<'a> {
@@ -92,7 +89,6 @@ impl<'a> Network<'a> {
             current: 0,
             visits: 0,
             head_bias: Row::default(),
-            places: Box::new(from_fn(|place| *near::fixed_row(weights, place))),
         }
     }
 
@@ -114,13 +110,6 @@ impl<'a> Network<'a> {
         }
     }
 
-    /// Prepares to value borders that have `placed` blocks in that column.
-    #[inline(always)]
-    pub fn look_near<V: Vector>(&mut self, placed: u8) {
-        let outlook = self.columns[self.current].as_ref().expect("`look_ahead` comes first");
-        near::fill::<V>(self.weights, outlook, placed.into(), &mut self.places);
-    }
-
     #[inline(always)]
     pub fn outlook(&self) -> &Outlook {
         self.columns[self.current].as_ref().expect("`look_ahead` comes first")
@@ -131,7 +120,6 @@ impl<'a> Network<'a> {
     fn part(&self, first: usize) -> &[Row] {
         match first {
             ..part::SHAPE => &self.outlook().rows[first..],
-            part::PLACE => &*self.places,
             _ => &self.weights.rows[at::TABLE + first - part::GROUP..][..256],
         }
     }

@@ -53,16 +53,3 @@ pub mod alignment {
     /// A block's earnings in the column being filled, its earnings in the next column, and its prices.
     pub const BLOCK_ROWS: usize = 3;
 }
-
-pub mod near {
-    use super::lookahead::KINDS;
-
-    /// The rows in view: the one under the step, and those from the step up.
-    pub const ROWS: usize = 8;
-    /// The blocks in view over a row.
-    pub const OVER: usize = 4;
-    pub const INPUTS: usize = ROWS + (ROWS - 1 + OVER) * KINDS;
-    pub const HIDDEN_ROWS: usize = 2;
-    /// For a run of each colour, of one cell and of more.
-    pub const OUTPUT_ROWS: usize = 4;
-}

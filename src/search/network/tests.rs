@@ -1,8 +1,7 @@
 use super::alignment::{BLOCK_ROWS, Block, MOST_GAP, SLACKS};
 use super::features::*;
 use super::fixed::trained;
-use super::near;
-use super::weights::decode;
+use super::weights::{SHIPPED, decode_row, lines};
 use super::{Batch, Network};
 use crate::search::beam::border::Border;
 use crate::search::maths::Random;
@@ -56,11 +55,7 @@ fn describe(border: &Border, placed: u8) -> Vec<Run> {
                 ahead(start),
                 ahead(end),
                 16 * (end - start).min(5) + class(run),
-                128 * usize::from(end > start)
-                    + 32 * links
-                    + 16 * colour
-                    + 8 * usize::from(is_new)
-                    + from_step.min(7),
+                32 * links + 16 * colour + 8 * usize::from(is_new) + from_step.min(7),
                 neighbour(-1),
                 neighbour(1),
                 neighbour(-2),
@@ -127,29 +122,6 @@ fn a_batch_has_the_features_of_each_border_alone() {
     });
 }
 
-#[test]
-fn the_near_view_adds_to_the_runs_that_it_describes() {
-    check((1..=64usize, 0..90u32, any::<u64>()), |(rows, dots, seed)| {
-        let (borders, placed) = rivals(rows, dots, 1, seed);
-        let (border, top) = (&borders[0], usize::from(borders[0].top));
-        let ends = set_bits(border.run_starts()).zip(set_bits(border.run_ends()));
-        for ((start, end), run) in ends.zip(describe(border, placed)) {
-            let is_described =
-                |&(row, output): &(usize, usize)| near::places(row, output).contains(&run.rows[3]);
-            let all = (0..near::ROWS)
-                .flat_map(|row| (0..near::OUTPUT_ROWS).map(move |output| (row, output)));
-            let row = if end + 1 == top {
-                Some(0)
-            } else {
-                start.checked_sub(top).map(|distance| distance + 1)
-            };
-            let output = 2 * usize::from(end > start) + run.slot / 16;
-            let expected = row.filter(|&row| row < near::ROWS).map(|row| (row, output));
-            assert!(all.filter(is_described).eq(expected));
-        }
-    });
-}
-
 /// The code of the cell in a row of a border, as the blocks of one of the two columns see it.
 fn code(border: &Border, row: usize, is_next: usize) -> usize {
     if is_next == 1 && row >= border.top.into() {
@@ -207,7 +179,6 @@ fn values(
     borders: &[Border],
     placed: u8,
 ) -> Vec<i32> {
-    network.look_near::<Row>(placed);
     batch.features.describe::<Row>(borders, placed);
     network.values::<Row>(borders, batch)[..borders.len()].to_vec()
 }
@@ -246,7 +217,8 @@ fn a_column_looks_the_same_to_the_network_in_any_order() {
 
 #[test]
 fn weights_for_another_network_are_refused() {
-    let text = include_str!("weights.txt");
+    let decode = |text: &str| lines(text)?.into_iter().map(decode_row).collect::<Option<Vec<_>>>();
+    let text = SHIPPED;
     assert!(decode(text).is_some());
     assert!(decode(&text.replacen("layout ", "layout 1", 1)).is_none());
     assert!(

@@ -1,7 +1,7 @@
 //! The network's learned numbers, and their text form.
 
 use super::features::{BUCKET_STARTS, GRADE_STARTS, LARGE, REACH, ROLES, SIZE_CAP, part};
-use super::shape::{alignment, lookahead, near};
+use super::shape::{alignment, lookahead};
 use crate::search::simd::{LANES, from_fn};
 
 /// One row of weights.
@@ -36,11 +36,7 @@ pub mod at {
     pub const FAR_GROUP: usize = BLOCK_OUT + lookahead::HIDDEN * alignment::BLOCK_ROWS;
     pub const FAR_BIAS: usize = FAR_GROUP + part::SHAPE - part::GROUP;
     pub const FAR_LOOKAHEAD: usize = FAR_BIAS + 1;
-    /// The near view's hidden layer, from the blocks and from the lookahead, and then its outputs.
-    pub const NEAR_IN: usize = FAR_LOOKAHEAD + lookahead::HIDDEN_ROWS;
-    pub const NEAR_AHEAD: usize = NEAR_IN + near::INPUTS * near::HIDDEN_ROWS;
-    pub const NEAR_OUT: usize = NEAR_AHEAD + lookahead::HIDDEN * near::HIDDEN_ROWS;
-    pub const COUNT: usize = NEAR_OUT + near::HIDDEN_ROWS * LANES * near::OUTPUT_ROWS;
+    pub const COUNT: usize = FAR_LOOKAHEAD + lookahead::HIDDEN_ROWS;
 }
 
 /// A hash of the numbers that give each weight its meaning. A file of weights starts with it.
@@ -63,18 +59,15 @@ pub fn layout_hash() -> u64 {
     lists.concat().into_iter().chain(grades).fold(0xCBF2_9CE4_8422_2325, fnv)
 }
 
-/// The weights that ship. docs/training.md says where they came from.
-pub fn shipped() -> Vec<Floats> {
-    decode(include_str!("weights.txt")).expect("the shipped weights are for this network")
-}
+/// The text of the weights that ship. docs/training.md says where they came from.
+pub const SHIPPED: &str = include_str!("weights.txt");
 
-/// Reads `layout HASH`, and then one row a line. It fails if they are for another network.
-pub fn decode(text: &str) -> Option<Vec<Floats>> {
+/// The lines after `layout HASH`, each with one row. It fails if they are for another network.
+pub fn lines(text: &str) -> Option<Vec<&str>> {
     let (heading, rows) = text.split_once('\n')?;
-    if heading.trim_end() != format!("layout {:016x}", layout_hash()) {
-        return None;
-    }
-    rows.lines().map(decode_row).collect::<Option<Vec<_>>>().filter(|rows| rows.len() == at::COUNT)
+    let lines = Vec::from_iter(rows.lines());
+    let is_ours = heading.trim_end() == format!("layout {:016x}", layout_hash());
+    (is_ours && lines.len() == at::COUNT).then_some(lines)
 }
 
 /// Each character of a row is a base-64 digit, counted from `(` and skipping `\`. The first digit

@@ -1,7 +1,7 @@
 //! The runs, scans, groups and head in floats, for a batch of borders.
 
 use super::dense::Dense;
-use super::table::{HEAD_BIAS, PLACES};
+use super::table::HEAD_BIAS;
 use super::{BYTE_LIMIT, Model};
 use crate::lanes::{Lanes, ZERO, vectorised};
 use optimiser::search::beam::border::Border;
@@ -45,9 +45,7 @@ pub struct Units {
 /// The rows of the table that a run adds up.
 #[inline(always)]
 fn rows_of_run(features: &Features, run: usize) -> impl Iterator<Item = usize> {
-    let firsts = part::OF_RUN_INPUT
-        .into_iter()
-        .map(|first| if first == part::PLACE { PLACES } else { first });
+    let firsts = part::OF_RUN_INPUT.into_iter();
     firsts
         .zip(&features.run_rows)
         .map(move |(first, rows)| first + usize::from(rows[run % MOST_RUNS]))

@@ -4,16 +4,13 @@ mod alignment;
 mod border;
 mod dense;
 mod lookahead;
-mod near;
 mod table;
 #[cfg(test)]
 mod tests;
 
 use crate::lanes::{BACKEND, Lanes, ZERO};
 use border::Units;
-use bytemuck::cast_slice;
 use lookahead::Lookahead;
-use near::Near;
 use optimiser::search::beam::border::Border;
 use optimiser::search::model::pieces::Column;
 use optimiser::search::network::Network;
@@ -58,11 +55,9 @@ impl Model {
         }
         table::LOOKAHEAD_OUT.pack(&weights, &mut packed);
         table::BLOCK_OUT.pack(&weights, &mut packed);
-        table::NEAR_AHEAD.pack(&weights, &mut packed);
-        near::NEAR_OUT.pack(&weights, &mut packed);
         border::MIX.pack(&weights, &mut packed);
         border::HEAD_IN.pack(&weights, &mut packed);
-        Model { fixed: Weights::new(cast_slice(&weights)), weights, packed }
+        Model { fixed: Weights::new(&|row| weights[row].0), weights, packed }
     }
 
     /// A forward and a backward pass over borders of one board, which are in order of their columns.
@@ -102,8 +97,6 @@ impl Kernel for Pass<'_> {
             table::forward(model, board, column, [&own, &next], &mut table);
             d_table.fill(ZERO);
             for rivals in rivals.iter().filter(|rivals| rivals.column == column) {
-                let near =
-                    Near::forward(model, &outlook.kinds, rivals.placed.into(), &own, &mut table);
                 for (borders, pulls) in rivals.borders.chunks(BATCH).zip(rivals.pulls.chunks(BATCH))
                 {
                     features.describe::<V>(borders, rivals.placed);
@@ -119,7 +112,6 @@ impl Kernel for Pass<'_> {
                     );
                     values.extend(&batch[..borders.len()]);
                 }
-                near.backward(model, &mut d_table, &mut d_own, &mut d_weights);
             }
             table::backward(board, column, &d_table, [&mut d_own, &mut d_next], &mut d_weights);
             d_own.backward(model, &lookahead.second[column], d_second, &mut d_weights);

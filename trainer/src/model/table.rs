@@ -10,27 +10,22 @@ use optimiser::search::network::features::{ROLES, SIZE_BUCKETS, part};
 use optimiser::search::network::lookahead::{
     HIDDEN_ROWS, OUTPUT_ROWS, columns_left, farness, stage,
 };
-use optimiser::search::network::near;
 use optimiser::search::network::weights::at;
 
 pub const LOOKAHEAD_OUT: Dense<HIDDEN_ROWS, OUTPUT_ROWS> = Dense(at::LOOKAHEAD_OUT);
 pub const BLOCK_OUT: Dense<HIDDEN_ROWS, BLOCK_ROWS> = Dense(at::BLOCK_OUT);
-pub const NEAR_AHEAD: Dense<HIDDEN_ROWS, { near::HIDDEN_ROWS }> = Dense(at::NEAR_AHEAD);
 
 /// The lookahead's outputs for one column, or their gradients.
 pub struct Outputs {
     runs: Vec<[Lanes; OUTPUT_ROWS]>,
     pub blocks: Vec<[Lanes; BLOCK_ROWS]>,
-    pub near: Vec<[Lanes; near::HIDDEN_ROWS]>,
     kinds: Vec<usize>,
 }
 
 impl Outputs {
     pub fn zeros(board: &[Column], column: usize, rows: usize) -> Outputs {
         let kinds = board.get(column).map(alignment::kinds).unwrap_or_default();
-        let (blocks, near) =
-            (vec![[ZERO; _]; kinds.len()], vec![[ZERO; _]; kinds.len() + near::ROWS]);
-        Outputs { runs: vec![[ZERO; _]; rows], blocks, near, kinds }
+        Outputs { runs: vec![[ZERO; _]; rows], blocks: vec![[ZERO; _]; kinds.len()], kinds }
     }
 
     /// Adds what the second layer of the same column gives.
@@ -40,7 +35,6 @@ impl Outputs {
         }
         LOOKAHEAD_OUT.forward(model, second, &mut self.runs);
         BLOCK_OUT.forward(model, second, &mut self.blocks);
-        NEAR_AHEAD.forward(model, second, &mut self.near);
     }
 
     /// Passes these gradients back to the second layer and the weights.
@@ -56,13 +50,11 @@ impl Outputs {
         }
         LOOKAHEAD_OUT.backward(model, second, &self.runs, d_second, d_weights);
         BLOCK_OUT.backward(model, second, &self.blocks, d_second, d_weights);
-        NEAR_AHEAD.backward(model, second, &self.near, d_second, d_weights);
     }
 }
 
-/// The rows of `features::part`, and then these.
-pub const PLACES: usize = part::COUNT;
-pub const HEAD_BIAS: usize = PLACES + near::PLACES;
+/// The rows of `features::part`, and then this.
+pub const HEAD_BIAS: usize = part::COUNT;
 pub const ROWS: usize = HEAD_BIAS + 1;
 
 /// The row of the table that an output for a row of the board is.

@@ -1,13 +1,13 @@
 use super::{Model, Rivals};
 use crate::boards::{CONTEST, Recipe, fraction};
 use crate::lanes::{Lanes, ZERO};
-use crate::parameters::{self, matrices};
+use crate::parameters::{self, decode, matrices};
 use crate::selfplay::{Game, mean};
 use crate::tests::Options;
 use optimiser::search::maths::Random;
 use optimiser::search::model::pieces::Column;
 use optimiser::search::network::features::BATCH;
-use optimiser::search::network::weights::shipped;
+use optimiser::search::network::weights::SHIPPED;
 use optimiser::search::network::{Batch, Network, POINT};
 use optimiser::search::simd::Row;
 
@@ -25,8 +25,9 @@ fn noise(size: f32, random: &mut Random) -> Lanes {
 }
 
 fn shipped_with_noise(random: &mut Random) -> Vec<Lanes> {
-    let mut weights =
-        Vec::from_iter(shipped().into_iter().map(|row| Lanes(row) + noise(0.02, random)));
+    let mut weights = Vec::from_iter(
+        decode(SHIPPED).unwrap().into_iter().map(|row| Lanes(row) + noise(0.02, random)),
+    );
     parameters::keep_in_range(&mut weights);
     weights
 }
@@ -78,7 +79,6 @@ fn the_float_network_matches_the_integer_one() {
         let (mut errors, mut spreads) = (Vec::new(), Vec::new());
         for rivals in &rivals {
             network.look_ahead::<Row>(&board, rivals.column);
-            network.look_near::<Row>(rivals.placed);
             let mut differences = Vec::new();
             for borders in rivals.borders.chunks(BATCH) {
                 batch.features.describe::<Row>(borders, rivals.placed);
