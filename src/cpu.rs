@@ -32,8 +32,6 @@ macro_rules! vectorised {
         match $level {
             #[cfg(any(test, not(debug_assertions)))]
             fearless_simd::Level::Avx512(avx512) => vectorised!(@on avx512, $simd => $body),
-            #[cfg(test)]
-            fearless_simd::Level::Fallback(plain) => vectorised!(@on plain, $simd => $body),
             level => match level.as_avx2() {
                 Some(avx2) => vectorised!(@on avx2, $simd => $body),
                 None => vectorised!(@on level.as_sse2().expect("x86-64 has SSE2"), $simd => $body),

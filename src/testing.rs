@@ -16,13 +16,14 @@ thread_local! {
 
 fn levels() -> Vec<Level> {
     let best = Level::new();
-    #[cfg_attr(not(any(target_arch = "x86", target_arch = "x86_64")), allow(unused_mut))]
-    let mut levels = vec![Level::fallback(), best];
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let mut levels = Vec::new();
+    #[cfg(target_arch = "x86_64")]
     {
         levels.extend(best.as_sse2().map(Level::Sse2));
         levels.extend(best.as_avx2().map(Level::Avx2));
     }
+    levels.push(best);
+    levels.dedup_by_key(|level| std::mem::discriminant(level));
     levels
 }
 
