@@ -12,7 +12,17 @@ pub(crate) fn level() -> Level {
     if let Some(level) = crate::testing::FORCED_LEVEL.get() {
         return level;
     }
-    Level::new()
+    static LEVEL: OnceLock<Level> = OnceLock::new();
+    *LEVEL.get_or_init(|| {
+        // The benchmarks set this to stand in for a CPU without AVX-512.
+        #[cfg(target_arch = "x86_64")]
+        if std::env::var_os("MASUME_AVX2").is_some()
+            && let Some(avx2) = Level::new().as_avx2()
+        {
+            return Level::Avx2(avx2);
+        }
+        Level::new()
+    })
 }
 
 /// Compiles an expression once for each level, and runs it on `$level`. Whatever it calls must be
