@@ -35,7 +35,7 @@ pub fn count<'py>(
         None => query,
     };
     let visits = parts::passes(&query, grid.is_volume())?.saturating_mul(cells.len());
-    if parts::is_signed(&query) {
+    if parts::adds_numbers(&query) {
         let sums = running::run(py, visits, threads, |watcher| query.watch(watcher).counts(&grid))?;
         let Some(dtype) = dtype else { return arrays::export_any(py, sums) };
         if sums.kind() != Kind::Float {

@@ -115,7 +115,7 @@ impl Query {
     /// each of its layers. Among floats, a row takes the logarithm of its width, a diamond is as a
     /// disc, and every shape goes layer by layer.
     pub fn counts(&self, grid: &AnyGrid<'_>) -> Result<AnyGrid<'static>> {
-        self.check_kernel()?;
+        self.check_options()?;
         let space = grid.space(self.edges)?;
         if let Some(weights) = &self.weights {
             weights.check(space)?;
@@ -207,14 +207,14 @@ impl Query {
     /// # Errors
     /// As [`Query::counts`]. Also for sums and kernels, if `T` is too narrow, or if `counts` has another length.
     pub fn counts_into<T: Count>(&self, grid: &AnyGrid<'_>, counts: &mut [T]) -> Result<()> {
-        if parts::is_signed(self) {
+        if parts::adds_numbers(self) {
             return Err(Error::invalid("sums and means are no counts, so call `counts` for them"));
         }
         // SAFETY: it writes only counts.
         parts::write_counts(self, grid, unsafe { pages::as_output(counts) })
     }
 
-    fn check_kernel(&self) -> Result<()> {
+    fn check_options(&self) -> Result<()> {
         let has_outline = self.radius.is_some() || self.shape.is_some() || self.no_self;
         if self.weights.is_some() && has_outline {
             return Err(Error::advised(

@@ -64,7 +64,7 @@ pub fn listed_marks(query: &Query) -> Option<&[Value]> {
 }
 
 /// Whether the result is sums, means or weighted counts, which may be negative or fractions.
-pub fn is_signed(query: &Query) -> bool {
+pub fn adds_numbers(query: &Query) -> bool {
     query.sum || query.mean || query.weights.is_some()
 }
 
@@ -82,7 +82,7 @@ pub fn passes(query: &Query, is_volume: bool) -> Result<u64> {
 
 /// Whether a [`Stream`](super::stream::Stream) gives the same counts.
 pub fn can_stream(query: &Query) -> bool {
-    !is_signed(query) && query.edges.is_bounded()
+    !adds_numbers(query) && query.edges.is_bounded()
 }
 
 /// The query that gives the transposed result on the transposed grid. A kernel is not turned.

@@ -118,7 +118,7 @@ fn run_one(args: &Args, query: &Query, form: Form, mut input: Input<'_>, job: &m
     }
 
     let grid = job.source.check(input.into_grid())?;
-    if parts::is_signed(query) {
+    if parts::adds_numbers(query) {
         let sums = job.source.check(query.counts(&grid))?;
         let scene = |form, title: &str| Ok(Scene::sums(form, title, &sums));
         return job.deliver(|output| args.to.fill.write(&sums, form, output), scene);
