@@ -38,7 +38,7 @@ fn is_packed(array: &Bound<'_, PyUntypedArray>) -> bool {
 }
 
 /// A packed array, a letter for what it stands for, its missing cells, and their no-data value.
-/// It comes from `Cells.bits`, or from an array alone if that is [plain](AnyArray::most_if_plain).
+/// It comes from `Cells.bits`, or from an array alone if that is [plain](AnyArray::greatest_value_if_plain).
 pub struct AnyArray<'py> {
     array: Bound<'py, PyUntypedArray>,
     letter: char,
@@ -64,7 +64,7 @@ impl<'py> FromPyObject<'_, 'py> for AnyArray<'py> {
 impl AnyArray<'_> {
     /// The greatest value of its type, if `grid` is a flat array of integers or booleans that needs no
     /// converting. A large one is left to `Cells`, which spends little time beside the work.
-    pub fn most_if_plain(grid: &Bound<'_, PyAny>) -> Option<u64> {
+    pub fn greatest_value_if_plain(grid: &Bound<'_, PyAny>) -> Option<u64> {
         const MOST_CELLS: usize = 1 << 20;
         let array = grid.cast_exact::<PyUntypedArray>().ok()?;
         if array.ndim() != 2 || array.len() > MOST_CELLS || !is_packed(array) {

@@ -58,7 +58,7 @@ fn word(choice: &Bound<'_, PyAny>) -> PyResult<String> {
 /// converting them in Python would take longer than the work.
 #[pyfunction]
 pub fn is_plain(operation: &str, grid: &Bound<'_, PyAny>, keywords: &Keywords<'_>) -> bool {
-    let Some(most) = AnyArray::most_if_plain(grid) else { return false };
+    let Some(most) = AnyArray::greatest_value_if_plain(grid) else { return false };
     match operation {
         "count" => are_plain::<count::Query>(keywords, most),
         "distance" => are_plain::<distance::Query>(keywords, most),

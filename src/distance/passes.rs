@@ -206,7 +206,7 @@ pub fn along_row(words: &[u64], wraps: bool, cells: &mut [i32]) {
 }
 
 /// `before` and `after` are the nearest set bits outside the word, counted from its first.
-/// `cells` are a multiple of 8.
+/// The number of `cells` is a multiple of 8.
 #[inline(always)]
 fn along_word(word: u64, before: i32, after: i32, cells: &mut [i32]) {
     if word == u64::MAX {

@@ -42,7 +42,7 @@ pub struct Labelling {
 
 impl Labelling {
     pub(crate) fn new<T: Cell>(grid: GridView<'_, T>, grouping: &Grouping<T>) -> Result<Labelling> {
-        /// From here on, copying the cells costs more than it saves.
+        /// From this many columns on, copying the cells costs more than it saves.
         const LONG_ROW: usize = 16;
         Labelling::turned_if(grid.cols() < LONG_ROW, grid, grouping)
     }

@@ -100,7 +100,7 @@ fn paint_row<S: Simd>(
     }
 }
 
-/// Paints the word's first cells, which are a multiple of 16.
+/// Paints the word's first cells. Their number is a multiple of 16.
 #[inline(always)]
 fn paint_word<S: Simd>(simd: S, word: &Word, labels: &[u32], cells: &mut [u32]) {
     if size_of::<S::u8s>() == 64 {
@@ -121,7 +121,7 @@ fn paint_word<S: Simd>(simd: S, word: &Word, labels: &[u32], cells: &mut [u32]) 
     }
 }
 
-/// Most words of a smooth mask have no more, and need no shuffle.
+/// Most words of a smooth mask have at most two runs, and need no shuffle.
 #[inline(always)]
 fn paint_two_runs(word: &Word, labels: &[u32], cells: &mut [u32]) {
     let first = word.runs_before as usize - (word.members & !word.starts & 1) as usize;

@@ -68,12 +68,16 @@ impl<'a> Budget<'a> {
         }
     }
 
-    /// A rough guess at the work that the whole budget buys, good enough to pick a plan.
+    /// The work that the whole budget buys, at the speed so far.
     pub fn expected_work(&self) -> f64 {
-        const WORK_PER_SECOND: f64 = 3e6;
+        /// A guess at the speed, which counts as much as a measurement over `GUESS_SECONDS`.
+        const WORK_A_SECOND: f64 = 1.5e6;
+        const GUESS_SECONDS: f64 = 0.005;
         match self.limit {
             Limit::Deadline(deadline) => {
-                deadline.saturating_duration_since(self.started).as_secs_f64() * WORK_PER_SECOND
+                let seconds = GUESS_SECONDS + self.started.elapsed().as_secs_f64();
+                let speed = (WORK_A_SECOND * GUESS_SECONDS + self.work as f64) / seconds;
+                deadline.saturating_duration_since(self.started).as_secs_f64() * speed
             }
             Limit::Work(allowed) => allowed as f64,
         }

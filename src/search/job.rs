@@ -6,7 +6,7 @@ use super::maths::power;
 use super::model::Scored;
 use super::model::pieces::{Column, all_pieces, blocks, height, land};
 use super::network::fixed::{Weights, trained};
-use super::plan::generations;
+use super::plan::Planner;
 use super::simd::Backend;
 use super::tuning::{TUNED, Tuning};
 use super::worker::{Report, Setup, Worker};
@@ -53,7 +53,7 @@ impl<'a> Job<'a> {
             let a_piece = f64::from(power(2.0, 1.5 * rows - 15.0));
             let share =
                 |work_a_piece: f64| work_a_piece * pieces.len() as f64 / budget.expected_work();
-            let is_likely = share(a_piece) < 10.0;
+            let is_likely = share(a_piece) < 20.0;
             if is_likely {
                 // A good score lets it drop states, and stands if it gives up.
                 let share = share(50.0 + a_piece / 8.0).min(0.3);
@@ -85,18 +85,17 @@ impl<'a> Job<'a> {
             board: self.board,
             seed,
             tuning: &self.tuning,
+            planner: Planner::new(self.tuning.plan, self.board),
             weights: self.weights,
             report,
         };
         let worker =
             |index| Worker::new(setup, index, budget.clone(), start.clone(), blocks(self.board));
         let mut workers: Vec<Worker<'_, '_>> = (0..self.threads).map(worker).collect();
-        for generation in generations(
-            &self.tuning.plan,
-            budget.expected_work(),
-            all_pieces(self.board).len(),
-            self.board.len(),
-        ) {
+        let mut planned = 0.0;
+        while planned < 1.0 {
+            let generation = setup.planner.generation(planned, &workers[0].budget);
+            planned = generation.until;
             // Workers meet only here, so threads cannot change the answer to a budget of work.
             let mut migrants: Vec<Scored> =
                 workers.iter().map(|worker| worker.best.clone()).collect();

@@ -24,9 +24,8 @@ pub struct Tuning {
 /// How the budget is shared.
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {
-    /// `beams = (work for each piece / beam_unit) ^ beam_growth`.
+    /// The work that a beam has for each piece, which is about twice its width.
     pub beam_unit: f32,
-    pub beam_growth: f32,
     /// The most generations.
     pub generations: f32,
     /// The share of the generations whose beams start from an edge.
@@ -36,9 +35,15 @@ pub struct Plan {
     /// The most points of a beam's random bias for each row, and the columns that it lasts.
     pub bias_points: f32,
     pub bias_columns: f32,
-    /// The most points by which a node may trail the best and still start a beam.
-    pub spread: f32,
-    /// The columns that a beam from a node crosses.
+    /// The share of the beams that keep to a random shape, and their points for each row.
+    pub shaped: f32,
+    pub shape_points: f32,
+    /// A node loses `shape_crowding × ln(1 + better nodes of its shape)` points of rank. This falls
+    /// to 0 as the budget is used.
+    pub shape_crowding: f32,
+    /// The leading nodes of a column, of which a beam starts from one.
+    pub starts: f32,
+    /// A beam from a node crosses `stretch × √(columns of the board)` columns.
     pub stretch: f32,
     /// The nodes of each column that a beam tries to splice onto.
     pub partners: f32,
@@ -86,17 +91,19 @@ pub struct Annealing {
 
 pub const TUNED: Tuning = Tuning {
     plan: Plan {
-        beam_unit: 30.0,
-        beam_growth: 0.8,
-        generations: 10.0,
-        fresh: 0.48,
-        polish: 0.14,
+        beam_unit: 62.0,
+        generations: 7.0,
+        fresh: 0.36,
+        polish: 0.15,
         bias_points: 1.2,
         bias_columns: 4.5,
-        spread: 7.63,
-        stretch: 68.3,
+        shaped: 0.3,
+        shape_points: 2.5,
+        shape_crowding: 10.0,
+        starts: 24.0,
+        stretch: 2.6,
         partners: 20.0,
-        splices: 12.0,
+        splices: 30.0,
     },
     selection: Selection {
         crowding: [4.3, 1.8, 1.1, 2.8],

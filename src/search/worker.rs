@@ -12,14 +12,14 @@ use super::model::Scored;
 use super::model::pieces::Column;
 use super::model::side::score;
 use super::network::fixed::Weights;
-use super::plan::Generation;
+use super::plan::{Generation, Planner};
 use super::recombine::pool::Pool;
 use super::simd::Backend;
 use super::tuning::Tuning;
 
 /// The nodes that a pool keeps in all, and in one column. Each takes 1.6 KB.
 const NODES: usize = 12_800;
-const NODES_A_COLUMN: std::ops::RangeInclusive<usize> = 16..=256;
+const NODES_A_COLUMN: std::ops::RangeInclusive<usize> = 16..=128;
 /// Pairs of halves that cost as much as one unit of work.
 const PAIRS_A_UNIT: usize = 16;
 /// Shifts of the annealer that cost as much as one unit of work.
@@ -35,6 +35,7 @@ pub struct Setup<'a> {
     pub board: &'a [Column],
     pub seed: u64,
     pub tuning: &'a Tuning,
+    pub planner: Planner,
     pub weights: &'a Weights,
     pub report: Report<'a>,
 }
@@ -139,12 +140,21 @@ impl<'a, 'b> Worker<'a, 'b> {
             Oriented::new(setup.board, Orientation::ALL[way], setup.weights)
         });
         let start = if generation.fresh { 0 } else { random.below(cols - cols / 5) };
-        let end = if generation.fresh { cols } else { cols.min(start + plan.stretch as usize) };
-        let prefix = pool.promising_prefix(oriented.orientation.edge, start, plan.spread, random);
-        // The first beam on each orientation follows the network alone.
-        let points = if self.beams < Orientation::ALL.len() { 0.0 } else { plan.bias_points };
-        let bias = Bias::random(random, points, start + plan.bias_columns as usize);
-        let (used, share) = (budget.used(), generation.beam * (end - start) as f64 / cols as f64);
+        let stretch = (plan.stretch * (cols as f32).sqrt()).ceil() as usize;
+        let end = if generation.fresh { cols } else { cols.min(start + stretch) };
+        let used = budget.used();
+        pool.crowding = plan.shape_crowding * (1.0 - used as f32).max(0.0);
+        let edge = oriented.orientation.edge;
+        let prefix = pool.promising_prefix(edge, start, plan.starts as usize, random);
+        let bias = if self.beams < Orientation::ALL.len() {
+            // The first beam on each orientation follows the network alone.
+            Bias::default()
+        } else if (random.below(1000) as f32) < 1000.0 * plan.shaped {
+            Bias::for_a_shape(random, plan.shape_points)
+        } else {
+            Bias::random(random, plan.bias_points, start + plan.bias_columns as usize)
+        };
+        let share = (end - start) as f64 / cols as f64 / f64::from(setup.planner.beams(budget));
         let is_last = used + 1.5 * share >= until;
         let until = if is_last { until } else { used + share };
         // Where beams are long, a quick one comes first, so that there is soon an answer to give.

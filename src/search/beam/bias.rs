@@ -1,4 +1,6 @@
-//! A random preference that a beam has for a few columns, so that no two beams take the same shape.
+//! A beam's random preference for which colour lies under the other, and which over it.
+//!
+//! The network misjudges some shapes, and would never let a beam try them.
 
 use super::border::Border;
 use crate::search::maths::Random;
@@ -19,6 +21,13 @@ impl Bias {
         let most = (points * POINT as f32) as i32;
         let mut bias = || random.below(2 * most as usize + 1) as i32 - most;
         Bias { downward: bias(), upward: bias(), end }
+    }
+
+    /// A full `points` a row, which keeps a beam to one of the four shapes unless it has to backtrack.
+    pub fn for_a_shape(random: &mut Random, points: f32) -> Bias {
+        let most = (points * POINT as f32) as i32;
+        let mut bias = || [-most, most][random.below(2)];
+        Bias { downward: bias(), upward: bias(), end: usize::MAX }
     }
 
     /// `largest` holds the rows of the largest groups.

@@ -5,5 +5,6 @@
 
 pub mod half;
 pub mod pool;
+pub mod shape;
 #[cfg(test)]
 mod tests;

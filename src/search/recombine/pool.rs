@@ -1,10 +1,10 @@
 //! The column pool: every way in which a column has landed, linked into the best boards through it.
 
 use super::half::Half;
+use super::shape::{Shape, ranked};
 use crate::search::maths::Random;
 use crate::search::model::Edge::{self, Left, Right};
 use crate::search::model::pieces::Column;
-use std::cmp::Reverse;
 
 /// One way for a column to land.
 #[derive(Clone)]
@@ -15,6 +15,7 @@ pub struct Node {
     links: [usize; 2],
     /// The best known score of a board through it.
     pub score: u32,
+    shape: Shape,
 }
 
 /// A beam's columns up to some cut, joined to the pool's beyond it.
@@ -29,11 +30,13 @@ pub struct Splice {
 pub struct Pool {
     /// The nodes of each column.
     pub columns: Vec<Vec<Node>>,
+    /// What a node pays for better ones of its shape, when nodes are [`ranked`].
+    pub crowding: f32,
 }
 
 impl Pool {
     pub fn new(cols: usize) -> Pool {
-        Pool { columns: vec![Vec::new(); cols] }
+        Pool { columns: vec![Vec::new(); cols], crowding: 0.0 }
     }
 
     pub fn nodes(&self) -> usize {
@@ -68,7 +71,13 @@ impl Pool {
         let places: Vec<usize> = (0..landed.len()).map(place).collect();
         for (x, nodes) in self.columns.iter_mut().enumerate() {
             let links = [places[x.saturating_sub(1)], *places.get(x + 1).unwrap_or(&0)];
-            let node = Node { cells: landed[x], halves: halves[x], links, score };
+            let node = Node {
+                cells: landed[x],
+                halves: halves[x],
+                links,
+                score,
+                shape: Shape::of(&halves[x]),
+            };
             match nodes.get_mut(places[x]) {
                 Some(old) if old.score >= score => {}
                 Some(old) => *old = node,
@@ -88,25 +97,29 @@ impl Pool {
         (0..=self.column_from(edge, x)).rev().map(follow).collect()
     }
 
-    /// The first `len` columns from an edge, of a board within `spread` points of the best.
+    /// The indices of at most so many nodes of column `x`, the most promising first.
+    fn leading(&self, x: usize, most: usize) -> Vec<usize> {
+        let scores = self.columns[x].iter().map(|node| (node.score, node.shape));
+        let mut leading = ranked(scores, self.crowding);
+        leading.truncate(most);
+        leading
+    }
+
+    /// The first `len` columns from an edge, up to one of the `starts` leading nodes there.
     pub fn promising_prefix(
         &self,
         edge: Edge,
         len: usize,
-        spread: f32,
+        starts: usize,
         random: &mut Random,
     ) -> Vec<Column> {
-        const STEPS_A_POINT: usize = 16;
         let Some(last) = len.checked_sub(1) else { return Vec::new() };
-        let (x, luck) = (self.column_from(edge, last), (STEPS_A_POINT as f32 * spread) as usize);
-        let appeal = |&index: &usize| {
-            self.columns[x][index].score as usize * STEPS_A_POINT + random.below(luck + 1)
-        };
-        let node = (0..self.columns[x].len()).max_by_key(appeal).unwrap_or(0);
-        self.path(edge, x, node).into_iter().rev().collect()
+        let x = self.column_from(edge, last);
+        let nodes = self.leading(x, starts.max(1));
+        self.path(edge, x, nodes[random.below(nodes.len())]).into_iter().rev().collect()
     }
 
-    /// The best board over `floor` that joins one of `halves` to one of the `partners` best nodes of
+    /// The best board over `floor` that joins one of `halves` to one of the `partners` leading nodes of
     /// column `x`, and goes on from there to `edge`.
     pub fn best_splice(
         &self,
@@ -116,24 +129,22 @@ impl Pool {
         partners: usize,
         floor: u32,
     ) -> Option<Splice> {
-        let mut nodes: Vec<_> = self.columns[x].iter().enumerate().collect();
-        nodes.sort_by_key(|(_, node)| Reverse(node.score));
-        nodes.truncate(partners);
+        let nodes = self.leading(x, partners);
         if nodes.is_empty() {
             return None;
         }
         let mut best: Option<Splice> = None;
         for (half, groups) in halves.enumerate() {
-            for &(node, partner) in &nodes {
+            for &node in &nodes {
                 let floor = best.map_or(floor, |splice| splice.score);
-                let score = groups.score_over(floor, &partner.halves[edge as usize]);
+                let score = groups.score_over(floor, &self.columns[x][node].halves[edge as usize]);
                 best = score.map(|score| Splice { score, half, node }).or(best);
             }
         }
         best
     }
 
-    /// Improves the way through every node, keeps the `most` best of each column, and returns the
+    /// Improves the way through every node, keeps the `most` leading ones of each column, and returns the
     /// best board. `proceed` is told the pairs tried in each column. If it says no, the pool's links are left broken.
     pub fn recombine(
         &mut self,
@@ -171,12 +182,13 @@ impl Pool {
                     }
                 }
                 node.halves[edge as usize] = before[node.links[edge as usize]].extended(node.cells);
+                node.shape = Shape::of(&node.halves);
             }
             if nodes.len() > most {
-                nodes.sort_by_cached_key(|node| Reverse(node.score));
-                nodes.truncate(most);
+                let leading = self.leading(x, most).into_iter();
+                self.columns[x] = leading.map(|index| self.columns[x][index].clone()).collect();
             }
-            before = nodes.iter().map(|node| node.halves[edge as usize]).collect();
+            before = self.columns[x].iter().map(|node| node.halves[edge as usize]).collect();
         }
         Some(())
     }

@@ -1,6 +1,7 @@
 use super::half::Half;
 use super::pool::Pool;
 use crate::search::columns;
+use crate::search::model::Edge;
 use crate::search::model::side::score;
 use crate::testing::{check, random_grid};
 use proptest::prelude::*;
@@ -34,4 +35,21 @@ fn the_bound_on_two_halves_never_hides_their_score() {
             [Some(score), None]
         );
     });
+}
+
+#[test]
+fn a_trailing_shape_stays_in_the_pool() {
+    // Two bands, of 30 rows and of `upper`, in two columns. The first colour is the lower.
+    let bands = |upper: u32| vec![[(1 << 30) - 1, ((1 << upper) - 1) << 30]; 2];
+    let flipped = Vec::from_iter(bands(20).into_iter().map(|[o, x]| [x, o]));
+    for (crowding, stays) in [(0.0, false), (30.0, true)] {
+        let mut pool = Pool::new(2);
+        pool.crowding = crowding;
+        for board in [bands(25), bands(26), bands(27), flipped.clone()] {
+            pool.add(&board);
+        }
+        assert_eq!(pool.recombine(2, &mut |_| true), Some(bands(27)));
+        let boards = Vec::from_iter((0..2).map(|node| pool.path(Edge::Right, 0, node)));
+        assert_eq!(boards.contains(&flipped), stays);
+    }
 }
