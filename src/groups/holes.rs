@@ -1,7 +1,7 @@
 //! Holes: regions of other cells that neither touch a bounded edge nor go right round a torus.
 
 use super::{Cell, Grouping, Labelling, enclosures};
-use crate::{Grid, GridView, Kind, Result, alloc};
+use crate::{Edge, Grid, GridView, Kind, Result, alloc};
 
 /// The grid in which each cell of a hole has the innermost value that encloses it alone.
 pub fn filled<T: Cell>(
@@ -25,21 +25,22 @@ fn filled_from_the_left<T: Cell>(grid: GridView<'_, T>, grouping: &Grouping<T>) 
     holes.retain(|region| !at_edge[region] && !goes_round(region));
 
     let (cells, cols, listed) = (grid.cells(), grid.cols(), grouping.set());
-    // For each hole, its first cell that has a member on its left, and that member.
-    let mut firsts = alloc::collect((0..holes.count).map(|_| (usize::MAX, None)));
-    holes.each(|hole, run| {
-        let earliest = firsts[hole].0;
-        for at in holes.indices(&run).take_while(|&at| at < earliest) {
-            // A cell at the seam of a torus may have more of its hole on the left.
-            let left = cells[if at % cols == 0 { at + cols - 1 } else { at - 1 }];
-            if listed.contains(left) == grouping.listed_are_members {
-                firsts[hole] = (at, Some(left));
-                break;
-            }
-        }
-    });
+    let wraps = grouping.edges.cols == Edge::Wrap;
+    let left_of =
+        |at: usize| cells[if wraps && at.is_multiple_of(cols) { at + cols - 1 } else { at - 1 }];
+    let values = if wraps {
+        // A cell at the seam may have more of its hole on the left, so it is not always the first.
+        let has_member = |&at: &usize| listed.contains(left_of(at)) == grouping.listed_are_members;
+        let firsts = holes.totals(usize::MAX, |first, run| {
+            let earlier = holes.indices(&run).take_while(|at| at < first).find(has_member);
+            *first = earlier.unwrap_or(*first);
+        });
+        alloc::collect(firsts.into_iter().map(|at| (at < cells.len()).then(|| left_of(at))))
+    } else {
+        alloc::collect(holes.first_cells().into_iter().map(|at| Some(left_of(at))))
+    };
     let mut filled = grid.to_grid();
-    holes.fill(filled.cells_mut(), |hole| firsts[hole].1);
+    holes.fill(filled.cells_mut(), |hole| values[hole]);
     Ok(filled)
 }
 
