@@ -6,6 +6,7 @@ Name any of the parts `peers`, `volumes`, `large`, `threads` and `distance` to r
 import math
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -120,9 +121,9 @@ def coast(across: int, side: int) -> da.Array:
     return da.map_blocks(chunk, chunks=((side,) * across,) * 2, meta=np.empty((0, 0), np.bool_))
 
 
-def transform(source: Path, target: Path) -> list[int]:
+def transform(source: Path, target: Path, limit: int = DISTANCE_LIMIT) -> list[int]:
     """The peak of each worker."""
-    with cluster(DISTANCE_LIMIT) as workers, Client(workers) as client:
+    with cluster(limit) as workers, Client(workers) as client:
         addresses = set(client.nthreads())
         store(masume.dask.distance(da.from_zarr(source), start=True, metric="euclidean", dtype=np.float32), target)
         peaks = client.run(peak_bytes)
@@ -140,9 +141,16 @@ def distance_beyond_memory(folder: Path) -> None:
 
     grid = coast(across, DISTANCE_CHUNK)
     store(grid, folder / "coast")
-    peaks = " and ".join(f"{peak / 1e6:.0f}" for peak in transform(folder / "coast", folder / "distances"))
-    size = f"{grid.shape[0]}², {grid.nbytes / 1e9:.1f} GB"
-    print(f"\n`distance` of {size}, on {WORKERS} workers of {DISTANCE_LIMIT / 1e6:.0f} MB, peaks at {peaks} MB")
+    print(f"\n{grid.shape[0]}², {grid.nbytes / 1e9:.1f} GB, on {WORKERS} workers\n")
+    print("| job, Zarr to Zarr | limit of a worker, MB | seconds | peak of a worker, MB |\n|---|---|---|---|")
+    with cluster(LIMIT) as workers, Client(workers) as client:
+        labels = masume.dask.groups(da.from_zarr(folder / "coast")).labels
+        seconds = timer(lambda: store(labels, folder / "labels"))()
+        print(f"| `groups` | {LIMIT / 1e6:.0f} | {seconds:.0f} | {max(client.run(peak_bytes).values()) / 1e6:.0f} |")
+    for limit in (LIMIT, DISTANCE_LIMIT):
+        started = time.perf_counter()
+        peak = max(transform(folder / "coast", folder / f"distances {limit}", limit))
+        print(f"| `distance` | {limit / 1e6:.0f} | {time.perf_counter() - started:.0f} | {peak / 1e6:.0f} |")
 
 
 def beside_peers(folder: Path) -> None:
