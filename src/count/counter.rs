@@ -10,9 +10,12 @@ use super::terms::{Source, Terms};
 use super::{Count, Neighbourhood, Shape, three};
 use crate::alloc;
 use crate::pages;
-use crate::{Axes, Edge, Error, Result, cpu};
+use crate::{Axes, Edge, Error, GridView, Result, cpu};
 use fearless_simd::Level;
 use std::mem::MaybeUninit;
+
+/// About as many as the nearest cache holds. Tests split even tiny grids.
+const CELLS_AT_ONCE: usize = if cfg!(test) { 100 } else { 1 << 13 };
 
 #[derive(Clone, Debug)]
 pub struct Counter<T, W: Source> {
@@ -75,6 +78,28 @@ impl<T: Count, W: Terms<T>> Counter<T, W> {
         let line = Line::new(level, edges.cols);
         let (sliding, diamond, zeros) = Default::default();
         Ok(Counter { level, terms, neighbourhood, edges, line, sliding, diamond, zeros })
+    }
+
+    /// As [`Counter::count`], for one or more of the rows that `counts` has room for. Returns how many.
+    pub fn count_some(
+        &mut self,
+        at: usize,
+        grid: GridView<'_, W::Cell>,
+        counts: &mut [MaybeUninit<T>],
+    ) -> usize {
+        let (near, rows, cols) = (self.neighbourhood, grid.rows(), grid.cols());
+        // The 3×3 square takes many rows at once, if each has a row above it and below it.
+        if near.is_three_by_three() && (1..rows - 1).contains(&at) {
+            let block = (rows - 1 - at).min(counts.len() / cols).min(CELLS_AT_ONCE.div_ceil(cols));
+            let from = |row: usize| &grid.cells()[row * cols..][..block * cols];
+            if let Some(marks) = W::as_marks([at - 1, at, at + 1].map(from)) {
+                let counts = &mut counts[..block * cols];
+                three::count(self.level, marks, cols, near.has_self(), self.edges.cols, counts);
+                return block;
+            }
+        }
+        self.count(at, rows, |row| grid.row(row), &mut counts[..cols]);
+        1
     }
 
     /// Writes every count of row `at` of a grid of `rows`. After the first call, each must be for the next row.

@@ -3,7 +3,7 @@
 use super::counter::{Counter, check_width};
 use super::layers::Layers;
 use super::terms::{Marks, Terms, Values};
-use super::{Count, Neighbourhood, three};
+use super::{Count, Neighbourhood};
 use crate::alloc;
 use crate::grid::{check_shape, each_width};
 use crate::pages;
@@ -12,9 +12,6 @@ use crate::{AnyGrid, Axes, Edge, Error, Grid, GridView, Kind, Result, cpu};
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::sync::atomic::{AtomicBool, Ordering};
-
-/// About as many as the nearest cache holds. Tests split even tiny grids.
-const CELLS_AT_ONCE: usize = if cfg!(test) { 100 } else { 1 << 13 };
 
 /// A neighbourhood that is laid over every cell.
 pub struct Sweep<'a> {
@@ -99,30 +96,17 @@ impl Sweep<'_> {
     ) -> Result<()> {
         let (rows, cols) = (grid.rows(), grid.cols());
         let counter = Counter::new(terms, self.near, self.edges, rows.max(cols))?;
-        let (level, band) = (cpu::level(), cpu::band_rows(rows, cols));
+        let band = cpu::band_rows(rows, cols);
         let stopped = AtomicBool::new(false);
-        let is_three = self.near.is_three_by_three();
         cpu::for_each(counts.chunks_mut((band * cols).max(1)), |index, mut rest| {
             let (mut counter, mut row) = (counter.clone(), index * band);
             while !rest.is_empty() {
                 if self.watch.progress(row as u64).is_break() {
                     return stopped.store(true, Ordering::Relaxed);
                 }
-                // The 3×3 square takes many rows at once, if each has a row above it and below it.
-                let inner = if is_three && row > 0 { (rows - 1 - row) * cols } else { 0 };
-                let len = inner.min(rest.len()).min(CELLS_AT_ONCE.next_multiple_of(cols));
-                let from = |row: usize| &grid.cells()[row * cols..][..len];
-                let marks =
-                    (len > 0).then(|| W::as_marks([row - 1, row, row + 1].map(from))).flatten();
-                let counts;
-                (counts, rest) = rest.split_at_mut(if marks.is_some() { len } else { cols });
-                if let Some(marks) = marks {
-                    let (has_self, edge) = (self.near.has_self(), self.edges.cols);
-                    three::count(level, marks, cols, has_self, edge, counts);
-                } else {
-                    counter.count(row, rows, |row| grid.row(row), counts);
-                }
-                row += counts.len() / cols;
+                let counted = counter.count_some(row, grid, rest);
+                rest = &mut rest[counted * cols..];
+                row += counted;
             }
         });
         if stopped.into_inner() { Err(Error::stopped()) } else { Ok(()) }
