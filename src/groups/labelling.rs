@@ -264,7 +264,7 @@ impl Labelling {
     pub(crate) fn fill<T: Copy>(&self, cells: &mut [T], value: impl Fn(usize) -> Option<T>) {
         self.each(|group, run| {
             let Some(value) = value(group) else { return };
-            if self.turn.is_none() {
+            if !self.turn.moves_cells() {
                 return cells[run.row * self.runs.cols..][run.cols].fill(value);
             }
             for at in self.indices(&run) {
@@ -276,8 +276,8 @@ impl Labelling {
     /// A copy of the grid with `blank` in each cell that has no group.
     pub(crate) fn kept<T: Cell>(&self, grid: GridView<'_, T>, blank: T) -> Grid<T> {
         let mut kept = Grid::zeroed(grid.rows(), grid.cols());
-        if self.turn.is_none() {
-            paint::kept(&self.runs, &self.labels, grid, blank, kept.cells_mut());
+        if !self.turn.moves_cells() {
+            paint::kept(&self.runs, &self.labels, grid.cells(), blank, kept.cells_mut());
             return kept;
         }
         let cells = kept.cells_mut();

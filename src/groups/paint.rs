@@ -4,7 +4,6 @@
 use super::Cell;
 use super::runs::Runs;
 use super::word::{Word, set_bits};
-use crate::GridView;
 use crate::cpu::{self, vectorised};
 use fearless_simd::{mask8x64, mask32x16, prelude::*, u8x16, u8x64, u32x4, u32x16};
 use std::iter::zip;
@@ -47,11 +46,11 @@ pub fn labels(runs: &Runs, labels: &[u32], cells: &mut [u32], canvas: Canvas) {
 }
 
 /// Copies the cells of the runs that have a label, and writes `blank` for the others.
-pub fn kept<T: Cell>(runs: &Runs, labels: &[u32], grid: GridView<'_, T>, blank: T, kept: &mut [T]) {
-    let rows = kept.chunks_mut(runs.cols.max(1)).enumerate();
-    vectorised!(cpu::level(), simd => for (row, kept) in rows {
+pub fn kept<T: Cell>(runs: &Runs, labels: &[u32], cells: &[T], blank: T, kept: &mut [T]) {
+    let rows = zip(cells.chunks(runs.cols.max(1)), kept.chunks_mut(runs.cols.max(1))).enumerate();
+    vectorised!(cpu::level(), simd => for (row, (cells, kept)) in rows {
         let mut continues_dropped = false;
-        for (word, (cells, kept)) in zip(runs.row(row), zip(grid.row(row).chunks(64), kept.chunks_mut(64))) {
+        for (word, (cells, kept)) in zip(runs.row(row), zip(cells.chunks(64), kept.chunks_mut(64))) {
             let mut dropped = word.members & !word.starts & u64::from(continues_dropped);
             for (bit, &label) in zip(set_bits(word.starts), &labels[word.runs_before as usize..]) {
                 dropped |= u64::from(label == 0) << bit;
