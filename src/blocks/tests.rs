@@ -222,7 +222,7 @@ fn fixed_work_gives_the_pinned_answers() {
         (solution.score.total(), solution.answer.grid().cells().iter().fold(0, hash))
     };
     let runs = [(30, 24, 400_000, 1), (40, 16, 300_000, 3), (44, 90, 600_000, 1)];
-    assert_eq!(runs.map(signature), [(258, 350748708), (229, 2531609440), (1405, 1777906093)]);
+    assert_eq!(runs.map(signature), [(258, 1777883026), (229, 1565337818), (1384, 2558699135)]);
 }
 
 #[test]

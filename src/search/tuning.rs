@@ -51,7 +51,7 @@ pub struct Plan {
     pub splices: f32,
 }
 
-/// What a beam pays for borders that look alike.
+/// How a beam chooses its borders.
 #[derive(Clone, Copy, Debug)]
 pub struct Selection {
     /// For each view, `c` in the penalty `c × ln(1 + better borders that look the same)`.
@@ -62,6 +62,25 @@ pub struct Selection {
     pub recent_rows: f32,
     /// The most promising moves that are valued, for each border that stays.
     pub shortlist: f32,
+    pub prospects: Prospects,
+}
+
+/// The points that a beam adds to the network's value of a border, in a search of many beams.
+#[derive(Clone, Copy, Debug)]
+pub struct Prospects {
+    /// For each block of an open group that is not the largest of its colour: the first 3, those up
+    /// to 12, those up to 40, and the rest.
+    pub lesser_block: [f32; 4],
+    /// Taken off for each open group.
+    pub group_cost: f32,
+    /// For each cell of the border whose group is not tiny.
+    pub solid_cell: f32,
+    /// For each row from the lowest cell of a largest group to its highest.
+    pub span: f32,
+    /// For each row up to the highest group that is not tiny.
+    pub height: f32,
+    /// The share of the head's output that is left out.
+    pub doubt: f32,
 }
 
 /// The annealer's constants. Ramps run through one cooling, except `beta`.
@@ -98,18 +117,26 @@ pub const TUNED: Tuning = Tuning {
         bias_points: 1.2,
         bias_columns: 4.5,
         shaped: 0.3,
-        shape_points: 2.5,
+        shape_points: 1.5,
         shape_crowding: 10.0,
         starts: 24.0,
-        stretch: 2.6,
+        stretch: 2.2,
         partners: 20.0,
         splices: 30.0,
     },
     selection: Selection {
-        crowding: [4.3, 1.8, 1.1, 2.8],
-        near_rows: 9.0,
+        crowding: [5.3, 2.5, 1.8, 3.7],
+        near_rows: 11.0,
         recent_rows: 9.0,
         shortlist: 1.52,
+        prospects: Prospects {
+            lesser_block: [0.03, 0.24, 0.17, 0.08],
+            group_cost: 0.65,
+            solid_cell: 0.15,
+            span: 0.26,
+            height: 0.2,
+            doubt: 0.12,
+        },
     },
     annealing: Annealing {
         temperature: Ramp { start: 3.66, end: 0.89 },

@@ -6,6 +6,7 @@ use super::beam::bias::Bias;
 use super::beam::orientation::Orientation;
 use super::beam::pace::{QUICK, Speed, WIDEST};
 use super::beam::pass::{Oriented, Pass};
+use super::beam::prospects::Bonus;
 use super::budget::Budget;
 use super::maths::Random;
 use super::model::Scored;
@@ -154,7 +155,9 @@ impl<'a, 'b> Worker<'a, 'b> {
         } else {
             Bias::random(random, plan.bias_points, start + plan.bias_columns as usize)
         };
-        let share = (end - start) as f64 / cols as f64 / f64::from(setup.planner.beams(budget));
+        let beams = setup.planner.beams(budget);
+        self.beam.bonus = Bonus::new(&setup.tuning.selection.prospects, beams);
+        let share = (end - start) as f64 / cols as f64 / f64::from(beams);
         let is_last = used + 1.5 * share >= until;
         let until = if is_last { until } else { used + share };
         // Where beams are long, a quick one comes first, so that there is soon an answer to give.

@@ -33,12 +33,13 @@ pub struct Args {
 enum Part {
     Plan,
     Selection,
+    Prospects,
     Annealing,
 }
 
 /// The parts' constants, each with the logarithm of the factor by which a probe changes it.
 fn constants<'a>(tuning: &'a mut Tuning, parts: &[Part]) -> Vec<(&'a mut f32, f32)> {
-    use Part::{Annealing, Plan, Selection};
+    use Part::{Annealing, Plan, Prospects, Selection};
     let Tuning { plan, selection: beam, annealing: anneal } = tuning;
     let mut all = vec![
         (Plan, &mut plan.beam_unit, 0.4),
@@ -56,6 +57,11 @@ fn constants<'a>(tuning: &'a mut Tuning, parts: &[Part]) -> Vec<(&'a mut f32, f3
         (Selection, &mut beam.shortlist, 0.12),
         (Selection, &mut beam.near_rows, 0.3),
         (Selection, &mut beam.recent_rows, 0.3),
+        (Prospects, &mut beam.prospects.group_cost, 0.7),
+        (Prospects, &mut beam.prospects.solid_cell, 0.9),
+        (Prospects, &mut beam.prospects.span, 0.5),
+        (Prospects, &mut beam.prospects.height, 0.8),
+        (Prospects, &mut beam.prospects.doubt, 0.7),
         (Annealing, &mut anneal.curve, 0.3),
         (Annealing, &mut anneal.link, 0.5),
         (Annealing, &mut anneal.reach, 0.2),
@@ -64,6 +70,7 @@ fn constants<'a>(tuning: &'a mut Tuning, parts: &[Part]) -> Vec<(&'a mut f32, f3
         (Annealing, &mut anneal.sweeps, 0.4),
     ];
     all.extend(beam.crowding.iter_mut().map(|points| (Selection, points, 0.5)));
+    all.extend(beam.prospects.lesser_block.iter_mut().map(|points| (Prospects, points, 0.5)));
     for (ramp, probe) in [
         (&mut anneal.temperature, 0.15),
         (&mut anneal.alpha, 0.03),

@@ -8,7 +8,9 @@ use super::border::Border;
 /// A loss is worth undoing from this size on, with at least this many columns to go.
 const LEAST_SIZE: u16 = 100;
 const LEAST_COLUMNS: usize = 10;
-const ATTEMPTS: usize = 3;
+/// The columns that each attempt goes back. A group is often hemmed in long before it ends, so going
+/// further back saves more groups than a wider beam does.
+const COLUMNS_BACK: [usize; 5] = [4, 8, 16, 32, 64];
 
 #[derive(Default)]
 pub struct Backtrack {
@@ -22,7 +24,7 @@ pub struct Backtrack {
 impl Backtrack {
     /// How many times wider than usual the beam should be in `column`.
     pub fn widening(&self, column: usize) -> usize {
-        if column <= self.trouble { 1 << self.attempts } else { 1 }
+        if self.attempts > 0 && column <= self.trouble { 2 } else { 1 }
     }
 
     /// The column to go back to, if `best`, the best border before `column`, has lost a group.
@@ -35,11 +37,13 @@ impl Backtrack {
         if column > self.trouble + 3 {
             (self.trouble, self.attempts) = (column, 0);
         }
-        if self.attempts == ATTEMPTS {
+        // An attempt is twice as wide, and must not cost more than all that is left to do.
+        let back = COLUMNS_BACK.get(self.attempts).filter(|&back| column + 2 * back <= cols);
+        let Some(&back) = back else {
             self.given_up[colour] = best.largest[colour];
             return None;
-        }
+        };
         self.attempts += 1;
-        Some(column.saturating_sub(2 + 2 * self.attempts))
+        Some(column.saturating_sub(back))
     }
 }

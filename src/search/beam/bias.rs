@@ -23,7 +23,7 @@ impl Bias {
         Bias { downward: bias(), upward: bias(), end }
     }
 
-    /// A full `points` a row, which keeps a beam to one of the four shapes unless it has to backtrack.
+    /// A full `points` a row, which steers a beam to one of the four shapes unless it has to backtrack.
     pub fn for_a_shape(random: &mut Random, points: f32) -> Bias {
         let most = (points * POINT as f32) as i32;
         let mut bias = || [-most, most][random.below(2)];

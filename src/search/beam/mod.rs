@@ -7,6 +7,7 @@ pub mod middle;
 pub mod orientation;
 pub mod pace;
 pub mod pass;
+pub mod prospects;
 pub mod selection;
 pub mod shortlist;
 #[cfg(test)]
@@ -20,6 +21,7 @@ use crate::search::simd::{Backend, Kernel, Row, Vector};
 use crate::search::tuning::Selection;
 use bias::Bias;
 use border::Border;
+use prospects::Bonus;
 use selection::{Hashes, Selector};
 use shortlist::{Parent, Shortlist};
 use trail::Move;
@@ -28,6 +30,7 @@ use trail::Move;
 pub struct Beam {
     backend: Backend,
     bias: Bias,
+    pub bonus: Bonus,
     /// The column that the network is prepared for.
     column: Option<usize>,
     in_middle: bool,
@@ -52,6 +55,7 @@ impl Beam {
         Beam {
             backend,
             bias: Bias::default(),
+            bonus: Bonus::default(),
             column: None,
             in_middle: false,
             moves: Vec::new(),
@@ -122,7 +126,7 @@ impl Beam {
     fn value<V: Vector>(&mut self, network: &Network<'_>, column: usize, placed: u8) {
         for borders in self.children[self.values.len()..].chunks(BATCH) {
             self.batch.features.describe::<V>(borders, placed);
-            let values = network.values::<V>(borders, &mut self.batch);
+            let values = network.values::<V>(borders, &mut self.batch, self.bonus.doubt);
             for ((border, value), summary) in
                 borders.iter().zip(values).zip(&self.batch.features.summaries)
             {
@@ -131,7 +135,7 @@ impl Beam {
                 } else {
                     0
                 };
-                self.values.push(value + bias);
+                self.values.push(value + self.bonus.value(border, summary) + bias);
                 self.solid_rows.push(summary.solid_rows);
                 self.hashes.push(Hashes::of(border, summary.solid_rows, &self.selector.tuning));
             }

@@ -3,15 +3,17 @@ use super::border::{Border, SLOTS};
 use super::orientation::Orientation;
 use super::pace::Speed;
 use super::pass::{Oriented, Pass};
+use super::prospects::Bonus;
 use super::selection::{Hashes, Selector};
 use super::shortlist::{Parent, Shortlist};
 use super::trail::{Move, Trail};
 use crate::search::maths::Random;
 use crate::search::model::pieces::{Column, all_pieces, below, land};
 use crate::search::network::POINT;
+use crate::search::network::features::Features;
 use crate::search::network::fixed::trained;
 use crate::search::recombine::pool::Pool;
-use crate::search::simd::set_bits;
+use crate::search::simd::{Row, set_bits};
 use crate::search::tests::{random_board, random_walk};
 use crate::search::tuning::{Selection, TUNED};
 use crate::search::{Backend, Budget, Limit};
@@ -69,6 +71,42 @@ fn a_border_matches_a_flood_fill_of_the_pieces_so_far() {
             assert_eq!([open.len(), groups.len()], [border.open.count_ones() as usize; 2]);
             assert_eq!(border.largest, largest);
         }
+    });
+}
+
+#[test]
+fn the_bonus_is_the_sum_of_its_terms_block_by_block() {
+    let prospects = TUNED.selection.prospects;
+    let steps = |points: f32| (points * POINT as f32) as i32;
+    check((1..=64usize, 1..30usize, 0..60u32, any::<u64>()), |(rows, cols, dots, seed)| {
+        let walk = random_walk(&random_board(rows, cols, dots, seed), seed);
+        let (piece, _, border) = &walk[seed as usize % walk.len()];
+        let is_largest = |slot: usize| border.sizes[slot] == border.largest[slot / SLOTS];
+        let mut expected = 0;
+        for slot in set_bits(border.open.into()) {
+            expected -= steps(prospects.group_cost);
+            for block in (1..=border.sizes[slot].min(255)).filter(|_| !is_largest(slot)) {
+                let range = [3, 12, 40].iter().filter(|&&most| block > most).count();
+                expected += steps(prospects.lesser_block[range]);
+            }
+        }
+        let rows_of = |cells: u64, is_wanted: &dyn Fn(usize) -> bool| {
+            let rows = set_bits(cells).filter(|&row| is_wanted(border.slots[row].into()));
+            Vec::from_iter(rows.map(|row| row as i32))
+        };
+        let is_solid = |slot| is_largest(slot) || border.sizes[slot] >= 4;
+        let solid = rows_of(border.cells[0] | border.cells[1], &is_solid);
+        expected += steps(prospects.solid_cell) * solid.len() as i32;
+        expected += steps(prospects.height) * solid.last().map_or(0, |row| row + 1);
+        for cells in border.cells {
+            let rows = rows_of(cells, &is_largest);
+            expected += steps(prospects.span) * rows.last().map_or(0, |last| last - rows[0] + 1);
+        }
+
+        let mut features = Features::EMPTY;
+        features.describe::<Row>(&[*border], piece.blocks_placed());
+        let bonus = |beams| Bonus::new(&prospects, beams).value(border, &features.summaries[0]);
+        assert_eq!([1.0, f32::INFINITY].map(bonus), [0, expected]);
     });
 }
 
@@ -194,8 +232,8 @@ fn a_lost_group_is_retried_a_few_times_and_then_given_up() {
     assert_eq!(backtrack.after(&border, 99, 200), None);
     border.sizes[SLOTS] = 20;
     assert_eq!(
-        [(); 5].map(|()| backtrack.after(&border, 100, 200)),
-        [Some(96), Some(94), Some(92), None, None]
+        [(); 6].map(|()| backtrack.after(&border, 100, 200)),
+        [Some(96), Some(92), Some(84), Some(68), None, None]
     );
-    assert_eq!([backtrack.widening(100), backtrack.widening(101)], [8, 1]);
+    assert_eq!([backtrack.widening(100), backtrack.widening(101)], [2, 1]);
 }

@@ -203,9 +203,14 @@ impl<'a> Network<'a> {
     }
 
     /// For each border that `batch` describes: its score so far plus what is to come, less a
-    /// constant that is the same for the whole beam.
+    /// constant that is the same for the whole beam. The share `doubt` of the head's output is left out.
     #[inline(always)]
-    pub fn values<V: Vector>(&self, borders: &[Border], batch: &mut Batch) -> [i32; BATCH] {
+    pub fn values<V: Vector>(
+        &self,
+        borders: &[Border],
+        batch: &mut Batch,
+        doubt: f32,
+    ) -> [i32; BATCH] {
         self.sum_runs::<V>(batch);
         self.pool_groups::<V>(borders, batch);
         for ([plain, _], digits) in
@@ -223,6 +228,7 @@ impl<'a> Network<'a> {
                 [head.clamp(V::splat(0), V::splat(i16::MAX)), V::load(plain), V::load(sized)];
             let output = V::dot(units, &self.weights.outputs)
                 / ((ONE * OUTPUT_ONE / OUTPUT_SCALE) as i32 / POINT);
+            let output = (output as f32 * (1.0 - doubt)) as i32;
             *value += first_guess(border, &batch.features.summaries[index]) + output;
         }
         values

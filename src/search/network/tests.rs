@@ -180,7 +180,7 @@ fn values(
     placed: u8,
 ) -> Vec<i32> {
     batch.features.describe::<Row>(borders, placed);
-    network.values::<Row>(borders, batch)[..borders.len()].to_vec()
+    network.values::<Row>(borders, batch, 0.0)[..borders.len()].to_vec()
 }
 
 #[test]

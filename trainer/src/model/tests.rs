@@ -82,7 +82,7 @@ fn the_float_network_matches_the_integer_one() {
             let mut differences = Vec::new();
             for borders in rivals.borders.chunks(BATCH) {
                 batch.features.describe::<Row>(borders, rivals.placed);
-                let values = network.values::<Row>(borders, &mut batch);
+                let values = network.values::<Row>(borders, &mut batch, 0.0);
                 let pairs = values[..borders.len()].iter().zip(&mut floats);
                 differences
                     .extend(pairs.map(|(&value, float)| value as f32 / POINT as f32 - float));
