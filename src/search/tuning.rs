@@ -73,11 +73,11 @@ pub struct Prospects {
     pub lesser_block: [f32; 4],
     /// Taken off for each open group.
     pub group_cost: f32,
-    /// For each cell of the border whose group is not tiny.
+    /// For each cell of the border in a solid group: a largest one, or one of four blocks or more.
     pub solid_cell: f32,
     /// For each row from the lowest cell of a largest group to its highest.
     pub span: f32,
-    /// For each row up to the highest group that is not tiny.
+    /// For each row up to the highest solid group.
     pub height: f32,
     /// The share of the head's output that is left out.
     pub doubt: f32,

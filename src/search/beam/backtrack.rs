@@ -37,7 +37,7 @@ impl Backtrack {
         if column > self.trouble + 3 {
             (self.trouble, self.attempts) = (column, 0);
         }
-        // An attempt is twice as wide, and must not cost more than all that is left to do.
+        // An attempt is twice as wide, and must not cost more than crossing the rest of the board.
         let back = COLUMNS_BACK.get(self.attempts).filter(|&back| column + 2 * back <= cols);
         let Some(&back) = back else {
             self.given_up[colour] = best.largest[colour];

@@ -236,4 +236,8 @@ fn a_lost_group_is_retried_a_few_times_and_then_given_up() {
         [Some(96), Some(92), Some(84), Some(68), None, None]
     );
     assert_eq!([backtrack.widening(100), backtrack.widening(101)], [2, 1]);
+    // With more of the board to come, it goes further back.
+    let mut backtrack = super::backtrack::Backtrack::default();
+    let attempts = [(); 6].map(|()| backtrack.after(&border, 100, 400));
+    assert_eq!(attempts[3..], [Some(68), Some(36), None]);
 }
